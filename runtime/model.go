@@ -1,0 +1,73 @@
+package runtime
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+)
+
+// RawJSON is a free-form value, kept as its JSON text.
+type RawJSON = jsontext.Value
+
+// Convert carries a value into another type by way of JSON, as when a model
+// that was read is to be written through a different one. Members that T does
+// not list are kept in its Extra field.
+func Convert[T any](v any) (T, error) {
+	var converted T
+	data, err := codec.Marshal(v)
+	if err == nil {
+		err = codec.Unmarshal(data, &converted)
+	}
+	return converted, valueError(err)
+}
+
+// valueError reports that a value does not fit a type.
+func valueError(err error) error {
+	return err
+}
+
+// Encoder and Decoder spare generated code an import. For generated code.
+type (
+	Encoder = jsontext.Encoder
+	Decoder = jsontext.Decoder
+)
+
+// MarshalModel is the MarshalJSON method of a model. For generated code.
+func MarshalModel(model any) ([]byte, error) {
+	return codec.Marshal(withoutMethods(model))
+}
+
+// UnmarshalModel is the UnmarshalJSON method of a model. For generated code.
+func UnmarshalModel(data []byte, model any) error {
+	return codec.Unmarshal(data, withoutMethods(model))
+}
+
+// EncodeModel is the MarshalJSONTo method of a model. For generated code.
+func EncodeModel(encoder *Encoder, model any) error {
+	return json.MarshalEncode(encoder, withoutMethods(model))
+}
+
+// DecodeModel is the UnmarshalJSONFrom method of a model. For generated code.
+func DecodeModel(decoder *Decoder, model any) error {
+	return json.UnmarshalDecode(decoder, withoutMethods(model))
+}
+
+// plainTypes maps a pointer to a model to a struct type with the same fields.
+var plainTypes sync.Map
+
+// withoutMethods views a pointer to a model as a pointer to a bare struct, so
+// that json/v2 works on its fields and does not call back.
+func withoutMethods(model any) any {
+	pointer := reflect.ValueOf(model)
+	plain, ok := plainTypes.Load(pointer.Type())
+	if !ok {
+		plain = reflect.StructOf(slices.Collect(pointer.Type().Elem().Fields()))
+		plainTypes.Store(pointer.Type(), plain)
+	}
+	return reflect.NewAt(plain.(reflect.Type), pointer.UnsafePointer()).Interface()
+}

@@ -1,0 +1,77 @@
+package runtime
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+)
+
+// Nullable is absent, null or a value. The zero Nullable is absent and is left
+// out of a request; [Null] and [Some] make the other two.
+type Nullable[T any] struct {
+	_     [0]func() // == would compare addresses, so it must not compile
+	value *T        // a pointer, so that a model can hold itself
+	set   bool
+}
+
+// Some returns a Nullable that holds value.
+func Some[T any](value T) Nullable[T] { return Nullable[T]{value: &value, set: true} }
+
+// Null returns a Nullable that is sent as null.
+func Null[T any]() Nullable[T] { return Nullable[T]{set: true} }
+
+// Get returns the value, and whether there is one.
+func (n Nullable[T]) Get() (value T, ok bool) {
+	if n.value != nil {
+		value = *n.value
+	}
+	return value, n.value != nil
+}
+
+// Or returns the value, or fallback where it is null or absent.
+func (n Nullable[T]) Or(fallback T) T {
+	if n.value == nil {
+		return fallback
+	}
+	return *n.value
+}
+
+// IsSet reports whether n is null or a value, and not absent.
+func (n Nullable[T]) IsSet() bool { return n.set }
+
+// IsNull reports whether n is an explicit null.
+func (n Nullable[T]) IsNull() bool { return n.set && n.value == nil }
+
+// String prints the value, "null" or "absent".
+func (n Nullable[T]) String() string {
+	switch {
+	case n.value != nil:
+		return fmt.Sprint(*n.value)
+	case n.set:
+		return "null"
+	}
+	return "absent"
+}
+
+// MarshalJSON writes the value or null.
+func (n Nullable[T]) MarshalJSON() ([]byte, error) { return codec.Marshal(n.value) }
+
+// MarshalJSONTo writes the value or null.
+func (n *Nullable[T]) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	return json.MarshalEncode(encoder, &n.value)
+}
+
+// UnmarshalJSON reads a value or null.
+func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
+	n.value, n.set = nil, true
+	return codec.Unmarshal(data, &n.value)
+}
+
+// UnmarshalJSONFrom reads a value or null.
+func (n *Nullable[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	n.value, n.set = nil, true
+	return json.UnmarshalDecode(decoder, &n.value)
+}
