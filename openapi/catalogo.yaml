@@ -9,6 +9,8 @@ info:
     its key returns the first receipt and changes nothing, so read the resource
     to learn its present state. Keys belong to the company, not to a credential:
     they outlive a rotation.
+
+    Each response lists its common error codes. Others may occur.
 servers:
   - url: https://catalogo.example/v1
 security:
