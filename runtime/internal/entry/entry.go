@@ -1,0 +1,141 @@
+// Package entry is what a journal remembers about one named call: its states,
+// the moves between them and the stored format, which docs/journal.md describes.
+package entry
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"time"
+)
+
+// State is how a call ended, as far as anyone has recorded.
+type State string
+
+// The states. Only an Unknown entry holds its request.
+const (
+	Unknown  State = "unknown"
+	NotSent  State = "not-sent"
+	Rejected State = "rejected"
+	Applied  State = "applied"
+)
+
+// Entry is one named call.
+type Entry struct {
+	Account   Text  `json:"account"`
+	Name      Text  `json:"name"`
+	Operation Text  `json:"operation,omitzero"`
+	Server    Text  `json:"server,omitzero"`
+	Key       Text  `json:"key,omitzero"`
+	State     State `json:"state"`
+	// Digest identifies the request. It is empty only where a person settled a
+	// damaged entry.
+	Digest string `json:"digest,omitzero"`
+
+	FirstSent time.Time `json:"first_sent,omitzero"`
+	// Expires is when the server may have forgotten Key.
+	Expires time.Time `json:"expires,omitzero"`
+	Ended   time.Time `json:"ended,omitzero"`
+
+	// Senders are those that began and have recorded no end: they are at work,
+	// or were killed.
+	Senders []Sender `json:"senders,omitempty"`
+	// Unclear is true once a send has ended without a clear answer. No refusal
+	// can close the entry after that.
+	Unclear bool `json:"unclear,omitzero"`
+	// Refused is true once a sender has had a refusal.
+	Refused bool `json:"refused,omitzero"`
+	// Closed is true for an Applied entry that was pruned or settled, for which
+	// nothing is ever sent again.
+	Closed bool `json:"closed,omitzero"`
+
+	Upload  *Upload  `json:"upload,omitzero"`
+	Request *Request `json:"request,omitzero"`
+	Receipt *Receipt `json:"receipt,omitzero"`
+}
+
+// Sender is one run of the call, with all its attempts.
+type Sender struct {
+	ID    string    `json:"id"`
+	Since time.Time `json:"since"`
+}
+
+// Request is the exact request, less its credentials.
+type Request struct {
+	Method string `json:"method"`
+	URL    Text   `json:"url"`
+	Header Header `json:"header,omitempty"`
+	// Withheld is true where secret parameters were left out, so that only the
+	// caller can send the request again.
+	Withheld bool   `json:"withheld,omitzero"`
+	Body     []byte `json:"-"`
+}
+
+// Receipt is the response that ended the call.
+type Receipt struct {
+	Status int    `json:"status"`
+	Header Header `json:"header,omitempty"`
+	Body   []byte `json:"-"`
+}
+
+// Upload marks an entry that names an upload.
+type Upload struct {
+	// ID is empty until the server has opened the upload.
+	ID Text `json:"id,omitzero"`
+}
+
+// ID is where a journal keeps the entry of that account and name. Being a
+// digest, it suits any file system or database, whatever the name.
+func ID(account, name string) string {
+	owner := sha256.Sum256([]byte(account))
+	call := sha256.Sum256(append(owner[:], name...))
+	return Prefix(account) + hex.EncodeToString(call[:20])
+}
+
+// Prefix starts the id of every entry of an account.
+func Prefix(account string) string {
+	owner := sha256.Sum256([]byte(account))
+	return hex.EncodeToString(owner[:6]) + "-"
+}
+
+// maxSenders keeps the entry of a program that crashes in a loop from growing.
+const maxSenders = 128
+
+// Begin records that a sender is about to send. Like End, it may be applied
+// twice, for a journal can store a change and still report a failure.
+func (e *Entry) Begin(sender Sender) {
+	e.State, e.Ended = Unknown, time.Time{}
+	if e.HasSender(sender.ID) {
+		return
+	}
+	e.Senders = append(e.Senders, sender)
+	if len(e.Senders) > maxSenders {
+		e.Senders, e.Unclear = e.Senders[1:], true
+	}
+}
+
+// HasSender reports whether that sender has begun and not ended.
+func (e *Entry) HasSender(id string) bool {
+	return slices.ContainsFunc(e.Senders, func(s Sender) bool { return s.ID == id })
+}
+
+// End records that a sender ended without success. The entry stays Unknown
+// until every sender has ended and none of them in doubt.
+func (e *Entry) End(senderID string, state State, now time.Time) {
+	e.Senders = slices.DeleteFunc(e.Senders, func(s Sender) bool { return s.ID == senderID })
+	e.Unclear = e.Unclear || state == Unknown
+	e.Refused = e.Refused || state == Rejected
+	switch {
+	case e.Unclear || len(e.Senders) > 0:
+	case e.Refused:
+		e.Finish(Rejected, now)
+	default:
+		e.Finish(NotSent, now)
+	}
+}
+
+// Finish gives the entry its end, and drops all of the request but its digest.
+func (e *Entry) Finish(state State, now time.Time) {
+	e.State, e.Ended = state, now
+	e.Senders, e.Unclear, e.Refused, e.Request = nil, false, false, nil
+}

@@ -1,0 +1,112 @@
+package entry
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+)
+
+// An entry is stored as a first line of "tenaz-journal VERSION SHA256", where
+// the digest covers all that follows, then the entry as one line of JSON, then
+// the body of its request or receipt.
+const (
+	magic   = "tenaz-journal "
+	version = 1
+)
+
+// SealedMagic starts a record that journal.Sealed has encrypted.
+const SealedMagic = "tenaz-sealed "
+
+var (
+	// ErrDamaged means that a record is not the entry that was stored.
+	ErrDamaged = errors.New("the journal's entry is damaged")
+
+	errSealed = errors.New("the journal's entry is sealed, and opens only through journal.Sealed")
+	errNewer  = errors.New("the journal's entry was written by a later release of tenaz")
+)
+
+// Encode returns the stored form of e.
+func (e *Entry) Encode() ([]byte, error) {
+	line, err := json.Marshal(e, json.Deterministic(true))
+	if err != nil {
+		return nil, err
+	}
+	line = append(line, '\n')
+	var body []byte
+	if slot := e.body(); slot != nil {
+		body = *slot
+	}
+	sum := sha256.New()
+	sum.Write(line)
+	sum.Write(body)
+	data := make([]byte, 0, len(magic)+2*sha256.Size+8+len(line)+len(body))
+	data = fmt.Appendf(data, "%s%d %x\n", magic, version, sum.Sum(nil))
+	return append(append(data, line...), body...), nil
+}
+
+// Decode reads the record stored under id. The entry's body shares data.
+func Decode(id string, data []byte) (*Entry, error) {
+	content, err := verified(data)
+	if err != nil {
+		return nil, err
+	}
+	line, body, _ := bytes.Cut(content, []byte{'\n'})
+	e := new(Entry)
+	// The JSON error is dropped, as it may quote the entry.
+	if json.Unmarshal(line, e) != nil || !e.consistent() {
+		return nil, fmt.Errorf("%w: its fields make no entry", ErrDamaged)
+	}
+	if ID(string(e.Account), string(e.Name)) != id {
+		return nil, fmt.Errorf("%w: it belongs to another name", ErrDamaged)
+	}
+	if slot := e.body(); slot != nil {
+		*slot = body
+	}
+	return e, nil
+}
+
+// verified returns what follows the first line, if that line vouches for it.
+func verified(data []byte) ([]byte, error) {
+	if bytes.HasPrefix(data, []byte(SealedMagic)) {
+		return nil, errSealed
+	}
+	first, content, _ := bytes.Cut(data, []byte{'\n'})
+	first, ours := bytes.CutPrefix(first, []byte(magic))
+	number, sum, _ := bytes.Cut(first, []byte{' '})
+	written, err := strconv.Atoi(string(number))
+	switch {
+	case !ours || err != nil || written < 1:
+		return nil, fmt.Errorf("%w: its first line is cut or changed", ErrDamaged)
+	case written > version:
+		return nil, fmt.Errorf("%w, in format %d", errNewer, written)
+	case string(sum) != fmt.Sprintf("%x", sha256.Sum256(content)):
+		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+	}
+	return content, nil
+}
+
+func (e *Entry) body() *[]byte {
+	switch {
+	case e.Request != nil:
+		return &e.Request.Body
+	case e.Receipt != nil:
+		return &e.Receipt.Body
+	}
+	return nil
+}
+
+func (e *Entry) consistent() bool {
+	switch e.State {
+	case Unknown:
+		return e.Receipt == nil && (e.Upload != nil || e.Request != nil && e.Key != "")
+	case Applied:
+		return e.Request == nil
+	case Rejected, NotSent:
+		return e.Request == nil && e.Receipt == nil
+	}
+	return false
+}

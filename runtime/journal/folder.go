@@ -1,0 +1,283 @@
+// Package journal keeps the idempotency keys of named calls across crashes.
+//
+// [Open] gives a journal in a folder, for the processes of one machine, and
+// [SQL] one in PostgreSQL, for many machines. [Sealed] encrypts either. Hand the
+// journal to runtime.WithJournal, and name calls with runtime.Once.
+//
+// [List], [Settle] and [Prune] are for the people who look after a journal, and
+// are safe while clients use it.
+package journal
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/filelock"
+)
+
+// A record is one file that is only ever replaced whole. Were it appended to, a
+// cut could leave an earlier state that looks sound, and with it a second key.
+const (
+	entrySuffix = ".entry"
+	// A draft is the next version of a record, and the lock on that record.
+	draftSuffix = ".draft"
+)
+
+// abandonedAfter is the age at which a draft counts as left by a killed writer.
+const abandonedAfter = time.Hour
+
+type folder struct {
+	path string
+	info fs.FileInfo
+}
+
+// Open returns the journal in the folder dir, which is created if it is absent.
+// Any number of processes on one machine may have it open, any number of times,
+// and there is nothing to close. Its files have mode 0600, and dir is made 0700
+// unless it holds other things too.
+func Open(dir string) (runtime.Journal, error) {
+	if err := makeFolder(dir); err != nil {
+		return nil, fmt.Errorf("journal: %w", err)
+	}
+	f, err := openFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	f.makePrivate()
+	return f, nil
+}
+
+// OpenExisting is like [Open], but fails where dir is absent and changes
+// nothing by itself. It suits tools that look at another program's journal.
+func OpenExisting(dir string) (runtime.Journal, error) {
+	f, err := openFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func openFolder(dir string) (*folder, error) {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, fmt.Errorf("journal: %w", err)
+	}
+	if !info.IsDir() {
+		return nil, fmt.Errorf("journal: %s is not a folder", dir)
+	}
+	// A later change of the working folder must not lead to another journal.
+	path, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, fmt.Errorf("journal: %w", err)
+	}
+	return &folder{path, info}, nil
+}
+
+// makeFolder is os.MkdirAll that also syncs, since an entry is no more durable
+// than the folders that lead to it.
+func makeFolder(dir string) error {
+	if _, err := os.Stat(dir); dir == "" || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	parent := filepath.Dir(filepath.Clean(dir))
+	if parent != dir {
+		if err := makeFolder(parent); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return syncFolder(parent)
+}
+
+// makePrivate leaves alone a folder that serves other ends, such as a home or
+// /tmp, and one that is not ours to change. The files are private either way.
+func (f *folder) makePrivate() {
+	mode := f.info.Mode()
+	if mode&0o077 == 0 || mode&fs.ModeSticky != 0 {
+		return
+	}
+	for name, err := range f.names() {
+		if ext := filepath.Ext(name); err != nil || ext != entrySuffix && ext != draftSuffix {
+			return
+		}
+	}
+	_ = os.Chmod(f.path, mode&0o700)
+}
+
+func (f *folder) Load(ctx context.Context, id string) (runtime.Record, error) {
+	record := runtime.Record{ID: id}
+	if err := errors.Join(ctx.Err(), checkID(id)); err != nil {
+		return record, err
+	}
+	data, err := readFile(filepath.Join(f.path, id+entrySuffix))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return record, nil
+	}
+	if err != nil {
+		return record, err
+	}
+	record.Version, record.Data = versionOf(data), data
+	return record, nil
+}
+
+func (f *folder) Swap(ctx context.Context, id, version string, data []byte) (string, error) {
+	if err := checkID(id); err != nil {
+		return "", err
+	}
+	draft, err := filelock.Open(ctx, filepath.Join(f.path, id+draftSuffix), 0o600)
+	if err != nil {
+		return "", err
+	}
+	defer draft.Close()
+	if err := f.replace(ctx, draft, id, version, data); err != nil {
+		_ = os.Remove(draft.Name())
+		return "", err
+	}
+	if err := syncRename(draft, f.path); err != nil {
+		return "", err
+	}
+	return versionOf(data), nil
+}
+
+func (f *folder) replace(ctx context.Context, draft *os.File, id, version string, data []byte) error {
+	current, err := f.Load(ctx, id)
+	if err != nil {
+		return err
+	}
+	if current.Version != version {
+		return runtime.ErrStale
+	}
+	if err := resetDraft(draft, f.info); err != nil {
+		return err
+	}
+	if _, err := draft.Write(data); err != nil {
+		return err
+	}
+	if err := draft.Sync(); err != nil {
+		return err
+	}
+	return rename(draft.Name(), filepath.Join(f.path, id+entrySuffix))
+}
+
+// resetDraft drops what a killed writer left in a draft.
+func resetDraft(draft *os.File, folder fs.FileInfo) error {
+	info, err := draft.Stat()
+	if err != nil {
+		return err
+	}
+	matchOwner(draft, info, folder)
+	if info.Size() == 0 {
+		return nil
+	}
+	return draft.Truncate(0)
+}
+
+func (f *folder) Scan(ctx context.Context, prefix string) iter.Seq2[runtime.Record, error] {
+	return func(yield func(runtime.Record, error) bool) {
+		ids, err := f.ids(ctx, prefix)
+		if err != nil {
+			yield(runtime.Record{}, err)
+			return
+		}
+		for _, id := range ids {
+			if err := ctx.Err(); err != nil {
+				yield(runtime.Record{}, err)
+				return
+			}
+			record, err := f.Load(ctx, id)
+			if (err != nil || record.Version != "") && !yield(record, err) {
+				return
+			}
+		}
+	}
+}
+
+// ids lists the folder twice, because some file systems hide a file from a
+// listing during which it is replaced.
+func (f *folder) ids(ctx context.Context, prefix string) ([]string, error) {
+	var ids []string
+	seen := map[string]bool{}
+	for range 2 {
+		for name, err := range f.names() {
+			if err := errors.Join(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			suffix := filepath.Ext(name)
+			id := strings.TrimSuffix(name, suffix)
+			switch {
+			case seen[id] || !strings.HasPrefix(id, prefix) || checkID(id) != nil:
+			case suffix == entrySuffix:
+				seen[id] = true
+				ids = append(ids, id)
+			case suffix == draftSuffix:
+				removeAbandoned(ctx, filepath.Join(f.path, name))
+			}
+		}
+	}
+	return ids, nil
+}
+
+func (f *folder) names() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		dir, err := os.Open(f.path)
+		if err != nil {
+			yield("", err)
+			return
+		}
+		defer dir.Close()
+		for {
+			names, err := dir.Readdirnames(1024)
+			for _, name := range names {
+				if !yield(name, nil) {
+					return
+				}
+			}
+			if err != nil {
+				if err != io.EOF {
+					yield("", err)
+				}
+				return
+			}
+		}
+	}
+}
+
+// removeAbandoned deletes an old draft, which may hold a request's body.
+func removeAbandoned(ctx context.Context, path string) {
+	if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) < abandonedAfter {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Millisecond)
+	defer cancel()
+	if draft, err := filelock.Open(ctx, path, 0o600); err == nil {
+		_ = os.Remove(path)
+		draft.Close()
+	}
+}
+
+func versionOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// checkID keeps an id from naming a file outside the folder.
+func checkID(id string) error {
+	if id == "" || strings.Trim(id, "0123456789abcdef-") != "" {
+		return fmt.Errorf("%q is not the id of a journal entry", id)
+	}
+	return nil
+}
