@@ -28,7 +28,10 @@ func Convert[T any](v any) (T, error) {
 
 // valueError reports that a value does not fit a type.
 func valueError(err error) error {
-	return err
+	if err == nil {
+		return nil
+	}
+	return NewError(KindSchema, Unknown, describeJSON(err, nil))
 }
 
 // Encoder and Decoder spare generated code an import. For generated code.

@@ -1,0 +1,234 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+)
+
+// Kind says what sort of failure an [Error] is.
+type Kind uint8
+
+// The kinds.
+const (
+	KindInvalid   Kind = iota + 1 // an argument or option cannot be used
+	KindTransport                 // no whole response arrived, or the context ended
+	KindAPI                       // the server answered with an error status
+	KindSchema                    // a body does not fit its declared type
+	KindProtocol                  // a response breaks the rules of the exchange
+	KindIntegrity                 // content is not what it should be
+	KindStorage                   // a local file or the journal failed
+)
+
+func (k Kind) String() string {
+	return nameOf(k, "unset", "invalid", "transport", "api", "schema", "protocol", "integrity", "storage")
+}
+
+// Outcome says whether a call that failed took effect.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Unknown  Outcome = iota // it may have
+	NotSent                 // no attempt had a connection
+	Rejected                // the server refused every attempt that reached it
+	Applied                 // it did, but the response could not be used
+)
+
+func (o Outcome) String() string { return nameOf(o, "unknown", "not sent", "rejected", "applied") }
+
+func nameOf[T ~uint8](value T, names ...string) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return strconv.Itoa(int(value))
+}
+
+// then returns the outcome of a call after one more attempt. A refusal says
+// nothing about the attempts before it.
+func (o Outcome) then(next Outcome) Outcome {
+	for _, strongest := range [...]Outcome{Applied, Unknown, Rejected} {
+		if o == strongest || next == strongest {
+			return strongest
+		}
+	}
+	return NotSent
+}
+
+// Error is every failure of a call. However it is printed, logged or encoded,
+// it shows no credential and no body, and so neither Message, Field nor Body.
+type Error struct {
+	Kind      Kind
+	Outcome   Outcome
+	Advice    string // what to do, for people
+	Operation string
+
+	Status    int    // 0 without a response
+	Code      string // the API's own; decide on this, never on Message
+	Message   string // the API's own, for people; it may echo the request
+	RequestID string
+	Field     string // the part of the request that the API refused
+	Body      any    // a pointer to the declared error model, or nil
+
+	Key        string
+	Attempts   int
+	RetryAfter time.Duration // how long to wait before trying again
+
+	cause error
+	// reply is a func so that no reflective printer can reach what it holds.
+	reply func() (header http.Header, codes []string)
+}
+
+// NewError returns an Error whose text includes that of cause, which must hold
+// no secret. For tenaz's own packages.
+func NewError(kind Kind, outcome Outcome, cause error) *Error {
+	return &Error{Kind: kind, Outcome: outcome, cause: cause}
+}
+
+func invalid(format string, args ...any) *Error {
+	return NewError(KindInvalid, NotSent, fmt.Errorf(format, args...))
+}
+
+// Because returns a copy of e that also wraps cause, which must hold no secret.
+// For tenaz's own packages.
+func (e *Error) Because(cause error) *Error {
+	wider := *e
+	if wider.cause = cause; e.cause != nil {
+		wider.cause = fmt.Errorf("%w: %w", e.cause, cause)
+	}
+	return &wider
+}
+
+// CodeOf returns the API's error code in err, or "".
+func CodeOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return ""
+}
+
+// Header returns the headers of the error response, or nil.
+func (e *Error) Header() http.Header {
+	if e.reply == nil {
+		return nil
+	}
+	header, _ := e.reply()
+	return header
+}
+
+// Unwrap returns the cause, if there is one.
+func (e *Error) Unwrap() error { return e.cause }
+
+// Is reports whether target is a generated Code that the response carried.
+func (e *Error) Is(target error) bool {
+	code, ok := target.(interface{ ErrorCode() string })
+	return ok && e.hasCode(code.ErrorCode())
+}
+
+func (e *Error) hasCode(code string) bool {
+	if code == e.Code || e.reply == nil {
+		return code != "" && code == e.Code
+	}
+	_, codes := e.reply()
+	return slices.Contains(codes, code)
+}
+
+func (e *Error) Error() string {
+	var text strings.Builder
+	if e.Operation != "" {
+		text.WriteString(e.Operation + ": ")
+	}
+	text.WriteString(e.Kind.String() + " error")
+	if e.Status != 0 {
+		text.WriteString(strings.TrimSpace(fmt.Sprintf(": %d %s", e.Status, http.StatusText(e.Status))))
+	}
+	if code := printable(e.Code); code != "" {
+		text.WriteString(": " + code)
+	}
+	if e.cause != nil {
+		text.WriteString(": " + e.cause.Error())
+	}
+	text.WriteString(" (outcome " + e.Outcome.String())
+	if e.Attempts > 1 {
+		fmt.Fprintf(&text, ", %d attempts", e.Attempts)
+	}
+	if e.RetryAfter > 0 {
+		text.WriteString(", retry after " + e.RetryAfter.Round(time.Millisecond).String())
+	}
+	if e.Key != "" {
+		text.WriteString(", key " + e.Key)
+	}
+	if id := printable(e.RequestID); id != "" {
+		text.WriteString(", request id " + id)
+	}
+	return text.String() + ")"
+}
+
+// printable returns a server's identifier, or "" where the server sent prose
+// in its place: prose may echo the request.
+func printable(identifier string) string {
+	const longest = 200
+	if len(identifier) > longest || strings.ContainsFunc(identifier, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		return ""
+	}
+	return identifier
+}
+
+// The next three have value receivers, so that a copy is as discreet as a pointer.
+
+// Format prints the text of the error under every verb, %#v included.
+func (e Error) Format(state fmt.State, verb rune) {
+	text := e.Error()
+	if verb == 'q' {
+		text = strconv.Quote(text)
+	}
+	_, _ = io.WriteString(state, text)
+}
+
+// LogValue gives slog the fields that are safe to record.
+func (e Error) LogValue() slog.Value { return slog.GroupValue(e.attributes()...) }
+
+// MarshalJSON writes the fields that are safe to record.
+func (e Error) MarshalJSON() ([]byte, error) {
+	members := map[string]any{}
+	for _, attribute := range e.attributes() {
+		members[attribute.Key] = attribute.Value.Any()
+	}
+	return codec.Marshal(members)
+}
+
+func (e *Error) attributes() []slog.Attr {
+	var attributes []slog.Attr
+	text := func(name, value string) {
+		if value != "" {
+			attributes = append(attributes, slog.String(name, strings.ToValidUTF8(value, "?")))
+		}
+	}
+	text("operation", e.Operation)
+	text("kind", e.Kind.String())
+	text("outcome", e.Outcome.String())
+	if e.Status != 0 {
+		attributes = append(attributes, slog.Int("status", e.Status))
+	}
+	text("code", printable(e.Code))
+	text("request_id", printable(e.RequestID))
+	text("key", e.Key)
+	attributes = append(attributes, slog.Int("attempts", e.Attempts))
+	if e.RetryAfter > 0 {
+		text("retry_after", e.RetryAfter.String())
+	}
+	if e.cause != nil {
+		text("cause", e.cause.Error())
+	}
+	text("advice", e.Advice)
+	return attributes
+}

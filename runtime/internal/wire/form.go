@@ -1,0 +1,63 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+)
+
+// Member says how one member of a form or multipart body is sent.
+type Member struct {
+	ContentType string
+	Style       string
+}
+
+// MediaType returns a Content-Type in lower case, without its parameters.
+func MediaType(contentType string) string {
+	media, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(media))
+}
+
+// IsJSON reports whether a Content-Type names JSON.
+func IsJSON(contentType string) bool {
+	media := MediaType(contentType)
+	return strings.HasSuffix(media, "/json") || strings.HasSuffix(media, "+json")
+}
+
+// Form writes an application/x-www-form-urlencoded body.
+func Form(body Node, describe func(name string) Member) ([]byte, error) {
+	if body.Kind != Object {
+		return nil, ErrNotObject
+	}
+	form := []byte{}
+	for _, member := range body.Items {
+		how := describe(member.Name)
+		if how.Style != "" {
+			form = ParseStyle(how.Style, true).appendPairs(form, "&", member.Name, member, formText)
+			continue
+		}
+		for _, value := range how.values(member) {
+			style := Style{Name: styleForm}
+			if how.asJSON(value) {
+				style.Name = styleJSON
+			}
+			form = style.appendPairs(form, "&", member.Name, value, formText)
+		}
+	}
+	return form, nil
+}
+
+// values lists what a member with no style sends under its name: an array
+// repeats the name, unless it is declared to be one JSON text.
+func (m Member) values(member Node) []Node {
+	if member.Kind == Array && !IsJSON(m.ContentType) {
+		return member.Items
+	}
+	return []Node{member}
+}
+
+func (m Member) asJSON(value Node) bool { return value.composite() || IsJSON(m.ContentType) }
+
+// contains reports whether the value, or anything in it, passes the test.
+func (n Node) contains(test func(Node) bool) bool {
+	return test(n) || slices.ContainsFunc(n.Items, func(item Node) bool { return item.contains(test) })
+}

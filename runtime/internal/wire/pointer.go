@@ -1,0 +1,117 @@
+package wire
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// ErrNotObject says that a value with members was needed.
+var ErrNotObject = errors.New("the value is not an object")
+
+// Find returns the JSON at a pointer, or nil.
+func Find(document []byte, pointer string) []byte {
+	for value := range FindAll(document, pointer) {
+		return value
+	}
+	return nil
+}
+
+// FindAll yields the JSON at a pointer. Where the pointer names item 0 of an
+// array, it goes on to the same place in the later items.
+func FindAll(document []byte, pointer string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		descend(document, slices.Collect(jsontext.Pointer(pointer).Tokens()), yield)
+	}
+}
+
+func descend(value []byte, path []string, yield func([]byte) bool) (more bool) {
+	if len(path) == 0 {
+		return yield(value)
+	}
+	everyItem := path[0] == "0" && jsontext.Value(value).Kind() == '['
+	for name, child := range children(value) {
+		if everyItem && !descend(child, path[1:], yield) {
+			return false
+		}
+		if !everyItem && name == path[0] {
+			return descend(child, path[1:], yield)
+		}
+	}
+	return true
+}
+
+// children yields the members of an object, or an array's items by index, as
+// far as the text is valid.
+func children(value []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		decoder := newDecoder(value)
+		opening, err := decoder.ReadToken()
+		kind := opening.Kind()
+		if err != nil || kind != '{' && kind != '[' {
+			return
+		}
+		for index := 0; decoder.PeekKind() != '}' && decoder.PeekKind() != ']'; index++ {
+			name := strconv.Itoa(index)
+			if kind == '{' {
+				token, err := decoder.ReadToken()
+				if err != nil {
+					return
+				}
+				name = token.String()
+			}
+			child, err := decoder.ReadValue()
+			end := int(decoder.InputOffset())
+			if err != nil || !yield(name, value[end-len(child):end]) {
+				return
+			}
+		}
+	}
+}
+
+// Text returns the text of a JSON string, number or boolean.
+func Text(value []byte) (text string, ok bool) {
+	switch jsontext.Value(value).Kind() {
+	case '"', '0', 't', 'f':
+		token, err := newDecoder(value).ReadToken()
+		if err == nil {
+			return token.String(), true
+		}
+	}
+	return "", false
+}
+
+// Put returns a copy of document with value at the pointer, and with any
+// objects that were missing on the way. The member always comes last, so the
+// bytes are the same whether or not it was there before.
+func Put(document []byte, pointer string, value []byte) ([]byte, error) {
+	return put(document, slices.Collect(jsontext.Pointer(pointer).Tokens()), value)
+}
+
+func put(object []byte, path []string, value []byte) ([]byte, error) {
+	if len(path) == 0 {
+		return value, nil
+	}
+	if kind := jsontext.Value(object).Kind(); len(object) > 0 && kind != '{' && kind != 'n' {
+		return nil, ErrNotObject
+	}
+	var inner []byte
+	out := append(make([]byte, 0, len(object)+len(value)+32), '{')
+	for name, member := range children(object) {
+		if name == path[0] {
+			inner = member
+		} else {
+			out = append(appendMember(out, name, member), ',')
+		}
+	}
+	inner, err := put(inner, path[1:], value)
+	return append(appendMember(out, path[0], inner), '}'), err
+}
+
+func appendMember(out []byte, name string, value []byte) []byte {
+	out, _ = jsontext.AppendQuote(out, name) // it mends invalid UTF-8 as well as reporting it
+	return append(append(out, ':'), value...)
+}

@@ -1,0 +1,141 @@
+package runtime
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/hex"
+	"math/big"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+// givenKey is a key that the caller chose.
+type givenKey struct {
+	text    string
+	set     bool
+	resumed bool // it may have been sent before
+}
+
+// NewKey returns a fresh key for an operation, or "" where the operation is
+// unknown or takes none. For generated code.
+func (a *API) NewKey(operationID string) string {
+	for _, op := range a.Keyed {
+		if op.ID == operationID {
+			return op.Key.draw()
+		}
+	}
+	return ""
+}
+
+func (k *Key) draw() string {
+	if len(k.Shape) == 0 {
+		return newUUID(k.Format == "uuid7")
+	}
+	var key strings.Builder
+	for _, run := range k.Shape {
+		alphabet := []rune(run.Alphabet)
+		size := big.NewInt(int64(len(alphabet)))
+		for range run.Length {
+			index, _ := rand.Int(rand.Reader, size) // rand.Reader does not fail
+			key.WriteRune(alphabet[index.Int64()])
+		}
+	}
+	return key.String()
+}
+
+// newUUID returns a UUID of version 4 or 7 (RFC 9562).
+func newUUID(timeOrdered bool) string {
+	var id [16]byte
+	rand.Read(id[:])
+	version := byte(4)
+	if timeOrdered {
+		version = 7
+		binary.BigEndian.PutUint64(id[:], uint64(time.Now().UnixMilli())<<16|uint64(binary.BigEndian.Uint16(id[6:])))
+	}
+	id[6], id[8] = id[6]&0x0f|version<<4, id[8]&0x3f|0x80
+	text := hex.AppendEncode(make([]byte, 0, 36), id[:4])
+	for _, group := range [...][]byte{id[4:6], id[6:8], id[8:10], id[10:]} {
+		text = hex.AppendEncode(append(text, '-'), group)
+	}
+	return string(text)
+}
+
+var keyFormats = map[string]string{
+	"uuid":  `^(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`,
+	"uuid7": `^(?i:[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12})$`,
+}
+
+// check holds a caller's key to the grammar.
+func (k *Key) check(key string) *Error {
+	switch length := utf8.RuneCountInString(key); {
+	case key == "":
+		return invalid("the idempotency key is empty")
+	case length < k.Min:
+		return invalid("the idempotency key has %d characters and needs at least %d", length, k.Min)
+	case k.Max > 0 && length > k.Max:
+		return invalid("the idempotency key has %d characters and may have at most %d", length, k.Max)
+	case !k.travelsWhole(key):
+		return invalid("the idempotency key holds a character that cannot be sent")
+	case k.Format != "" && !matches(keyFormats[k.Format], key):
+		return invalid("the idempotency key is not a %s", k.Format)
+	}
+	for _, pattern := range k.Must {
+		if !matches(pattern, key) {
+			return invalid("the idempotency key does not match %s", pattern)
+		}
+	}
+	for _, pattern := range k.MustNot {
+		if matches(pattern, key) {
+			return invalid("the idempotency key must not match %s", pattern)
+		}
+	}
+	return nil
+}
+
+// travelsWhole reports whether the server will see the key as it is.
+func (k *Key) travelsWhole(key string) bool {
+	if k.Quoted {
+		return !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' })
+	}
+	return utf8.ValidString(key) && wire.ValidHeaderValue(key) && (k.At.In != InHeader || strings.Trim(key, " \t") == key)
+}
+
+var structuredStringEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+// sent returns the key as it travels.
+func (k *Key) sent(key string) string {
+	if k.Quoted {
+		return `"` + structuredStringEscaper.Replace(key) + `"`
+	}
+	return key
+}
+
+// settle chooses the key of a request from what the option and the body hold.
+func (k *Key) settle(given givenKey, inBody string) (key string, callers bool, err *Error) {
+	switch {
+	case given.set && inBody != "" && inBody != given.text:
+		return "", false, invalid("the idempotency key in the body differs from the call's")
+	case given.set:
+		return given.text, true, k.check(given.text)
+	case inBody != "":
+		return inBody, true, k.check(inBody)
+	}
+	return k.draw(), false, nil
+}
+
+var compiledPatterns sync.Map
+
+// matches applies a pattern that the generator has found to be valid.
+func matches(pattern, text string) bool {
+	compiled, ok := compiledPatterns.Load(pattern)
+	if !ok {
+		compiled = regexp.MustCompile(pattern)
+		compiledPatterns.Store(pattern, compiled)
+	}
+	return compiled.(*regexp.Regexp).MatchString(text)
+}

@@ -1,0 +1,156 @@
+package runtime
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A body up to this size fits the socket's buffer, so sending it cannot stall.
+const smallBody = 16 << 10
+
+// Only these headers follow a request to another origin: any other could be a secret.
+var harmlessHeaders = []string{
+	"Accept", "Accept-Encoding", "Accept-Language", "Content-Type", "User-Agent",
+	"Range", "If-Range", "If-None-Match", "If-Modified-Since", "If-Unmodified-Since",
+}
+
+func (a *attempt) transport() http.RoundTripper {
+	if transport := a.session.call.client.http.Transport; transport != nil {
+		return transport
+	}
+	return http.DefaultTransport
+}
+
+// newRequest builds the request for one URL of the attempt, without its body.
+func (a *attempt) newRequest(target *url.URL) *http.Request {
+	req, home := a.req, a.req.server.origin
+	here := originOf(target)
+	a.url, a.foreign = target, a.foreign || here != home
+
+	sent := *target
+	out := (&http.Request{
+		Method: req.op.Method, URL: &sent, Host: sent.Host,
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Header: make(http.Header, len(req.header)+len(a.secrets)),
+	}).WithContext(a.ctx)
+	for name, values := range a.observed {
+		out.Header[name] = values
+	}
+	// A link is the server's own word on where the request belongs.
+	whole := !a.foreign || a.status == 0 && !isRead(req.op.Method)
+	values := make([]string, len(req.header))
+	for i, field := range req.header {
+		if whole && (!a.foreign || field.name != "Cookie") || slices.Contains(harmlessHeaders, field.name) {
+			values[i] = field.value
+			out.Header[field.name] = values[i : i+1 : i+1]
+		}
+	}
+	if req.ifMatch != "" {
+		out.Header["If-Match"] = []string{req.ifMatch}
+	}
+	if adjust := a.step.Adjust; adjust != nil {
+		adjust(out.Header, target, a.foreign)
+	}
+	if a.foreign {
+		// A redirect often carries the query along, with our credential in it.
+		sent.RawQuery = withoutPairs(sent.RawQuery, func(_, value string) bool {
+			return slices.ContainsFunc(a.secrets, func(s secret) bool { return s.at.In == InQuery && s.token == value })
+		})
+	} else {
+		for _, s := range a.secrets {
+			s.applyTo(out)
+		}
+	}
+	// A jar does not tell one port or scheme of a host from another.
+	if jar := a.session.call.client.http.Jar; jar != nil && (here == home || here.host != home.host) {
+		for _, cookie := range jar.Cookies(target) {
+			out.AddCookie(cookie)
+		}
+	}
+	return out
+}
+
+// attachBody leaves GetBody nil, so that net/http cannot send the body again.
+func (a *attempt) attachBody(out *http.Request) {
+	req := a.req
+	switch {
+	case req.stream != nil && req.stream.Len() != 0:
+		a.upload = req.stream.NewReader()
+		out.Body, out.ContentLength = &requestBody{a.upload, &a.watchdog}, req.stream.Len()
+	case len(req.body) > 0:
+		// net/http knows this pair of types, and sends it in one write with the headers.
+		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.body)), int64(len(req.body))
+		if len(req.body) > smallBody {
+			out.Body = &requestBody{out.Body, &a.watchdog}
+		}
+	}
+}
+
+// roundTrip sends one request. It calls the transport itself, since
+// http.Client would put the URL, and a bad Location, into its errors.
+func (a *attempt) roundTrip(out *http.Request) (*http.Response, error) {
+	a.attachBody(out)
+	a.trace.wrote.Store(false)
+	a.watchdog.enter(sending, a.policy.repeats)
+	var resp *http.Response
+	var err error
+	if a.upload == nil {
+		resp, err = a.transport().RoundTrip(out)
+	} else {
+		resp, err = roundTripUntilDone(a.ctx, a.transport(), out)
+	}
+	a.watchdog.enter(receiving, false)
+	if err != nil {
+		return nil, err
+	}
+	if resp == nil {
+		return nil, errors.New("the transport returned neither a response nor an error")
+	}
+	if resp.Body == nil {
+		resp.Body = http.NoBody
+	}
+	if resp.Header == nil {
+		resp.Header = http.Header{}
+	}
+	if jar := a.session.call.client.http.Jar; jar != nil {
+		if cookies := resp.Cookies(); len(cookies) > 0 {
+			jar.SetCookies(a.url, cookies)
+		}
+	}
+	a.status, a.body = resp.StatusCode, responseBody{attempt: a, source: resp.Body, header: resp.Header}
+	// An event stream may have nothing to say for hours.
+	a.body.quiet = isSuccess(a.status) && strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Type")), "text/event-stream")
+	return resp, nil
+}
+
+// roundTripUntilDone returns when ctx ends, which net/http does not while it
+// is blocked in reading the request's body.
+func roundTripUntilDone(ctx context.Context, transport http.RoundTripper, out *http.Request) (*http.Response, error) {
+	type result struct {
+		resp *http.Response
+		err  error
+	}
+	done := make(chan result)
+	go func() {
+		resp, err := transport.RoundTrip(out)
+		select {
+		case done <- result{resp, err}:
+		case <-ctx.Done():
+			if resp != nil && resp.Body != nil {
+				resp.Body.Close()
+			}
+		}
+	}()
+	select {
+	case r := <-done:
+		return r.resp, r.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}

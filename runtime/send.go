@@ -1,0 +1,92 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+)
+
+// send attempts a prepared request until it succeeds or may not be repeated.
+// Every request of every call goes through here.
+func (s *Session) send(ctx context.Context, step *Step, req *request) (Answer, *Error) {
+	retry := s.config.retry
+	policy := retry.policyFor(req, step.Repeat)
+	outcome, attempts := req.before, 0
+	var last *Error
+	for {
+		a := &attempt{session: s, step: step, req: req, policy: policy, number: attempts + 1, caller: ctx}
+		answer, failure := a.run()
+		if failure == nil {
+			return answer, nil
+		}
+		if a.started {
+			attempts++
+		} else if last != nil {
+			failure = interrupted(last, failure)
+		}
+		outcome = outcome.then(failure.Outcome)
+		failure.Operation, failure.Outcome, failure.Key, failure.Attempts = req.op.ID, outcome, req.key, attempts
+		if !a.passing || !policy.repeats || attempts >= retry.Attempts {
+			return Answer{}, failure
+		}
+		wait := max(retry.backoff(attempts), failure.RetryAfter)
+		if !retry.allowsWait(ctx, wait) {
+			failure.RetryAfter = cmp.Or(failure.RetryAfter, wait)
+			return Answer{}, failure
+		}
+		if !s.spendRepeat() {
+			return Answer{}, failure.Because(errBudgetSpent)
+		}
+		done, err := s.beforeRepeat(ctx, step, req, failure, wait)
+		if done || err != nil {
+			return Answer{Meta: Meta{Key: req.key, Attempts: attempts}}, err
+		}
+		last = failure
+	}
+}
+
+var errBudgetSpent = errors.New("the call's retry budget is spent")
+
+// beforeRepeat waits, and makes sure that the request can and should go again.
+func (s *Session) beforeRepeat(ctx context.Context, step *Step, req *request, last *Error, wait time.Duration) (done bool, failure *Error) {
+	logger := cmp.Or(s.call.client.logger, slog.Default())
+	logger.LogAttrs(ctx, slog.LevelWarn, "tenaz: repeating a request", append(last.attributes(), slog.Duration("wait", wait))...)
+	sleep(ctx, wait)
+	if req.stream != nil && ctx.Err() == nil {
+		if err := req.stream.Rewind(ctx); err != nil && ctx.Err() == nil {
+			return false, last.Because(fmt.Errorf("not repeated: %w", err))
+		}
+	}
+	if ctx.Err() != nil {
+		return false, interrupted(last, NewError(KindTransport, NotSent, contextError(ctx)))
+	}
+	if step.BeforeRepeat == nil {
+		return false, nil
+	}
+	done, err := step.BeforeRepeat(ctx)
+	if err != nil {
+		failure = asError(err, KindTransport)
+		failure.Outcome, failure.Key, failure.Attempts = last.Outcome, last.Key, last.Attempts
+	}
+	return done, failure
+}
+
+// interrupted reports what kept a repeat from starting, with the failure that
+// called for it still visible.
+func interrupted(last, obstacle *Error) *Error {
+	failure := last.Because(obstacle.cause)
+	failure.Kind = obstacle.Kind
+	return failure
+}
+
+// contextError matches both ctx.Err and the cause that the caller gave.
+func contextError(ctx context.Context) error {
+	err, cause := ctx.Err(), context.Cause(ctx)
+	if errors.Is(cause, err) {
+		return cause
+	}
+	return fmt.Errorf("%w: %w", err, cause)
+}

@@ -1,0 +1,140 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+)
+
+// phase keeps a request body that is still being sent, after an early
+// response, from touching the watch on that response.
+type phase uint8
+
+const (
+	sending phase = iota
+	receiving
+	stopped
+)
+
+// watchdog cancels an attempt that has waited on the network for too long.
+type watchdog struct {
+	limit  time.Duration
+	cancel context.CancelCauseFunc
+
+	mu    sync.Mutex
+	phase phase
+	timer *time.Timer
+}
+
+func (w *watchdog) enter(next phase, waiting bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.phase = next
+	w.set(waiting)
+}
+
+func (w *watchdog) stop() { w.enter(stopped, false) }
+
+// watch starts the count afresh or suspends it, if the phase is still current.
+func (w *watchdog) watch(during phase, waiting bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.phase == during {
+		w.set(waiting)
+	}
+}
+
+func (w *watchdog) set(waiting bool) {
+	switch {
+	case w.timer == nil && waiting && w.limit > 0:
+		w.timer = time.AfterFunc(w.limit, func() {
+			w.cancel(fmt.Errorf("stalled for %v: %w", w.limit, os.ErrDeadlineExceeded))
+		})
+	case w.timer != nil && waiting:
+		w.timer.Reset(w.limit)
+	case w.timer != nil:
+		w.timer.Stop()
+	}
+}
+
+// requestBody counts the time between reads, in which the transport is
+// writing. The time that the caller's source takes is not the network's.
+type requestBody struct {
+	io.ReadCloser
+	watchdog *watchdog
+}
+
+func (b *requestBody) Read(p []byte) (int, error) {
+	b.watchdog.watch(sending, false)
+	defer b.watchdog.watch(sending, true)
+	return b.ReadCloser.Read(p)
+}
+
+var errBodyClosed = errors.New("the response's body is closed")
+
+// responseBody counts the time within reads, so an idle reader is no stall.
+// Its failures are *Error.
+type responseBody struct {
+	attempt  *attempt
+	source   io.ReadCloser
+	header   http.Header
+	quiet    bool
+	detached bool // it outlives the attempt's run
+	broken   *Error
+}
+
+func (b *responseBody) Read(p []byte) (int, error) {
+	if b.broken != nil {
+		return 0, b.broken
+	}
+	watchdog := &b.attempt.watchdog
+	watchdog.watch(receiving, !b.quiet)
+	n, err := b.source.Read(p)
+	watchdog.watch(receiving, false)
+	if err == nil || err == io.EOF {
+		return n, err
+	}
+	b.broken = b.failure(KindTransport, b.attempt.cause(err))
+	if b.detached {
+		b.broken.Advice = b.broken.advice()
+	}
+	return n, b.broken
+}
+
+func (b *responseBody) Close() error {
+	b.attempt.end()
+	return nil
+}
+
+func (b *responseBody) detach(quiet bool) io.ReadCloser {
+	b.detached, b.quiet = true, b.quiet || quiet
+	return b
+}
+
+// discard reads a short body that nobody wants, to keep its connection.
+func (b *responseBody) discard(resp *http.Response) {
+	const worthReading, worthWaiting = 16 << 10, 100 * time.Millisecond
+	if resp.ContentLength == 0 || resp.ContentLength > worthReading || b.quiet {
+		return
+	}
+	impatient := time.AfterFunc(worthWaiting, func() { resp.Body.Close() })
+	defer impatient.Stop()
+	_, _ = io.CopyN(io.Discard, b, worthReading)
+}
+
+// failure reports a fault in or after the response.
+func (b *responseBody) failure(kind Kind, cause error) *Error {
+	a := b.attempt
+	failure := NewError(kind, Unknown, cause)
+	if isSuccess(a.status) {
+		failure.Outcome = Applied
+	}
+	failure.Operation, failure.Status, failure.Key, failure.Attempts = a.req.op.ID, a.status, a.req.key, a.number
+	failure.RequestID = textsOf(a.secrets).redact(requestID(a.req.op.Errors, &Answer{Meta: Meta{Header: b.header}}))
+	return failure
+}
