@@ -1,0 +1,238 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/tenaz-go/tenaz/generator/load/tree"
+)
+
+// declareSchemas reads the entry file's named schemas.
+func (b *builder) declareSchemas(components *tree.Node) openapi3.Schemas {
+	var declared []*tree.Node
+	for _, section := range []*tree.Node{components.Get("schemas"), b.root.Get("definitions")} {
+		if section = b.object(b.inline(section)); section == nil {
+			continue
+		}
+		section = section.Copy()
+		section.Remove(func(n *tree.Node) bool { return isExtension(n.Key) && !n.Is(tree.Map) })
+		b.schemas.declare(section)
+		declared = append(declared, section.Kids...)
+	}
+	slices.SortStableFunc(declared, func(x, y *tree.Node) int { return cmp.Compare(x.Key, y.Key) })
+
+	// A component that only points to a schema with no name takes it as its own.
+	adopted := map[*tree.Node]bool{}
+	for _, n := range declared {
+		if !isAlias(n) {
+			continue
+		}
+		if hops, err := b.chain(n); err == nil {
+			if target := b.firstNamed(hops[1:]); b.schemas.names[target] == "" {
+				b.schemas.names[target], adopted[n] = b.schemas.names[n], true
+			}
+		}
+	}
+	schemas := make(openapi3.Schemas, len(declared))
+	for _, n := range declared {
+		var ref *openapi3.SchemaRef
+		switch {
+		case adopted[n]:
+			hops, _ := b.chain(n)
+			ref = &openapi3.SchemaRef{Value: b.schemaValue(firstConcrete(hops))}
+		case isAlias(n):
+			ref = b.schema(n)
+		default:
+			ref = &openapi3.SchemaRef{Value: b.schemaValue(n)}
+		}
+		schemas[b.schemas.names[n]] = ref
+	}
+	return schemas
+}
+
+// finishSchemas reads the schemas that are still waiting, and adds those that
+// became components.
+func (b *builder) finishSchemas(schemas openapi3.Schemas) {
+	// A queue, since recursion would go as deep as the longest path of references.
+	for i := 0; i < len(b.unfilled); i++ {
+		b.fillSchema(b.schemas.values[b.unfilled[i]], b.unfilled[i])
+	}
+	b.schemas.settle(b.root.File)
+	for n, name := range b.schemas.names {
+		if schemas[name] == nil {
+			schemas[name] = &openapi3.SchemaRef{Value: b.schemas.values[n]}
+		}
+	}
+}
+
+// isAlias reports whether n is a reference with nothing beside it that would
+// change the schema's type or its documentation.
+func isAlias(n *tree.Node) bool {
+	return referenceOf(n) != nil && !slices.ContainsFunc(n.Kids, func(sibling *tree.Node) bool {
+		switch sibling.Key {
+		case "type":
+			return sibling.Is(tree.List)
+		case "nullable", "x-nullable", "readOnly", "writeOnly", "deprecated":
+			set, _ := parseBool(sibling.Str())
+			return set
+		case "required":
+			return sibling.Is(tree.List)
+		case "description", "format", "enum", "const", "pattern", "minLength", "maxLength", "minimum", "maximum",
+			"properties", "additionalProperties", "items", "allOf", "oneOf", "anyOf", "discriminator", "x-go-name":
+			return true
+		case "x-go-type":
+			return sibling.File.Overlay
+		}
+		return isOurs(sibling.Key)
+	})
+}
+
+// firstConcrete returns the first hop that is more than a reference, or the last.
+func firstConcrete(hops []*tree.Node) *tree.Node {
+	for _, hop := range hops {
+		if !isAlias(hop) {
+			return hop
+		}
+	}
+	return hops[len(hops)-1]
+}
+
+// firstNamed returns the hop that a reference to the first should name.
+func (b *builder) firstNamed(hops []*tree.Node) *tree.Node {
+	for _, hop := range hops {
+		if b.schemas.names[hop] != "" || !isAlias(hop) {
+			return hop
+		}
+	}
+	return hops[len(hops)-1]
+}
+
+// schema returns the schema at n. Its Value is filled in by finishSchemas.
+func (b *builder) schema(n *tree.Node) *openapi3.SchemaRef {
+	if isAlias(n) {
+		return b.schemaReference(n)
+	}
+	return b.useSchema(n, n)
+}
+
+func (b *builder) useSchema(named, concrete *tree.Node) *openapi3.SchemaRef {
+	ref := &openapi3.SchemaRef{Value: b.schemaValue(concrete)}
+	b.schemas.uses = append(b.schemas.uses, use{&ref.Ref, named})
+	return ref
+}
+
+func (b *builder) schemaValue(n *tree.Node) *openapi3.Schema {
+	value := b.schemas.values[n]
+	if value == nil {
+		value = located(b, &openapi3.Schema{}, n)
+		b.schemas.values[n] = value
+		b.unfilled = append(b.unfilled, n)
+	}
+	return value
+}
+
+// schemaReference returns what the $ref of n points to, whatever stands beside it.
+func (b *builder) schemaReference(n *tree.Node) *openapi3.SchemaRef {
+	hops, err := b.chain(n)
+	if err != nil && (len(hops) == 1 || err.Kind != dangling) {
+		b.tolerate(err, "read as a schema that allows any value")
+		return b.freeForm(n)
+	}
+	named, concrete := b.firstNamed(hops[1:]), firstConcrete(hops[1:])
+	// A plain string or number inside another schema needs no name, and giving
+	// it one would change the type of the field that it was written for.
+	if parent := named.Parent; parent == nil || parent.Key != "properties" || declaresType(named) {
+		b.schemas.share(named)
+	}
+	return located(b, b.useSchema(named, concrete), n)
+}
+
+// sharedSchema is schema for a node that is used in several places without a
+// reference of its own. It becomes a component if it would declare a type.
+func (b *builder) sharedSchema(n *tree.Node) *openapi3.SchemaRef {
+	if !isAlias(n) && declaresType(n) {
+		b.schemas.share(n)
+	}
+	return b.schema(n)
+}
+
+// declaresType reports whether a schema, or what it holds, needs a Go type of
+// its own.
+func declaresType(n *tree.Node) bool {
+	return slices.ContainsFunc(n.Members(), func(member *tree.Node) bool {
+		switch member.Key {
+		case "properties", "enum", "allOf", "oneOf", "anyOf", "patternProperties", "not", "contentSchema", "schema", "content", "unevaluatedProperties":
+			return true
+		case "items", "additionalProperties":
+			return declaresType(member) || referenceOf(member) != nil && leadsInside(member)
+		}
+		return false
+	})
+}
+
+// leadsInside reports whether n refers to a property, which may hold n itself.
+func leadsInside(n *tree.Node) bool { return strings.Contains(referenceOf(n).Text, "/properties/") }
+
+func (b *builder) freeForm(at *tree.Node) *openapi3.SchemaRef {
+	return &openapi3.SchemaRef{Value: located(b, &openapi3.Schema{}, at)}
+}
+
+func (b *builder) typed(at *tree.Node, name, format string) *openapi3.SchemaRef {
+	return &openapi3.SchemaRef{Value: located(b, &openapi3.Schema{Type: &openapi3.Types{name}, Format: format}, at)}
+}
+
+func (b *builder) discriminator(n *tree.Node) *openapi3.Discriminator {
+	if n.Scalar() { // Swagger 2.0 gives only the name
+		return &openapi3.Discriminator{PropertyName: n.Text}
+	}
+	if n = b.object(n); n == nil {
+		return nil
+	}
+	d := &openapi3.Discriminator{PropertyName: b.text(n.Get("propertyName")), Extensions: b.extensions(n)}
+	if d.PropertyName == "" {
+		b.warn(n, "missing field", "the discriminator has no propertyName; ignored")
+		return nil
+	}
+	for _, entry := range b.object(n.Get("mapping")).Members() {
+		named, concrete := b.mappingTarget(entry)
+		if named == nil {
+			continue
+		}
+		if d.Mapping == nil {
+			d.Mapping = map[string]openapi3.MappingRef{}
+		}
+		b.schemas.share(named)
+		value := b.schemaValue(concrete)
+		b.finishers = append(b.finishers, func() {
+			d.Mapping[entry.Key] = openapi3.MappingRef{Ref: b.schemas.refTo(named), Value: value}
+		})
+	}
+	return d
+}
+
+func (b *builder) mappingTarget(entry *tree.Node) (named, concrete *tree.Node) {
+	const outcome = "left out of the mapping"
+	text := cmp.Or(referenceOf(entry), entry)
+	if !text.Scalar() {
+		b.wrongType(entry, "a schema's name or reference", outcome)
+		return nil, nil
+	}
+	target := cmp.Or(schemasOf(entry.File.Root).Get(text.Text), schemasOf(b.root).Get(text.Text))
+	if target == nil {
+		found, err := b.target(text)
+		if err != nil {
+			b.tolerate(err, outcome)
+			return nil, nil
+		}
+		target = found
+	}
+	hops, err := b.chain(target)
+	if err != nil {
+		b.tolerate(err, outcome)
+		return nil, nil
+	}
+	return b.firstNamed(hops), firstConcrete(hops)
+}

@@ -1,0 +1,156 @@
+package tree
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tenaz-go/tenaz/generator/problem"
+)
+
+// The limits on what is read.
+const (
+	MaxBytes  = 256 << 20 // of input, over all files
+	MaxDepth  = 1000      // levels of nesting
+	MaxGrowth = 100       // times the size as written, once aliases are expanded
+)
+
+// Parse reads JSON or YAML, in UTF-8 or, after a byte order mark, UTF-16. The
+// error is a [problem.Problem].
+func Parse(name string, data []byte) (file *File, warnings problem.List, err error) {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, nil, failure(problem.Place{File: name}, "the text cannot be decoded: %v", err)
+	}
+	if offset := firstNonText(data); offset >= 0 {
+		return nil, nil, failure(placeAt(name, data, offset), "byte %#02x is not UTF-8 text; save the file as UTF-8", data[offset])
+	}
+
+	p := &parser{file: &File{Name: name}}
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		// YAML parsers refuse some valid JSON, and misread some that is broken.
+		err = p.readJSON(data)
+		if extension := strings.ToLower(filepath.Ext(name)); err == nil || extension != ".yaml" && extension != ".yml" {
+			return p.file, p.warnings, err
+		}
+	}
+	p = &parser{file: &File{Name: name, YAML: true}}
+	err = p.readYAML(data)
+	return p.file, p.warnings, err
+}
+
+func firstNonText(data []byte) int {
+	if utf8.Valid(data) {
+		return bytes.IndexByte(data, 0)
+	}
+	for offset := 0; ; {
+		char, size := utf8.DecodeRune(data[offset:])
+		if char == utf8.RuneError && size <= 1 {
+			return offset
+		}
+		offset += size
+	}
+}
+
+func placeAt(name string, data []byte, offset int) problem.Place {
+	c := cursor{data: data, line: 1, column: 1}
+	c.advance(min(offset, len(data)))
+	return problem.Place{File: name, Line: int(c.line), Column: int(c.column)}
+}
+
+// A cursor turns rising byte offsets into lines and columns.
+type cursor struct {
+	data         []byte
+	offset       int
+	line, column int32
+}
+
+func (c *cursor) advance(offset int) {
+	passed := c.data[c.offset:offset]
+	if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
+		c.line += int32(bytes.Count(passed, []byte("\n")))
+		c.column = 1
+		passed = passed[last+1:]
+	}
+	c.column += int32(utf8.RuneCount(passed))
+	c.offset = offset
+}
+
+func failure(place problem.Place, format string, args ...any) error {
+	return problem.Problem{Place: place, Kind: "unreadable file", Message: fmt.Sprintf(format, args...)}
+}
+
+func tooDeep(place problem.Place) error {
+	place.Pointer = "" // it would be a thousand tokens long
+	return problem.Problem{Place: place, Kind: "limit", Message: fmt.Sprintf("values are nested more than %d levels deep", MaxDepth)}
+}
+
+type parser struct {
+	file     *File
+	warnings problem.List
+	spare    []Node
+}
+
+// node hands out nodes from blocks, which costs less than one allocation each.
+func (p *parser) node(parent *Node, key string, line, column int32) *Node {
+	if len(p.spare) == 0 {
+		p.spare = make([]Node, min(8+p.file.Nodes/4, 512))
+	}
+	n := &p.spare[0]
+	p.spare = p.spare[1:]
+	p.file.Nodes++
+	*n = Node{Key: key, Parent: parent, File: p.file, line: line, column: column}
+	return n
+}
+
+// add puts a member into an object. Of two with one key the last counts, as in
+// most parsers, unless that would lose an operation or a part of its contract.
+func (p *parser) add(object, member *Node) error {
+	earlier := object.Get(member.Key)
+	switch {
+	case earlier == nil:
+		object.Set(member)
+	case Equal(earlier, member):
+		p.repeated(member, earlier, "the values are equal")
+	case earlier.Is(Map) && member.Is(Map) && holdsOperations(member):
+		p.repeated(member, earlier, "the two are merged")
+		for _, kid := range member.Kids {
+			if err := p.add(earlier, kid); err != nil {
+				return err
+			}
+		}
+	case essential(member):
+		return member.Problem("repeated key", "%q is also on line %d, with another value; remove one", member.Key, earlier.line)
+	default:
+		p.repeated(member, earlier, "the last one counts")
+		object.Set(member)
+	}
+	return nil
+}
+
+func (p *parser) repeated(member, earlier *Node, outcome string) {
+	p.warnings = append(p.warnings, member.Problem("repeated key", "%q is also on line %d; %s", member.Key, earlier.line, outcome))
+}
+
+func holdsOperations(n *Node) bool {
+	path := n.Path()
+	return len(path) <= 2 && path[0].Key == "paths"
+}
+
+func essential(n *Node) bool {
+	path := n.Path()
+	for _, step := range path {
+		if strings.HasPrefix(step.Key, "x-tenaz-") {
+			return true
+		}
+	}
+	if n.Key == "summary" || n.Key == "description" || strings.HasPrefix(n.Key, "x-") {
+		return false
+	}
+	return len(path) == 1 || len(path) <= 4 && path[0].Key == "paths"
+}
