@@ -18,7 +18,8 @@ import (
 type givenKey struct {
 	text    string
 	set     bool
-	resumed bool // it may have been sent before
+	resumed bool   // it may have been sent before
+	kept    string // the journal's, which serves in place of a fresh one
 }
 
 // NewKey returns a fresh key for an operation, or "" where the operation is
@@ -124,6 +125,8 @@ func (k *Key) settle(given givenKey, inBody string) (key string, callers bool, e
 		return given.text, true, k.check(given.text)
 	case inBody != "":
 		return inBody, true, k.check(inBody)
+	case given.kept != "":
+		return given.kept, false, nil
 	}
 	return k.draw(), false, nil
 }

@@ -24,11 +24,14 @@ type clientConfig struct {
 	servers     map[string]string     // actual URLs by declared URL
 	credentials map[string]credential // by the scheme's name
 	observer    observer
+	journal     Journal
+	account     string
 }
 
 type callConfig struct {
 	settings
 	key      givenKey
+	once     *string // the call's name, or nil
 	ifMatch  *Precondition
 	transfer TransferOptions
 }

@@ -84,6 +84,9 @@ func (a *attempt) answerTo(resp *http.Response) Answer {
 		return len(values) > 0 && (strings.EqualFold(values[0], "true") || values[0] == "1" || values[0] == "?1")
 	})
 	answer := Answer{Meta: meta, URL: a.url}
+	if a.step.KeepBody {
+		answer.secrets = a.secrets
+	}
 	if a.req.op.ETagFrom.In == InHeader {
 		answer.takeETag(a.req.op)
 	}

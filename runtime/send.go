@@ -30,7 +30,7 @@ func (s *Session) send(ctx context.Context, step *Step, req *request) (Answer, *
 		outcome = outcome.then(failure.Outcome)
 		failure.Operation, failure.Outcome, failure.Key, failure.Attempts = req.op.ID, outcome, req.key, attempts
 		if !a.passing || !policy.repeats || attempts >= retry.Attempts {
-			return Answer{}, failure
+			return answer, failure // the journal keeps a receipt that did not decode
 		}
 		wait := max(retry.backoff(attempts), failure.RetryAfter)
 		if !retry.allowsWait(ctx, wait) {

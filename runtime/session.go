@@ -122,6 +122,8 @@ type Answer struct {
 	// URL is where the response came from, for resolving its links. It may be
 	// signed: never log it.
 	URL *url.URL
+	// secrets are those that the request carried, where the step keeps the body.
+	secrets []secret
 }
 
 // Lookup returns a header, or the text of a string, number or boolean in the body.
@@ -142,7 +144,7 @@ func (a *Answer) JSON(pointer string) RawJSON { return wire.Find(a.Body, pointer
 // Begin starts a logical call. Its steps run under the returned context or one
 // derived from it, and End finishes it.
 func Begin(ctx context.Context, call Call, opts []CallOption) (context.Context, *Session, error) {
-	s := &Session{call: call, config: callConfig{settings: call.client.settings}}
+	ctx, s := newSession(ctx, call)
 	for _, opt := range opts {
 		if opt != nil {
 			opt.applyToCall(&s.config)
@@ -151,13 +153,18 @@ func Begin(ctx context.Context, call Call, opts []CallOption) (context.Context, 
 	if ctx == nil {
 		return nil, nil, s.End(invalid("the context is nil"))
 	}
-	if observer := call.client.observer; observer != nil {
-		ctx, s.observed = observer.beginCall(ctx, call.op)
-	}
 	if err := s.checkOptions(); err != nil {
 		return nil, nil, s.End(s.unsent(err))
 	}
 	return ctx, s, nil
+}
+
+func newSession(ctx context.Context, call Call) (context.Context, *Session) {
+	s := &Session{call: call, config: callConfig{settings: call.client.settings}}
+	if observer := call.client.observer; observer != nil && ctx != nil {
+		ctx, s.observed = observer.beginCall(ctx, call.op)
+	}
+	return ctx, s
 }
 
 func (s *Session) checkOptions() *Error {
@@ -171,6 +178,8 @@ func (s *Session) checkOptions() *Error {
 	switch {
 	case config.transfer.Parallel < 0:
 		return invalid("Parallel cannot be negative")
+	case config.once != nil && s.call.client.journal == nil:
+		return invalid("Once needs a client made with WithJournal")
 	case config.key.set && op.Key == nil:
 		return invalid("the operation takes no idempotency key")
 	case config.ifMatch == nil && op.IfMatch != nil && op.IfMatch.Required:
@@ -240,13 +249,16 @@ func (s *Session) Run(ctx context.Context, step Step) (Answer, error) {
 	answer, err := s.run(ctx, &step)
 	if err != nil {
 		err.Operation = cmp.Or(step.Operation, s.call.op).ID
-		err.Advice = err.advice()
+		err.Advice = cmp.Or(err.Advice, err.advice())
 		return Answer{}, err
 	}
 	return answer, nil
 }
 
 func (s *Session) run(ctx context.Context, step *Step) (Answer, *Error) {
+	if s.config.once != nil {
+		return s.runOnce(ctx, step)
+	}
 	var key givenKey
 	if step.Operation == nil {
 		key = s.config.key

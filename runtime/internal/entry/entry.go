@@ -45,8 +45,8 @@ type Entry struct {
 	Unclear bool `json:"unclear,omitzero"`
 	// Refused is true once a sender has had a refusal.
 	Refused bool `json:"refused,omitzero"`
-	// Closed is true for an Applied entry that was pruned or settled, for which
-	// nothing is ever sent again.
+	// Closed is true for an entry that was pruned or settled. Its key is never
+	// sent again.
 	Closed bool `json:"closed,omitzero"`
 
 	Upload  *Upload  `json:"upload,omitzero"`
@@ -62,9 +62,11 @@ type Sender struct {
 
 // Request is the exact request, less its credentials.
 type Request struct {
-	Method string `json:"method"`
-	URL    Text   `json:"url"`
-	Header Header `json:"header,omitempty"`
+	Method  string `json:"method"`
+	Path    Text   `json:"path"`
+	Query   Text   `json:"query,omitzero"`
+	Header  Header `json:"header,omitempty"`
+	IfMatch Text   `json:"if_match,omitzero"`
 	// Withheld is true where secret parameters were left out, so that only the
 	// caller can send the request again.
 	Withheld bool   `json:"withheld,omitzero"`
@@ -96,6 +98,16 @@ func ID(account, name string) string {
 func Prefix(account string) string {
 	owner := sha256.Sum256([]byte(account))
 	return hex.EncodeToString(owner[:6]) + "-"
+}
+
+// Clone returns a copy that can be moved to another state, or nil for nil.
+func (e *Entry) Clone() *Entry {
+	if e == nil {
+		return nil
+	}
+	clone := *e
+	clone.Senders = slices.Clone(e.Senders)
+	return &clone
 }
 
 // maxSenders keeps the entry of a program that crashes in a loop from growing.

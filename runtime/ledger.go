@@ -1,0 +1,225 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/entry"
+)
+
+// ledger is one sender's view of one name in the journal.
+type ledger struct {
+	client *Client
+	name   string
+	id     string
+	sender string
+
+	version string
+	entry   *entry.Entry // as last loaded or stored; nil for none
+}
+
+// errOvertaken never reaches a caller: the entry is loaded and judged again.
+var errOvertaken = NewError(KindStorage, Unknown, ErrStale)
+
+// A write goes on for a while after the caller's context has ended, since one
+// that is broken off leaves the entry in doubt.
+const (
+	writeGrace   = time.Second
+	receiptGrace = 15 * time.Second
+	longestWrite = time.Minute
+)
+
+// rivalPatience is how long after its start another sender is waited for. It is
+// short because that sender may have been killed.
+const rivalPatience = 10 * time.Second
+
+func (c *Client) ledgerFor(name string) *ledger {
+	return &ledger{client: c, name: name, id: entry.ID(c.account, name), sender: rand.Text()}
+}
+
+func (l *ledger) newEntry(req *request) *entry.Entry {
+	return &entry.Entry{
+		Account: entry.Text(l.client.account), Name: entry.Text(l.name), State: entry.NotSent,
+		Operation: entry.Text(req.op.ID), Server: entry.Text(req.server.base), Key: entry.Text(req.key), Digest: req.digest(),
+	}
+}
+
+func (l *ledger) load(ctx context.Context) *Error {
+	record, err := l.client.journal.Load(ctx, l.id)
+	var e *entry.Entry
+	if err == nil && record.Version != "" {
+		e, err = entry.Decode(l.id, record.Data)
+	}
+	if err != nil {
+		return journalFailure(ctx, l.id, err)
+	}
+	l.version, l.entry = record.Version, e
+	return nil
+}
+
+func (l *ledger) store(ctx context.Context, e *entry.Entry) *Error {
+	data, err := e.Encode()
+	if err != nil {
+		return journalFailure(ctx, l.id, err)
+	}
+	version, err := l.client.journal.Swap(ctx, l.id, l.version, data)
+	if errors.Is(err, ErrStale) {
+		return errOvertaken
+	}
+	if err != nil {
+		return journalFailure(ctx, l.id, err)
+	}
+	l.version, l.entry = version, e
+	return nil
+}
+
+// journalFailure is Unknown: an entry that cannot be read may say anything.
+func journalFailure(ctx context.Context, id string, err error) *Error {
+	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), errSlowJournal) {
+		return NewError(KindTransport, Unknown, contextError(ctx))
+	}
+	failure := NewError(KindStorage, Unknown, fmt.Errorf("journal: %w", err))
+	if id != "" {
+		failure.cause = fmt.Errorf("journal entry %s: %w", id, err)
+	}
+	if errors.Is(err, entry.ErrDamaged) {
+		failure.Advice = adviceToSettle
+	}
+	return failure
+}
+
+var errSlowJournal = errors.New("the journal does not answer")
+
+// outlasting returns a context that ends grace later than ctx.
+func outlasting(ctx context.Context, grace time.Duration) (context.Context, func()) {
+	limited, release := context.WithTimeoutCause(context.WithoutCancel(ctx), longestWrite, errSlowJournal)
+	later, cancel := context.WithCancelCause(limited)
+	stop := context.AfterFunc(ctx, func() {
+		sleep(later, grace)
+		cancel(contextError(ctx))
+	})
+	return later, func() {
+		stop()
+		release()
+	}
+}
+
+// update stores what change makes of a copy of the latest entry, which is nil
+// where there is none. Nothing is stored if change returns nil.
+func (l *ledger) update(ctx context.Context, grace time.Duration, change func(*entry.Entry) *entry.Entry) *Error {
+	ctx, done := outlasting(ctx, grace)
+	defer done()
+	for {
+		next := change(l.entry.Clone())
+		if next == nil {
+			return nil
+		}
+		if err := l.store(ctx, next); err != errOvertaken {
+			return err
+		}
+		if err := l.load(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// begin puts e on stable storage with this sender in it.
+func (l *ledger) begin(caller context.Context, e *entry.Entry) *Error {
+	ctx, done := outlasting(caller, writeGrace)
+	defer done()
+	e.Begin(entry.Sender{ID: l.sender, Since: time.Now().UTC()})
+	failure := l.store(ctx, e)
+	if failure == nil || failure == errOvertaken {
+		return failure
+	}
+	// The write may have been made all the same, and Recover would then send a
+	// request that the caller takes for unsent.
+	if l.load(ctx) != nil {
+		return failure
+	}
+	failure.Outcome = NotSent
+	l.end(ctx, failure)
+	return l.explain(failure)
+}
+
+// end records this sender's failure. If it cannot, the entry stays Unknown and
+// may be sent again, so the failure becomes Unknown too.
+func (l *ledger) end(ctx context.Context, failure *Error) {
+	state := map[Outcome]entry.State{NotSent: entry.NotSent, Rejected: entry.Rejected}[failure.Outcome]
+	err := l.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
+		if e == nil || !e.HasSender(l.sender) {
+			return nil
+		}
+		e.End(l.sender, cmp.Or(state, entry.Unknown), time.Now().UTC())
+		return e
+	})
+	if err != nil {
+		failure.Outcome = Unknown
+		l.warn(ctx, err)
+	}
+}
+
+// succeed records that the call of own took effect; receipt may be nil. A
+// failure is only logged: the call has succeeded, and its entry keeps the key.
+func (l *ledger) succeed(ctx context.Context, own *entry.Entry, receipt *entry.Receipt) {
+	err := l.update(ctx, receiptGrace, func(e *entry.Entry) *entry.Entry {
+		e = cmp.Or(e, own.Clone())
+		done := e.State == entry.Applied && (e.Closed || e.Receipt != nil || receipt == nil)
+		if done || e.Key != own.Key || e.Digest != own.Digest {
+			return nil
+		}
+		e.Finish(entry.Applied, time.Now().UTC())
+		e.Receipt, e.Closed = receipt, false
+		return e
+	})
+	if err != nil {
+		l.warn(ctx, err)
+	}
+}
+
+func (l *ledger) warn(ctx context.Context, err *Error) {
+	cmp.Or(l.client.logger, slog.Default()).LogAttrs(ctx, slog.LevelWarn,
+		"tenaz: the journal did not record how a call ended", slog.String("cause", err.cause.Error()))
+}
+
+// awaitRivals gives other senders a little time, and reports whether the entry
+// has come to an end.
+func (l *ledger) awaitRivals(ctx context.Context, retry Retry) bool {
+	start := time.Now()
+	patience := min(rivalPatience, limitOf(retry.MaxWait))
+	for pause := 5 * time.Millisecond; l.entry != nil && l.entry.State == entry.Unknown; pause = min(2*pause, 200*time.Millisecond) {
+		rivals := l.entry.Senders
+		if len(rivals) == 0 || time.Since(rivals[len(rivals)-1].Since) > patience || time.Since(start) > patience {
+			return false
+		}
+		if sleep(ctx, pause); ctx.Err() != nil || l.load(ctx) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// explain gives a failure that sent nothing the key and outcome of the entry.
+func (l *ledger) explain(failure *Error) *Error {
+	if e := l.entry; e != nil && !hadNoEffect(e) {
+		failure.Key, failure.Outcome = string(e.Key), outcomeOf(e)
+	}
+	return failure
+}
+
+func outcomeOf(e *entry.Entry) Outcome {
+	switch e.State {
+	case entry.NotSent:
+		return NotSent
+	case entry.Rejected:
+		return Rejected
+	case entry.Applied:
+		return Applied
+	}
+	return Unknown
+}

@@ -1,0 +1,177 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/entry"
+)
+
+// WithJournal gives the client a journal for the calls that [Once] names.
+// Entries belong to account, a label for whoever the server takes the caller to
+// be. It is no credential, and must stay the same when credentials are rotated.
+func WithJournal(journal Journal, account string) ClientOption {
+	return clientOption(func(c *clientConfig) { c.journal, c.account = journal, account })
+}
+
+// Once names a keyed call or an upload, so that it takes effect once however
+// often the program runs. Any string is a name.
+//
+// The journal has the call's key and request before they are first sent. A later
+// call of that name sends them again if the first has no known end, and returns
+// the first's receipt, without sending, if it succeeded.
+func Once(name string) CallOption {
+	return callOption(func(c *callConfig) { c.once = &name })
+}
+
+// ErrNameReused matches the error of a call whose name, given to [Once], belongs
+// to another request. The error's Key and Outcome are that other request's.
+var ErrNameReused = errors.New("the name belongs to another request")
+
+var (
+	errKeyExpired = errors.New("the server may have forgotten the key, so the call is not sent again")
+	errSentOnce   = errors.New("the operation is never repeated, so the call is not sent again")
+	errNoReceipt  = errors.New("the call has succeeded before, and its receipt is not kept")
+)
+
+const (
+	adviceToSettle = "Find out from the server whether the call took effect, and settle its entry in the journal."
+	adviceToResume = "The call may have taken effect; make it again under the same name, or run Recover."
+)
+
+// runOnce is run for a named call.
+func (s *Session) runOnce(ctx context.Context, step *Step) (Answer, *Error) {
+	if step.Operation != nil || step.Result == nil || step.URL != nil {
+		return Answer{}, invalid("Once names a single call or an upload")
+	}
+	if s.call.op.Key == nil {
+		return Answer{}, invalid("Once needs an operation that takes an idempotency key")
+	}
+	named := s.call.client.ledgerFor(*s.config.once)
+	for {
+		if err := named.load(ctx); err != nil {
+			return Answer{}, err
+		}
+		req, next, err := s.prepareNamed(ctx, step, named)
+		if err != nil {
+			return Answer{}, named.explain(s.unsent(err))
+		}
+		if answer, err := s.sendNamed(ctx, step, req, named, next); err != errOvertaken {
+			return answer, err
+		}
+	}
+}
+
+// prepareNamed returns the request, and the entry that it goes on with.
+func (s *Session) prepareNamed(ctx context.Context, step *Step, named *ledger) (*request, *entry.Entry, *Error) {
+	key := s.config.key
+	if old := named.entry; old != nil {
+		key.kept = string(old.Key)
+		req, err := s.prepareWhole(ctx, step, key)
+		if err != nil {
+			return nil, nil, err
+		}
+		same := req.key == key.kept && req.digest() == old.Digest
+		switch {
+		case same && old.Request != nil:
+			// Other headers may have changed, and one of them may scope the key.
+			req.header = headerFields(old.Request.Header)
+			return req, old, nil
+		case hadNoEffect(old) && (!same || old.Closed):
+		case same || old.Digest == "":
+			return req, old, nil
+		default:
+			return nil, nil, nameReused()
+		}
+	}
+	req, err := s.prepareWhole(ctx, step, s.config.key)
+	if err != nil {
+		return nil, nil, err
+	}
+	return req, named.newEntry(req), nil
+}
+
+func hadNoEffect(e *entry.Entry) bool { return e.State == entry.Rejected || e.State == entry.NotSent }
+
+func nameReused() *Error {
+	err := NewError(KindInvalid, NotSent, ErrNameReused)
+	err.Advice = "Make the first request again exactly as it was, or give this one a name of its own."
+	return err
+}
+
+// sendNamed sends req if its entry allows, and records the start and the end.
+// It returns errOvertaken where the entry has changed since it was loaded.
+func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named *ledger, e *entry.Entry) (Answer, *Error) {
+	now := time.Now().UTC()
+	if hadNoEffect(e) && (e.State == entry.NotSent || now.After(e.Expires)) {
+		e.FirstSent = now
+	}
+	e.Expires = e.FirstSent.Add(req.op.Key.Lifetime)
+	obstacle := repeatObstacle(req.op, e)
+
+	switch {
+	case e.State == entry.Applied && (e.Receipt != nil || e.Closed || obstacle != nil):
+		return named.receipt(req.op, step.Result)
+	case e.State == entry.Applied:
+		// The response broke off, and the server can give it again.
+		req.before = Applied
+	case e.State == entry.Unknown && obstacle != nil && !e.HasSender(named.sender):
+		if req.op.Retry == RetryNever && named.awaitRivals(ctx, s.config.retry) {
+			return Answer{}, errOvertaken
+		}
+		return Answer{}, obstacle
+	default:
+		e.Request = req.stored()
+		if err := named.begin(ctx, e); err != nil {
+			return Answer{}, err
+		}
+	}
+
+	step.KeepBody = true
+	step.BeforeRepeat = func(context.Context) (bool, error) {
+		if obstacle := repeatObstacle(req.op, e); obstacle != nil {
+			return false, obstacle
+		}
+		return false, nil
+	}
+	answer, failure := s.send(ctx, step, req)
+	if failure == nil || failure.Outcome == Applied {
+		named.succeed(ctx, e, receiptOf(answer, failure))
+		return answer, failure
+	}
+	named.end(ctx, failure)
+	if failure.Status == http.StatusConflict || slices.ContainsFunc(req.op.Key.InFlight, failure.hasCode) {
+		// The server may be busy with this very request, from another process.
+		named.awaitRivals(ctx, s.config.retry)
+	}
+	return named.verdict(req, step.Result, failure)
+}
+
+// repeatObstacle says why a request that has been sent must not go again, if so.
+func repeatObstacle(op *Operation, e *entry.Entry) *Error {
+	cause := errKeyExpired
+	if op.Retry == RetryNever {
+		cause = errSentOnce
+	} else if time.Now().Before(e.Expires) {
+		return nil
+	}
+	return &Error{Kind: KindInvalid, Outcome: Unknown, Key: string(e.Key), Advice: adviceToSettle, cause: cause}
+}
+
+// verdict weighs one sender's failure against what the entry says of all of
+// them. If another got the receipt, the call has succeeded.
+func (l *ledger) verdict(req *request, result any, failure *Error) (Answer, *Error) {
+	if e := l.entry; e != nil && string(e.Key) == req.key {
+		if e.Receipt != nil {
+			return l.receipt(req.op, result)
+		}
+		failure.Outcome = failure.Outcome.then(outcomeOf(e))
+	}
+	if failure.Outcome == Unknown && failure.Advice == "" && adviceByStatus[failure.Status] == "" {
+		failure.Advice = adviceToResume
+	}
+	return Answer{}, failure
+}
