@@ -46,7 +46,7 @@ func (a *attempt) refusal(resp *http.Response, answer Answer) *Error {
 		failure.Kind, failure.cause = KindTransport, cut.cause
 		return failure
 	}
-	a.passing = inFlight || a.policy.repeatsStatus(status)
+	a.passing = inFlight || a.policy.repeatsStatus(status) || slices.Contains(a.step.Passing, status)
 	return failure
 }
 

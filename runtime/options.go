@@ -113,6 +113,13 @@ func Parallel(n int) CallOption {
 	return callOption(func(c *callConfig) { c.transfer.Parallel = n })
 }
 
+// BlockSize sets how many bytes one request of a download or a tus upload
+// carries. The default, and the most for a download, is 8 MiB. A link that
+// breaks before that much has passed needs less.
+func BlockSize(bytes int64) CallOption {
+	return callOption(func(c *callConfig) { c.transfer.BlockSize = bytes })
+}
+
 // Expect gives a download the size and SHA-256 of its object, so that the
 // server is not asked for them.
 func Expect(size int64, sha256 string) CallOption {

@@ -25,11 +25,12 @@ type Session struct {
 	observed    func(*Error) // or nil
 }
 
-// TransferOptions are what WithProgress, Parallel and Expect set.
+// TransferOptions are what WithProgress, Parallel, BlockSize and Expect set.
 type TransferOptions struct {
-	Progress func(done, total int64) // or nil
-	Parallel int                     // 0 is unset
-	Expect   *Expectation            // or nil
+	Progress  func(done, total int64) // or nil
+	Parallel  int                     // 0 is unset
+	BlockSize int64                   // 0 is unset
+	Expect    *Expectation            // or nil
 }
 
 // Expectation holds the arguments of Expect, unchecked.
@@ -58,6 +59,8 @@ type Step struct {
 	Adjust func(header http.Header, target *url.URL, foreign bool)
 
 	Repeat Repeat
+	// Passing lists further statuses that are no decision in the step's protocol.
+	Passing []int
 	// BeforeRepeat runs after the wait for each repeat. If it says that the
 	// request has had its effect, Run returns an Answer with no Status.
 	BeforeRepeat func(context.Context) (done bool, err error)
@@ -176,8 +179,8 @@ func (s *Session) checkOptions() *Error {
 		config.ifMatch = positional
 	}
 	switch {
-	case config.transfer.Parallel < 0:
-		return invalid("Parallel cannot be negative")
+	case config.transfer.Parallel < 0, config.transfer.BlockSize < 0:
+		return invalid("Parallel and BlockSize cannot be negative")
 	case config.once != nil && s.call.client.journal == nil:
 		return invalid("Once needs a client made with WithJournal")
 	case config.key.set && op.Key == nil:

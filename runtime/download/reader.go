@@ -1,0 +1,84 @@
+package download
+
+import (
+	"io"
+	"io/fs"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
+)
+
+// reader is the stream that Open and Resume return. Close may interrupt Read.
+type reader struct {
+	blocks *blocks
+	block  []byte
+	used   int
+	err    error
+}
+
+func (r *reader) Read(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, r.err
+	}
+	rest, err := r.rest()
+	n := copy(p, rest)
+	r.consume(n)
+	return n, err
+}
+
+// WriteTo spares io.Copy a pass through its own buffer.
+func (r *reader) WriteTo(w io.Writer) (written int64, err error) {
+	for {
+		rest, err := r.rest()
+		if err == io.EOF {
+			return written, nil
+		}
+		if err != nil {
+			return written, err
+		}
+		n, err := w.Write(rest)
+		r.consume(n)
+		if written += int64(n); err != nil {
+			return written, err
+		}
+		if n < len(rest) {
+			return written, io.ErrShortWrite
+		}
+	}
+}
+
+// rest returns what is unread of the present block, or else the next one.
+func (r *reader) rest() ([]byte, error) {
+	switch {
+	case r.err != nil:
+		return nil, r.err
+	case r.used == len(r.block):
+		r.used = 0
+		r.block, r.err = r.blocks.next()
+	case r.blocks.ctx.Err() != nil:
+		r.err = runtime.Cancelled(r.blocks.ctx)
+	}
+	if r.err == nil {
+		return r.block[r.used:], nil
+	}
+	r.blocks.stop()
+	if r.err == io.EOF {
+		_ = r.blocks.session.End(nil)
+	} else {
+		r.err = r.blocks.session.End(r.err)
+	}
+	return nil, r.err
+}
+
+func (r *reader) consume(n int) {
+	if r.used += n; n > 0 && r.used == len(r.block) {
+		r.blocks.advance(len(r.block))
+	}
+}
+
+func (r *reader) Close() error {
+	r.blocks.stop()
+	// An observer hears of this only if the stream had not ended.
+	_ = r.blocks.session.End(transfer.Errorf(runtime.KindTransport, "the download was left unfinished: %w", fs.ErrClosed))
+	return nil
+}

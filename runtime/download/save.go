@@ -1,0 +1,106 @@
+package download
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
+)
+
+// SaveTo stores the object at path, which changes only once all of it is
+// verified and on stable storage. A file that is replaced passes on its
+// permissions.
+//
+// Until then the bytes are in a file beside path. After a failure or a crash,
+// a later SaveTo goes on from there if the object is the same, and otherwise
+// starts over. Calls on one path, in any process, take turns.
+func (d *Download) SaveTo(ctx context.Context, path string, opts ...runtime.CallOption) error {
+	ctx, session, err := runtime.Begin(ctx, d.call, opts)
+	if err != nil {
+		return err
+	}
+	err = d.save(ctx, session, path)
+	if _, known := errors.AsType[*runtime.Error](err); err != nil && !known {
+		err = runtime.NewError(runtime.KindStorage, runtime.Unknown, err)
+	}
+	return session.End(err)
+}
+
+func (d *Download) save(ctx context.Context, session *runtime.Session, path string) error {
+	if path == "" {
+		return transfer.Invalidf("the path is empty")
+	}
+	partial, err := lockPartial(ctx, path)
+	if err != nil && ctx.Err() != nil {
+		return runtime.Cancelled(ctx)
+	}
+	if err != nil {
+		return runtime.NewError(runtime.KindStorage, runtime.NotSent, err)
+	}
+	defer partial.release()
+
+	object, err := d.describe(ctx, session)
+	if err != nil {
+		return err
+	}
+	if partial.mayBePublished(object) && object.isAt(ctx, path) {
+		return syncFolderOf(path)
+	}
+	kept, err := partial.continueWith(ctx, object)
+	if err != nil {
+		return err
+	}
+	for {
+		err := object.appendTo(ctx, partial.data, kept)
+		if err == nil {
+			return partial.publish()
+		}
+		if failure, ok := errors.AsType[*runtime.Error](err); !ok || failure.Kind != runtime.KindIntegrity {
+			return err
+		}
+		// No one can tell which bytes are wrong, so none is worth keeping.
+		if cleared := partial.data.Truncate(0); cleared != nil || kept == 0 {
+			return err
+		}
+		kept = 0
+	}
+}
+
+// appendTo completes a file that holds the object's first kept bytes.
+func (o *object) appendTo(ctx context.Context, file *os.File, kept int64) error {
+	blocks, err := o.blocksAfter(ctx, io.NewSectionReader(file, 0, kept))
+	if err != nil {
+		return err
+	}
+	defer blocks.stop()
+	for {
+		block, err := blocks.next()
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if _, err := file.WriteAt(block, blocks.done); err != nil {
+			return err
+		}
+		blocks.advance(len(block))
+	}
+}
+
+// isAt reports whether the file at path is the object.
+func (o *object) isAt(ctx context.Context, path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	hash := sha256.New()
+	return err == nil && info.Size() == o.size &&
+		hashAll(ctx, hash, io.NewSectionReader(file, 0, o.size)) == nil && transfer.Digest(hash.Sum(nil)) == o.digest
+}

@@ -1,0 +1,220 @@
+package upload
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
+)
+
+const defaultParallel = 4
+
+// Parts is the protocol of numbered parts of one size. For generated code.
+type Parts struct {
+	// Size and SHA256 are in the opening request, and may be nowhere.
+	Size, SHA256 Slot
+	// UploadID and PartSize are in its response.
+	UploadID, PartSize runtime.Place
+	// FixedPartSize is set where the server does not choose the size.
+	FixedPartSize int64
+
+	Part     Part
+	Status   Status // may have no Operation
+	Complete Step
+	Abort    Step // may have no Operation
+}
+
+// Slot is a place in a request that the upload fills. For generated code.
+type Slot struct {
+	At runtime.Place
+	// Number is true where a body takes the value as a number, not as a string.
+	Number bool
+}
+
+// Request is a further operation that an upload calls. For generated code.
+type Request = transfer.Request
+
+// Step is a request about an open upload. For generated code.
+type Step struct {
+	Request
+	UploadID Slot
+}
+
+// Part is the step that stores one part. For generated code.
+type Part struct {
+	Step
+	Index      Slot
+	FirstIndex int64
+	SHA256     Slot // may be nowhere
+}
+
+// fill returns the value for the slot, unless that is nowhere.
+func (s Slot) fill(text string) []runtime.Value {
+	if s.At.In == 0 {
+		return nil
+	}
+	if number := runtime.RawJSON(text); s.Number && number.Kind() == '0' && number.IsValid() {
+		return []runtime.Value{{At: s.At, Value: number}}
+	}
+	return []runtime.Value{{At: s.At, Value: text}}
+}
+
+func decimal(n int64) string { return strconv.FormatInt(n, 10) }
+
+func (p *Parts) opening(j *job) runtime.Step {
+	return runtime.Step{Values: append(p.Size.fill(decimal(j.source.size)), p.SHA256.fill(j.source.digest.String())...)}
+}
+
+func (p *Parts) identify(opened *runtime.Answer) (string, error) {
+	id, _ := opened.Lookup(p.UploadID)
+	if id == "" {
+		return "", transfer.Unusable(opened, p.UploadID, "upload id")
+	}
+	return id, nil
+}
+
+func (p *Parts) step(j *job, step Step, repeat runtime.Repeat, values ...runtime.Value) runtime.Step {
+	var all []runtime.Value
+	if j.source != nil {
+		// Path values pass on, also those that the upload filled in itself.
+		all = slices.DeleteFunc(p.opening(j).Values, func(v runtime.Value) bool { return v.At.In != runtime.InPath })
+	}
+	return transfer.Step(j.session, step.Request, repeat, slices.Concat(all, step.UploadID.fill(j.id), values)...)
+}
+
+func (p *Parts) deletion(j *job) (runtime.Step, error) {
+	if p.Abort.Operation == nil {
+		return runtime.Step{}, transfer.Invalidf("the API's x-tenaz-upload has no abort")
+	}
+	return p.step(j, p.Abort, runtime.RepeatAlways), nil
+}
+
+func (p *Parts) finish(ctx context.Context, j *job, opened *runtime.Answer, result any) error {
+	var held holding
+	var err error
+	if opened != nil {
+		held.partSize, err = p.partSizeIn(opened, p.PartSize)
+	} else {
+		held, err = p.askStatus(ctx, j)
+	}
+	if err != nil {
+		return err
+	}
+	if err := p.sendMissing(ctx, j, held); err != nil {
+		return err
+	}
+	if err := j.source.checkUnchanged(ctx); err != nil {
+		return err
+	}
+	complete := p.step(j, p.Complete, runtime.RepeatAlways)
+	complete.Result, j.concluding = result, true
+	_, err = j.session.Run(ctx, complete)
+	return err
+}
+
+func (p *Parts) partSizeIn(answer *runtime.Answer, at runtime.Place) (int64, error) {
+	if at.In == 0 {
+		return p.FixedPartSize, nil
+	}
+	return transfer.Count(answer, at, 1, "part size")
+}
+
+// sendMissing sends nothing before every stored part has proved to be the source's.
+func (p *Parts) sendMissing(ctx context.Context, j *job, held holding) error {
+	parts := division{j.source.size, held.partSize}
+	if err := held.compare(ctx, j, parts); err != nil {
+		return err
+	}
+	if held.published {
+		j.advance(j.source.size)
+		return nil
+	}
+	var stored int64
+	for n := range held.parts {
+		offset, end := parts.bounds(n)
+		stored += end - offset
+	}
+	j.advance(stored)
+	return j.forEach(ctx, parts.count(), func(ctx context.Context, n int64) error {
+		if _, ok := held.parts[n]; ok {
+			return nil
+		}
+		return p.sendPart(ctx, j, parts, n)
+	})
+}
+
+func (p *Parts) sendPart(ctx context.Context, j *job, parts division, n int64) error {
+	offset, end := parts.bounds(n)
+	values := p.Part.Index.fill(decimal(p.Part.FirstIndex + n))
+	if p.Part.SHA256.At.In != 0 {
+		digest, err := j.source.digestOf(ctx, offset, end)
+		if err != nil {
+			return err
+		}
+		values = append(values, p.Part.SHA256.fill(digest.String())...)
+	}
+	step := p.step(j, p.Part.Step, runtime.RepeatPart, values...)
+	step.Body = j.source.body(offset, end, "")
+	if j.source.size == 0 && p.Status.Operation != nil {
+		// The one empty part may publish the upload, which then refuses it.
+		step.BeforeRepeat = func(ctx context.Context) (bool, error) {
+			held, err := p.askStatus(ctx, j)
+			return held.published, err
+		}
+	}
+	if _, err := j.session.Run(ctx, step); err != nil {
+		return err
+	}
+	j.session.Transferred(end - offset)
+	j.advance(end - offset)
+	return nil
+}
+
+func (s *source) digestOf(ctx context.Context, offset, end int64) (transfer.Digest, error) {
+	if end-offset == s.size {
+		return s.digest, nil
+	}
+	sum, err := s.sum(ctx, sha256.New(), offset, end)
+	return transfer.Digest(sum), err
+}
+
+// division cuts a source into parts, numbered from 0. An empty one has one part.
+type division struct{ size, partSize int64 }
+
+func (d division) count() int64 { return max(d.size-1, 0)/d.partSize + 1 }
+
+func (d division) bounds(n int64) (offset, end int64) {
+	offset = n * d.partSize
+	return offset, offset + min(d.partSize, d.size-offset)
+}
+
+// forEach runs work for 0 to count-1, several at once, until one fails.
+func (j *job) forEach(ctx context.Context, count int64, work func(context.Context, int64) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var (
+		next    atomic.Int64
+		workers sync.WaitGroup
+		failed  sync.Once
+		first   error
+	)
+	for range min(count, int64(cmp.Or(j.session.Transfer().Parallel, defaultParallel))) {
+		workers.Go(func() {
+			for n := next.Add(1) - 1; n < count; n = next.Add(1) - 1 {
+				if err := work(ctx, n); err != nil {
+					failed.Do(func() { first = err })
+					cancel()
+					return
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return first
+}

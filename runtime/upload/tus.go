@@ -1,0 +1,265 @@
+package upload
+
+import (
+	"cmp"
+	"context"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"errors"
+	"hash"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
+)
+
+const (
+	tusVersion      = "1.0.0"
+	tusMedia        = "application/offset+octet-stream"
+	defaultTusBlock = 8 << 20
+	// tus cannot show what it has stored, so the source's digest goes into the
+	// upload's metadata, for Resume to compare. Later releases must read it.
+	digestMetadata = "tenaz-sha256"
+
+	statusChecksumMismatch = 460
+)
+
+// tusChecksums are in order of preference.
+var tusChecksums = []tusChecksum{{"sha256", sha256.New}, {"sha512", sha512.New}, {"sha1", sha1.New}, {"md5", md5.New}}
+
+type tusChecksum struct {
+	name string // empty for none
+	hash func() hash.Hash
+}
+
+// Tus is the protocol tus 1.0, with its extensions creation, termination and
+// checksum. For generated code.
+type Tus struct{}
+
+// Receipt is the result of a tus upload, which has no completing operation.
+// Meta is that of the last response.
+type Receipt struct {
+	runtime.Meta
+	// URL is the upload's URL and id.
+	URL string
+}
+
+func header(name string, value any) runtime.Value {
+	return runtime.Value{At: transfer.Header(name), Value: value}
+}
+
+// withheld keeps out of a request what the document may declare for the opening one.
+func withheld(names ...string) []runtime.Value {
+	var values []runtime.Value
+	for _, name := range append(names, "Upload-Defer-Length", "Upload-Offset", "Upload-Checksum", "Content-Length", "Content-Type") {
+		values = append(values, header(name, nil))
+	}
+	return values
+}
+
+func (Tus) opening(j *job) runtime.Step {
+	metadata := digestMetadata + " " + base64.StdEncoding.EncodeToString([]byte(j.source.digest.String()))
+	if given, _ := j.session.Argument(transfer.Header("Upload-Metadata")).(string); given != "" {
+		metadata = given + "," + metadata
+	}
+	return runtime.Step{Values: append(withheld(),
+		header("Tus-Resumable", tusVersion), header("Upload-Length", j.source.size), header("Upload-Metadata", metadata))}
+}
+
+func (Tus) identify(opened *runtime.Answer) (string, error) {
+	location := opened.Header.Get("Location")
+	link, err := opened.URL.Parse(location)
+	if location == "" || err != nil {
+		return "", transfer.Unusable(opened, transfer.Header("Location"), "URL")
+	}
+	return link.String(), nil
+}
+
+func (Tus) deletion(j *job) (runtime.Step, error) {
+	t, err := newTusUpload(j)
+	if err != nil {
+		return runtime.Step{}, err
+	}
+	return t.step(http.MethodDelete, nil), nil
+}
+
+func (Tus) finish(ctx context.Context, j *job, opened *runtime.Answer, result any) error {
+	t, err := newTusUpload(j)
+	if err != nil {
+		return err
+	}
+	if opened != nil {
+		t.last = opened.Meta
+	} else if err := t.locate(ctx, j.source.size); err != nil {
+		return err
+	}
+	j.advance(t.offset)
+	if t.offset < j.source.size {
+		if err := t.chooseChecksum(ctx); err != nil {
+			return err
+		}
+	}
+	for t.offset < j.source.size {
+		if err := t.patch(ctx); err != nil {
+			return err
+		}
+		if gained := t.offset - j.done; gained > 0 {
+			j.session.Transferred(gained)
+			j.advance(gained)
+		}
+	}
+	t.last.Key = j.key
+	*result.(*Receipt) = Receipt{Meta: t.last, URL: t.link.String()}
+	return nil
+}
+
+// tusUpload is the conversation about one open upload.
+type tusUpload struct {
+	*job
+	endpoint, link *url.URL
+	checksum       tusChecksum
+	offset         int64 // as the server last said
+	sent           int64 // the furthest that this call has gone
+	last           runtime.Meta
+}
+
+func newTusUpload(j *job) (*tusUpload, error) {
+	endpoint, err := j.session.URL()
+	if err != nil {
+		return nil, err
+	}
+	// A bare id is the last segment of a URL beneath the endpoint.
+	link, err := endpoint.JoinPath("/").Parse(j.id)
+	if err != nil {
+		return nil, transfer.Invalidf("the id of a tus upload is its URL")
+	}
+	return &tusUpload{job: j, endpoint: endpoint, link: link}, nil
+}
+
+// step makes a request that the document need not declare. It has the opening
+// operation's server, credentials, headers and error envelope.
+func (t *tusUpload) step(method string, headers map[string]string) runtime.Step {
+	own, params := t.session.Operation()
+	return runtime.Step{
+		Operation: &runtime.Operation{
+			ID: own.ID, Method: method, Servers: own.Servers, Security: own.Security, Errors: own.Errors, Retry: runtime.RetrySafe,
+		},
+		Params: params,
+		Values: withheld("Tus-Resumable", "Upload-Length", "Upload-Metadata", "Upload-Concat"),
+		URL:    t.link,
+		Adjust: func(header http.Header, _ *url.URL, _ bool) {
+			header.Set("Tus-Resumable", tusVersion)
+			for name, value := range headers {
+				header.Set(name, value)
+			}
+		},
+		// The server may still be busy with a request that was cut.
+		Passing: []int{http.StatusLocked},
+	}
+}
+
+// locate asks how far the upload is, which cannot be past limit.
+func (t *tusUpload) locate(ctx context.Context, limit int64) error {
+	answer, err := t.session.Run(ctx, t.step(http.MethodHead, nil))
+	if err != nil {
+		return err
+	}
+	length, digest := answer.Header.Get("Upload-Length"), metadataValue(answer.Header, digestMetadata)
+	if length != "" && length != decimal(t.source.size) || digest != "" && digest != t.source.digest.String() {
+		return transfer.Errorf(runtime.KindIntegrity, "the upload was opened for other content than the source")
+	}
+	return t.moveTo(&answer, 0, limit)
+}
+
+func (t *tusUpload) moveTo(answer *runtime.Answer, least, most int64) error {
+	at := transfer.Header("Upload-Offset")
+	offset, err := transfer.Count(answer, at, least, "possible offset")
+	if err != nil || offset > most {
+		return transfer.Unusable(answer, at, "possible offset")
+	}
+	t.offset, t.sent, t.last = offset, max(t.sent, offset), answer.Meta
+	return nil
+}
+
+func (t *tusUpload) chooseChecksum(ctx context.Context) error {
+	offered := t.last.Header
+	if offered.Get("Tus-Checksum-Algorithm") == "" {
+		step := t.step(http.MethodOptions, nil)
+		step.URL, step.Adjust = t.endpoint, nil
+		answer, err := t.session.Run(ctx, step)
+		// A server or proxy need not know OPTIONS.
+		if failure, ok := errors.AsType[*runtime.Error](err); ok && failure.Kind != runtime.KindAPI {
+			return err
+		}
+		offered = answer.Header
+	}
+	algorithms := listIn(offered, "Tus-Checksum-Algorithm")
+	if i := slices.IndexFunc(tusChecksums, func(c tusChecksum) bool { return slices.Contains(algorithms, c.name) }); i >= 0 {
+		t.checksum = tusChecksums[i]
+	}
+	return nil
+}
+
+// patch sends the block at the offset, and moves the offset to where the server is.
+func (t *tusUpload) patch(ctx context.Context) error {
+	start := t.offset
+	end := start + min(cmp.Or(t.session.Transfer().BlockSize, defaultTusBlock), t.source.size-start)
+	// The last byte completes the upload, so this is the last chance.
+	if end == t.source.size && t.sent < end {
+		if err := t.source.checkUnchanged(ctx); err != nil {
+			return err
+		}
+	}
+	headers := map[string]string{"Upload-Offset": decimal(start)}
+	if t.checksum.name != "" {
+		sum, err := t.source.sum(ctx, t.checksum.hash(), start, end)
+		if err != nil {
+			return err
+		}
+		headers["Upload-Checksum"] = t.checksum.name + " " + base64.StdEncoding.EncodeToString(sum)
+	}
+	t.sent = max(t.sent, end)
+
+	step := t.step(http.MethodPatch, headers)
+	step.Body, step.Repeat = t.source.body(start, end, tusMedia), runtime.RepeatPart
+	// In tus a conflict says only that the offset has moved.
+	step.Passing = append(step.Passing, http.StatusConflict)
+	step.BeforeRepeat = func(ctx context.Context) (bool, error) {
+		err := t.locate(ctx, t.sent)
+		return t.offset != start, err
+	}
+	answer, err := t.session.Run(ctx, step)
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && failure.Status == statusChecksumMismatch {
+		failure = failure.Because(errors.New("the block was damaged on its way"))
+		failure.Kind = runtime.KindIntegrity
+		return failure
+	}
+	if err != nil || answer.Status == 0 {
+		return err
+	}
+	return t.moveTo(&answer, start+1, end)
+}
+
+func listIn(header http.Header, name string) []string {
+	members := strings.Split(strings.Join(header.Values(name), ","), ",")
+	for i, member := range members {
+		members[i] = strings.TrimSpace(member)
+	}
+	return members
+}
+
+func metadataValue(header http.Header, key string) string {
+	for _, pair := range listIn(header, "Upload-Metadata") {
+		if encoded, ok := strings.CutPrefix(pair, key+" "); ok {
+			value, _ := base64.StdEncoding.DecodeString(encoded)
+			return string(value)
+		}
+	}
+	return ""
+}
