@@ -2,12 +2,15 @@ package runtime
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"mime"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/replay"
 )
 
 // File is a binary body, or a file in a multipart body.
@@ -15,7 +18,8 @@ type File struct {
 	Name        string
 	ContentType string
 	// Open is called for each attempt and must give the same bytes each time.
-	// The client closes what it returns.
+	// The client closes what it returns. Where it fails the second time or gives
+	// other bytes, the request is not repeated.
 	Open func() (io.ReadCloser, error)
 }
 
@@ -34,6 +38,28 @@ func FileOf(name string, content []byte) File {
 		return memoryFile{bytes.NewReader(content)}, nil
 	}}
 }
+
+// FileFrom returns a file that can be read only once, so a request that has
+// begun to send it is not repeated. The caller closes reader.
+func FileFrom(name string, reader io.Reader) File {
+	var opened atomic.Bool
+	return File{Name: name, Open: func() (io.ReadCloser, error) {
+		if opened.Swap(true) {
+			return nil, errReadOnce
+		}
+		size, err := replay.SizeOf(reader)
+		return sizedReader{io.NopCloser(reader), size}, err
+	}}
+}
+
+var errReadOnce = errors.New("a file from FileFrom cannot be read twice")
+
+type sizedReader struct {
+	io.ReadCloser
+	size int64
+}
+
+func (r sizedReader) Size() int64 { return r.size }
 
 // memoryFile keeps the reader's Size and Seek, which io.NopCloser would hide.
 type memoryFile struct{ *bytes.Reader }

@@ -51,7 +51,7 @@ func (s *source) measure() (err error) {
 	if s.unread, err = s.reopen(); err != nil {
 		return err
 	}
-	if s.size, err = sizeOf(s.unread.Closer); err != nil {
+	if s.size, err = SizeOf(s.unread.Closer); err != nil {
 		s.close()
 		return err
 	}
@@ -64,8 +64,8 @@ func (s *source) measure() (err error) {
 	return nil
 }
 
-// sizeOf returns how many bytes are left in file, or -1.
-func sizeOf(file any) (int64, error) {
+// SizeOf returns how many bytes are left in file, or -1.
+func SizeOf(file any) (int64, error) {
 	size := int64(-1)
 	switch file := file.(type) {
 	case interface{ Stat() (fs.FileInfo, error) }:
