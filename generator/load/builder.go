@@ -27,9 +27,10 @@ type builder struct {
 	headers    registry[openapi3.Header]
 	schemes    openapi3.SecuritySchemes
 
-	unfilled  []*tree.Node // schemas that are referred to and not yet read
-	finishers []func()     // run once every component is read and named
-	copied    int          // values repeated by inlining
+	multipart map[*openapi3.Schema]bool // bodies whose files are marked
+	unfilled  []*tree.Node              // schemas that are referred to and not yet read
+	finishers []func()                  // run once every component is read and named
+	copied    int                       // values repeated by inlining
 	exhausted bool
 }
 
@@ -37,6 +38,7 @@ func newBuilder(src *sources) *builder {
 	return &builder{
 		sources:    src,
 		origins:    map[any]*tree.Node{},
+		multipart:  map[*openapi3.Schema]bool{},
 		schemas:    newRegistry[openapi3.Schema]("schemas"),
 		parameters: newRegistry[openapi3.Parameter]("parameters"),
 		bodies:     newRegistry[openapi3.RequestBody]("requestBodies"),

@@ -11,10 +11,10 @@ import (
 
 func (b *builder) document() *openapi3.T {
 	section := b.object(b.inline(b.root.Get("components")))
-	b.parameters.declare(cmp.Or(section.Get("parameters"), b.root.Get("parameters")))
-	b.responses.declare(cmp.Or(section.Get("responses"), b.root.Get("responses")))
-	b.bodies.declare(section.Get("requestBodies"))
-	b.headers.declare(section.Get("headers"))
+	b.parameters.declareAndLend(b, cmp.Or(section.Get("parameters"), b.root.Get("parameters")))
+	b.responses.declareAndLend(b, cmp.Or(section.Get("responses"), b.root.Get("responses")))
+	b.bodies.declareAndLend(b, section.Get("requestBodies"))
+	b.headers.declareAndLend(b, section.Get("headers"))
 	b.schemes = b.securitySchemes(cmp.Or(section.Get("securitySchemes"), b.root.Get("securityDefinitions")))
 	all := &openapi3.Components{Extensions: b.extensions(section), Schemas: b.declareSchemas(section), SecuritySchemes: b.schemes}
 

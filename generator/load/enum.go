@@ -73,7 +73,7 @@ func (b *builder) enumMembers(list *tree.Node) []*tree.Node {
 
 func (b *builder) moveEnumToItems(s *openapi3.Schema, n *tree.Node, members []*tree.Node) {
 	items := n.Get("items")
-	if referenceOf(items) != nil || items.Get("enum") != nil {
+	if referenceOf(n) != nil || referenceOf(items) != nil || items.Get("enum") != nil {
 		b.warn(members[0].Parent, "enum against type", "the members are not arrays, and the items have a type of their own; ignored")
 		return
 	}

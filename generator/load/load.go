@@ -20,7 +20,6 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/tenaz-go/tenaz/generator/load/overlay"
 	"github.com/tenaz-go/tenaz/generator/load/tree"
 	"github.com/tenaz-go/tenaz/generator/problem"
 )
@@ -65,39 +64,6 @@ func File(path string, opts Options) (*Document, error) {
 		return nil, err
 	}
 	return &Document{API: api, Name: filepath.Base(path), Warnings: src.warnings.Sorted(), sources: src, origins: b.origins}, nil
-}
-
-func (b *builder) applyOverlay(name string) error {
-	file, err := b.parse(name, name)
-	if err != nil {
-		return err
-	}
-	file.Overlay = true
-	b.exposeOperations()
-	// The overlay may be the cure for a reference that could not be followed.
-	defer b.forgetReferences()
-	return overlay.Apply(b.root, file.Root)
-}
-
-// exposeOperations copies the path items and operations that are references
-// into the entry file's tree, where an overlay's targets can reach them.
-func (b *builder) exposeOperations() {
-	expose := func(n *tree.Node) {
-		if hops, err := b.chain(n); err == nil && len(hops) > 1 && hops[len(hops)-1].Is(tree.Map) {
-			n.Become(b.inline(n).Clone())
-		}
-	}
-	for _, paths := range []*tree.Node{b.root.Get("paths"), b.root.Get("x-ms-paths")} {
-		expose(paths)
-		for _, item := range paths.Members() {
-			expose(item)
-			for _, member := range item.Members() {
-				if isMethod(member.Key) {
-					expose(member)
-				}
-			}
-		}
-	}
 }
 
 func (b *builder) readVersion() error {

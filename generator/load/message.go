@@ -114,14 +114,13 @@ func (b *builder) mediaType(name string, member *tree.Node, read func(*tree.Node
 		media.Encoding[field.Key] = &openapi3.Encoding{
 			Extensions:    b.extensions(field),
 			ContentType:   b.text(field.Get("contentType")),
-			Headers:       b.headerMap(field.Get("headers")),
 			Style:         b.style(field.Get("style"), "query"),
 			Explode:       b.optionalFlag(field.Get("explode")),
 			AllowReserved: b.flag(field.Get("allowReserved")),
 		}
 	}
 	if media.Schema != nil && strings.HasPrefix(strings.ToLower(name), "multipart/") {
-		b.finishers = append(b.finishers, func() { markFiles(media.Schema.Value, map[*openapi3.Schema]bool{}) })
+		b.finishers = append(b.finishers, func() { markFiles(media.Schema.Value, b.multipart) })
 	}
 	return media
 }

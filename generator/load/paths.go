@@ -55,6 +55,10 @@ func (b *builder) addPath(paths *openapi3.Paths, member *tree.Node) {
 		return
 	}
 	template := strings.TrimSpace(member.Key)
+	if strings.HasPrefix(template, "http://") || strings.HasPrefix(template, "https://") {
+		b.fail(member, "malformed path", "a path cannot be a whole URL; its scheme and host belong under servers")
+		return
+	}
 	if !strings.HasPrefix(template, "/") {
 		template = "/" + template
 		b.warn(member, "malformed path", "a path starts with a slash; read as %q", template)
@@ -73,8 +77,8 @@ func (b *builder) addPath(paths *openapi3.Paths, member *tree.Node) {
 			b.fail(source, "unknown method", "%q cannot be an HTTP method", source.Key)
 			continue
 		}
-		if source.Is(tree.Null) {
-			b.warn(source, "wrong type", "%s should be an operation, not null; ignored", source.Key)
+		if source.Is(tree.Null) || source.Is(tree.List) && len(source.Kids) == 0 {
+			b.wrongType(source, "an operation", "ignored")
 			continue
 		}
 		op := b.operation(source, n, inherited, template)

@@ -165,19 +165,22 @@ func (s *sources) within(base *tree.Node, fragment string) *tree.Node {
 		}
 		return s.labelsOf(base.File)["#"+fragment]
 	}
-	if found := s.descend(base, unescaped(fragment), 0); found != nil {
+	if found := s.descend(base, unescaped(fragment)); found != nil {
 		return found
 	}
-	return s.descend(base, fragment, 0)
+	return s.descend(base, fragment)
 }
 
 // descend follows a JSON pointer, through references where a key is absent.
-func (s *sources) descend(n *tree.Node, pointer string, detours int) *tree.Node {
+func (s *sources) descend(n *tree.Node, pointer string) *tree.Node {
 	const maxDetours = 16
+	detours := 0
+	s.descents++
+	defer func() { s.descents-- }()
 	for token := range jsontext.Pointer(pointer).Tokens() {
 		for n.Step(token) == nil {
 			ref := referenceOf(n)
-			if detours++; ref == nil || detours > maxDetours {
+			if detours++; ref == nil || detours > maxDetours || s.descents > tree.MaxDepth {
 				return nil
 			}
 			if _, begun := s.targets[ref]; !begun {
@@ -207,7 +210,7 @@ func (s *sources) intended(ref *tree.Node, home *tree.File, address, fragment st
 	if strings.HasPrefix(pointer, "/$defs/") || strings.HasPrefix(pointer, "/definitions/") {
 		for above := ref.Parent; above != nil; above = above.Parent {
 			if section, _, _ := strings.Cut(pointer[1:], "/"); above.Get(section) != nil {
-				if found := s.descend(above, pointer, 0); found != nil {
+				if found := s.descend(above, pointer); found != nil {
 					return found
 				}
 			}
@@ -220,7 +223,7 @@ func (s *sources) intended(ref *tree.Node, home *tree.File, address, fragment st
 	}
 	for _, root := range []*tree.Node{home.Root, s.root} {
 		for _, spelling := range spellings {
-			if found := s.descend(root, spelling, 0); found != nil && found != root {
+			if found := s.descend(root, spelling); found != nil && found != root {
 				return found
 			}
 		}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/load/tree"
@@ -42,6 +43,22 @@ func (r *registry[T]) declare(section *tree.Node) {
 	}
 }
 
+// declareAndLend is declare, after which a member that only points to another
+// file lends that its name.
+func (r *registry[T]) declareAndLend(b *builder, section *tree.Node) {
+	if hops, err := b.chain(section); err == nil {
+		section = flatten(hops)
+	}
+	r.declare(section)
+	for _, member := range slices.SortedFunc(slices.Values(section.Members()), byKey) {
+		if hops, err := b.chain(member); err == nil && r.names[hops[len(hops)-1]] == "" {
+			r.names[hops[len(hops)-1]] = r.names[member]
+		}
+	}
+}
+
+func byKey(a, b *tree.Node) int { return strings.Compare(a.Key, b.Key) }
+
 // share makes n a component.
 func (r *registry[T]) share(n *tree.Node) {
 	if _, ok := r.names[n]; !ok {
@@ -78,12 +95,6 @@ func component[T any](b *builder, r *registry[T], hops []*tree.Node, ref *string
 	}
 	if len(hops) > 1 {
 		r.share(target)
-		// A component that only points to another file lends it its name.
-		for _, hop := range hops[1:] {
-			if name := r.names[hop]; name != "" && target.File != b.root.File && (r.names[target] == "" || name < r.names[target]) {
-				r.names[target] = name
-			}
-		}
 	}
 	r.uses = append(r.uses, use{ref, target})
 	value, built := r.values[target]

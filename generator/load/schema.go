@@ -46,13 +46,13 @@ func (b *builder) fillSchema(s *openapi3.Schema, n *tree.Node) {
 		}
 	}
 	b.readType(s, n.Get("type"))
-	if referenceOf(n) != nil && s.Items == nil && s.Type.Is(openapi3.TypeArray) {
-		s.Type = nil // the target says what the items are
-	}
 	b.readProperties(s, n.Get("properties"))
-	b.completeArray(s, n)
 	b.readEnum(s, n)
 	b.readSamples(s, n)
+	if referenceOf(n) != nil && s.Items == nil && s.Properties == nil {
+		s.Type = nil // it can only repeat the target's, or contradict it
+	}
+	b.completeArray(s, n)
 }
 
 func dropParameterExtensions(extensions map[string]any) {
@@ -136,6 +136,7 @@ func (b *builder) readKeyword(s *openapi3.Schema, n *tree.Node) {
 		b.readRequired(s, n)
 	case "discriminator":
 		s.Discriminator = b.discriminator(n)
+		b.includeHeirs(n.Parent)
 	default:
 		b.readSubschemas(s, n)
 	}

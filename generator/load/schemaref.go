@@ -22,7 +22,7 @@ func (b *builder) declareSchemas(components *tree.Node) openapi3.Schemas {
 		b.schemas.declare(section)
 		declared = append(declared, section.Kids...)
 	}
-	slices.SortStableFunc(declared, func(x, y *tree.Node) int { return cmp.Compare(x.Key, y.Key) })
+	slices.SortStableFunc(declared, byKey)
 
 	// A component that only points to a schema with no name takes it as its own.
 	adopted := map[*tree.Node]bool{}
@@ -144,7 +144,7 @@ func (b *builder) schemaReference(n *tree.Node) *openapi3.SchemaRef {
 	named, concrete := b.firstNamed(hops[1:]), firstConcrete(hops[1:])
 	// A plain string or number inside another schema needs no name, and giving
 	// it one would change the type of the field that it was written for.
-	if parent := named.Parent; parent == nil || parent.Key != "properties" || declaresType(named) {
+	if parent := named.Parent; parent == nil || parent.Key != "properties" || !isPlain(named) {
 		b.schemas.share(named)
 	}
 	return located(b, b.useSchema(named, concrete), n)
@@ -167,14 +167,16 @@ func declaresType(n *tree.Node) bool {
 		case "properties", "enum", "allOf", "oneOf", "anyOf", "patternProperties", "not", "contentSchema", "schema", "content", "unevaluatedProperties":
 			return true
 		case "items", "additionalProperties":
-			return declaresType(member) || referenceOf(member) != nil && leadsInside(member)
+			return declaresType(member)
 		}
 		return false
 	})
 }
 
-// leadsInside reports whether n refers to a property, which may hold n itself.
-func leadsInside(n *tree.Node) bool { return strings.Contains(referenceOf(n).Text, "/properties/") }
+// isPlain reports whether a schema holds no other, and declares no type.
+func isPlain(n *tree.Node) bool {
+	return !declaresType(n) && referenceOf(n) == nil && n.Get("items") == nil && n.Get("additionalProperties") == nil
+}
 
 func (b *builder) freeForm(at *tree.Node) *openapi3.SchemaRef {
 	return &openapi3.SchemaRef{Value: located(b, &openapi3.Schema{}, at)}
@@ -182,6 +184,23 @@ func (b *builder) freeForm(at *tree.Node) *openapi3.SchemaRef {
 
 func (b *builder) typed(at *tree.Node, name, format string) *openapi3.SchemaRef {
 	return &openapi3.SchemaRef{Value: located(b, &openapi3.Schema{Type: &openapi3.Types{name}, Format: format}, at)}
+}
+
+// includeHeirs makes components of the schemas that extend parent in its own
+// file. A discriminator selects them by name, so nothing need refer to them.
+func (b *builder) includeHeirs(parent *tree.Node) {
+	section := schemasOf(parent.File.Root)
+	if parent.File == b.root.File || section == nil || parent.Parent != section || !b.afford(parent, len(section.Kids)/16) {
+		return
+	}
+	for _, heir := range section.Members() {
+		if bases := heir.Get("allOf"); bases.Is(tree.List) && slices.ContainsFunc(bases.Kids, func(base *tree.Node) bool {
+			return strings.HasSuffix(referenceOf(base).Str(), "/"+parent.Key)
+		}) {
+			b.schemas.share(heir)
+			b.schemaValue(heir)
+		}
+	}
 }
 
 func (b *builder) discriminator(n *tree.Node) *openapi3.Discriminator {

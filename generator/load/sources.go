@@ -19,6 +19,7 @@ type sources struct {
 	files    map[string]opened
 	targets  map[*tree.Node]resolved
 	labels   map[*tree.File]map[string]*tree.Node
+	descents int // pointers being followed, each on behalf of the one before
 	bytes    int64
 	nodes    int
 	warnings problem.List

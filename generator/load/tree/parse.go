@@ -32,7 +32,7 @@ func Parse(name string, data []byte) (file *File, warnings problem.List, err err
 	}
 
 	p := &parser{file: &File{Name: name}}
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+	if text := bytes.TrimSpace(data); len(text) > 0 && (text[0] == '{' || text[0] == '[') {
 		// YAML parsers refuse some valid JSON, and misread some that is broken.
 		err = p.readJSON(data)
 		if extension := strings.ToLower(filepath.Ext(name)); err == nil || extension != ".yaml" && extension != ".yml" {

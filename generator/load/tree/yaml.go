@@ -5,16 +5,37 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/tenaz-go/tenaz/generator/problem"
 )
 
+var (
+	versionDirective = regexp.MustCompile(`\A(\s*#.*\n)*\s*%YAML +1\.2`)
+	surrogatePair    = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+)
+
+func joinSurrogates(pair []byte) []byte {
+	char, _ := jsontext.AppendUnquote(nil, `"`+string(pair)+`"`) // the pattern admits only valid pairs
+	return fmt.Appendf(nil, `\U%08X`, bytes.Runes(char)[0])
+}
+
 func (p *parser) readYAML(data []byte) error {
+	// The parser reads YAML 1.2, but not a file that says so, nor JSON's way of
+	// escaping an emoji, which Java's writers use.
+	if at := versionDirective.FindIndex(data[:min(len(data), 4096)]); at != nil {
+		data = slices.Concat(data[:at[1]-1], []byte("1"), data[at[1]:])
+	}
 	root, err := p.onlyDocument(data)
+	if err != nil && surrogatePair.Match(data) {
+		root, err = p.onlyDocument(surrogatePair.ReplaceAllFunc(data, joinSurrogates))
+	}
 	if err != nil {
 		return err
 	}
