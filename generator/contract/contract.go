@@ -1,0 +1,121 @@
+// Package contract decides everything about a client: each name, type, key
+// grammar, precondition, envelope and transfer. Its result is plain data, which
+// the emitters print and which explain and diff read.
+package contract
+
+import "github.com/tenaz-go/tenaz/runtime"
+
+// API is the contract of a whole client. Its lists are sorted by Go name.
+type API struct {
+	Title      string
+	Servers    []runtime.Server
+	Schemes    []*Scheme
+	Operations []*Operation
+	Models     []*Model
+	Codes      []*Code
+}
+
+// Scheme is a way to send a credential.
+type Scheme struct {
+	runtime.Scheme
+	Option     string // the Go name of its option
+	FuncOption string // that of the option that takes a function; empty for a password
+	Password   bool   // it takes a user and a password
+	Doc        string
+}
+
+// Code is an error code that some operation lists.
+type Code struct {
+	Name  string
+	Value string
+}
+
+// Operation is one method on one path.
+type Operation struct {
+	ID         string // the operationId, or Name where that is missing or repeated
+	Name       string // of the Go method
+	ParamsName string
+	ResultName string
+	Method     string
+	Path       string // as the document writes it
+	Template   string // Path without a #fragment
+	Doc        string
+	Deprecated bool
+
+	Servers  []runtime.Server // only where they differ from the API's
+	Security [][]*Scheme
+
+	PathParams   []*Param // in the order of the template
+	Params       []*Param // query, header and cookie values, sorted by wire name
+	Bodies       []*Body
+	BodyRequired bool
+
+	Accept  string
+	Replies []runtime.Reply
+	Results []*Result
+
+	Retry    runtime.RetryClass
+	Key      *Key
+	IfMatch  *runtime.Match
+	ETag     bool // a response declares an ETag header
+	ETagFrom runtime.Place
+	Errors   *Envelope
+	Codes    []string // sorted
+}
+
+// IsWrite reports whether the method may change something.
+func (o *Operation) IsWrite() bool {
+	switch o.Method {
+	case "GET", "HEAD", "OPTIONS", "TRACE", "QUERY":
+		return false
+	}
+	return true
+}
+
+// Param is an argument or a field of a params struct.
+type Param struct {
+	Name       string // in Go
+	At         runtime.Place
+	Type       *Type
+	Required   bool
+	Style      string // the style tag that [runtime.Operation] describes
+	Doc        string
+	Deprecated bool
+}
+
+// Body is one form of a request body, and its field in the params struct.
+type Body struct {
+	runtime.BodyForm
+	Type *Type
+	Doc  string
+}
+
+// Result is a field of a result struct.
+type Result struct {
+	Field string
+	Type  *Type
+	Doc   string
+}
+
+// Key is an idempotency key: what the runtime needs, and the grammar as declared.
+type Key struct {
+	runtime.Key
+	Required bool
+	Patterns []string
+}
+
+// Envelope says where an error response holds what. Each list starts with the
+// most specific place.
+type Envelope struct {
+	Codes     []runtime.Place
+	Message   []runtime.Place
+	RequestID []runtime.Place
+	Field     []runtime.Place
+	Bodies    []ErrorBody
+}
+
+// ErrorBody is the type of the error responses of a status, a range or "default".
+type ErrorBody struct {
+	Status string
+	Type   *Type
+}

@@ -1,0 +1,204 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// errorsExtension is x-tenaz-errors.
+type errorsExtension struct {
+	Code      texts `json:"code"`
+	Message   texts `json:"message"`
+	RequestID texts `json:"request-id"`
+	Field     texts `json:"field"`
+	Codes     texts `json:"codes"`
+}
+
+var (
+	codeHeader      = regexp.MustCompile(`error(code|type)$`)
+	requestIDHeader = regexp.MustCompile(`(request|correlation|trace|debug)id$`)
+)
+
+// decideEnvelope finds where the errors of op hold their code, message, request
+// id and field, and which codes it lists.
+func (b *builder) decideEnvelope(op *operation) {
+	envelope := &Envelope{}
+	var parts []errorPart
+	var codeHeaders, idHeaders []runtime.Place
+	for _, r := range op.responses() {
+		if !r.isFailure() {
+			continue
+		}
+		if r.schema() != nil {
+			n := b.node(r.schema(), r.label, r.contents[0].pointer)
+			envelope.Bodies = append(envelope.Bodies, ErrorBody{Status: r.status, Type: b.typeOf(n)})
+			parts = append(parts, b.partsOfError(n)...)
+		}
+		if len(r.contents) > 0 && baseMedia(r.contents[0].media) == "application/problem+json" {
+			parts = append(parts, problemDetails...)
+		}
+		for _, name := range sortedKeys(r.Headers) {
+			at := runtime.Place{In: runtime.InHeader, Name: name}
+			if codeHeader.MatchString(squash(name)) {
+				codeHeaders = appendNew(codeHeaders, at)
+			} else if requestIDHeader.MatchString(squash(name)) && !strings.Contains(squash(name), "client") {
+				idHeaders = appendNew(idHeaders, at)
+			}
+		}
+	}
+	if envelope.Bodies == nil {
+		// Some APIs declare one schema for success and failure, with the errors as a member.
+		for _, n := range op.successes {
+			for _, part := range b.partsOfError(n) {
+				if first, rest := nextToken(part.pointer); rest != "" && errorWord.MatchString(squash(first)) {
+					parts = append(parts, part)
+				}
+			}
+		}
+	}
+	envelope.Codes = append(codeHeaders, codePlaces(parts)...)
+	envelope.Message = placesNamed(parts, messageNames)
+	envelope.RequestID = append(placesNamed(parts, requestIDNames), idHeaders...)
+	envelope.Field = placesNamed(parts, fieldNames)
+	envelope.Message = slices.DeleteFunc(envelope.Message, func(at runtime.Place) bool { return slices.Contains(envelope.Codes, at) })
+
+	op.Errors = envelope
+	if own := op.extensions.errors; own.off || b.defaults.errors.off && !own.isSet() {
+		op.Errors = &Envelope{Bodies: envelope.Bodies}
+	} else {
+		b.fillModels()
+		b.adjustEnvelope(op, b.defaults.errors)
+		b.adjustEnvelope(op, own)
+	}
+	for _, at := range op.Errors.Codes {
+		op.Codes = append(op.Codes, b.codesAt(op, at, parts)...)
+	}
+	slices.Sort(op.Codes)
+	op.Codes = slices.Compact(op.Codes)
+	if !op.Errors.hasPlaces() && op.Errors.Bodies == nil {
+		op.Errors = nil
+	}
+}
+
+func (e *Envelope) hasPlaces() bool {
+	return e != nil && len(e.Codes)+len(e.Message)+len(e.RequestID)+len(e.Field) > 0
+}
+
+// codesAt returns the codes that the error responses of op list at a place.
+func (b *builder) codesAt(op *operation, at runtime.Place, parts []errorPart) (codes []string) {
+	for _, part := range parts {
+		if at.In == runtime.InBody && part.pointer == at.Name {
+			codes = append(codes, part.values...)
+		}
+	}
+	guessed := codes != nil
+	for _, r := range op.responses() {
+		if !r.isFailure() || guessed {
+			continue
+		}
+		if header := r.Headers[at.Name]; at.In == runtime.InHeader && header != nil && header.Value != nil {
+			codes = append(codes, b.valuesAt(b.node(header.Value.Schema, r.label, r.pointer), "")...)
+		} else if at.In == runtime.InBody && r.schema() != nil {
+			codes = append(codes, b.valuesAt(b.node(r.schema(), r.label, r.pointer), at.Name)...)
+		}
+	}
+	return slices.DeleteFunc(codes, func(code string) bool { return code == "" })
+}
+
+// valuesAt returns the members of the enums at a JSON pointer within a schema.
+func (b *builder) valuesAt(n *node, pointer string) (values []string) {
+	if own := b.shape(n).enum; pointer == "" && own != nil {
+		return memberValues(own)
+	}
+	for _, leaf := range b.leaves(n) {
+		if pointer == "" {
+			values = append(values, memberValues(leaf.shape.enum)...)
+			continue
+		}
+		name, rest := nextToken(pointer)
+		if next := cmp.Or(leaf.shape.props[name], leaf.shape.items); next != nil {
+			values = append(values, b.valuesAt(next, rest)...)
+		}
+	}
+	return values
+}
+
+func memberValues(list []member) (values []string) {
+	for _, m := range list {
+		values = append(values, valueText(m.json))
+	}
+	return values
+}
+
+func (b *builder) adjustEnvelope(op *operation, s setting[errorsExtension]) {
+	if s.value == nil {
+		return
+	}
+	override := func(places *[]runtime.Place, field string, expressions texts) {
+		if expressions != nil {
+			*places = nil
+		}
+		for _, text := range expressions {
+			at, ok := b.expression(text, "response", s.pointer+"/"+field)
+			if !ok {
+				continue
+			}
+			*places = append(*places, at)
+			// Where the document describes no error, the extension is all that is known.
+			if bodies := op.Errors.Bodies; at.In == runtime.InBody && bodies != nil {
+				b.notePlace(s.pointer+"/"+field, slices.ContainsFunc(bodies, func(body ErrorBody) bool { return body.Type.At(at.Name) != nil }))
+			}
+		}
+	}
+	override(&op.Errors.Codes, "code", s.value.Code)
+	override(&op.Errors.Message, "message", s.value.Message)
+	override(&op.Errors.RequestID, "request-id", s.value.RequestID)
+	override(&op.Errors.Field, "field", s.value.Field)
+	op.Codes = append(op.Codes, s.value.Codes...)
+}
+
+// shareEnvelope lends the API's most common envelope to the operations that
+// describe no error, as they fail like the rest.
+func (b *builder) shareEnvelope() {
+	var common *Envelope
+	uses, most := map[string]int{}, 0
+	for _, op := range b.operations {
+		if e := op.Errors; e.hasPlaces() {
+			places := fmt.Sprint(e.Codes, e.Message, e.RequestID, e.Field)
+			if uses[places]++; uses[places] > most {
+				most, common = uses[places], &Envelope{Codes: e.Codes, Message: e.Message, RequestID: e.RequestID, Field: e.Field}
+			}
+		}
+	}
+	for _, op := range b.operations {
+		if op.Errors == nil && !op.extensions.errors.off && !b.defaults.errors.off {
+			op.Errors = common
+		}
+	}
+}
+
+// declareCodes makes a constant of each code.
+func (b *builder) declareCodes() {
+	seen := map[string]bool{}
+	for _, op := range b.api.Operations {
+		for _, value := range op.Codes {
+			if seen[value] {
+				continue
+			}
+			seen[value] = true
+			code := &Code{Value: value}
+			claim := nameClaim(&code.Name, "Code", value)
+			if strings.Contains(value, "://") {
+				trimmed := strings.TrimRight(value, "/#")
+				claim.Want, claim.Else = nameClaim(nil, "Code", trimmed[strings.LastIndexAny(trimmed, "/#")+1:]).Want, claim.Want
+			}
+			b.names.Add(claim)
+			b.api.Codes = append(b.api.Codes, code)
+		}
+	}
+}

@@ -1,0 +1,220 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenaz-go/tenaz/generator/keygrammar"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// keyExtension is x-tenaz-key.
+type keyExtension struct {
+	Header    string  `json:"header"`
+	Query     string  `json:"query"`
+	Body      string  `json:"body"`
+	MinLength *uint16 `json:"minLength"`
+	MaxLength *uint16 `json:"maxLength"`
+	Pattern   *string `json:"pattern"`
+	Format    *string `json:"format"`
+	Quoted    *bool   `json:"quoted"`
+	Lifetime  string  `json:"lifetime"`
+	InFlight  texts   `json:"in-flight"`
+}
+
+const defaultLifetime = 30 * time.Minute
+
+var (
+	// vendorHeaders are keys under other names, with how long each is known to be kept.
+	vendorHeaders = map[string]time.Duration{
+		"paypalrequestid": 6 * time.Hour, "xlineretrykey": defaultLifetime, "repeatabilityrequestid": defaultLifetime,
+	}
+	inFlightCode = regexp.MustCompile(`(?i)idempot.*(in.?flight|in.?progress|in.?use)`)
+	headerName   = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+)
+
+// decideKey settles the key of op, and with it whether op repeats.
+func (b *builder) decideKey(op *operation) {
+	own := op.extensions.key
+	honoured := false
+	switch {
+	case !op.IsWrite():
+		op.Retry = runtime.RetryRead
+		if own.value != nil {
+			b.fail(own.pointer, "extension", "only a write can have a key, and this is a %s", op.Method)
+		}
+	case own.off, !own.isSet() && b.defaults.key.off:
+	default:
+		honoured = b.findKey(op)
+	}
+	switch {
+	case op.extensions.retry == "never":
+		op.Retry = runtime.RetryNever
+	case honoured:
+		op.Retry = runtime.RetryKeyed
+	case op.extensions.retry == "safe":
+		op.Retry = runtime.RetrySafe
+	}
+}
+
+// findKey sets op.Key, and reports whether the server is known to honour it.
+func (b *builder) findKey(op *operation) (honoured bool) {
+	own, general := op.extensions.key, b.defaults.key
+	site, named := b.namedKeySite(op, own)
+	if !named {
+		site, named = b.namedKeySite(op, general)
+	}
+	if !named {
+		site = b.declaredKeySite(op)
+	}
+	if site == nil {
+		if own.value != nil && !named {
+			b.fail(own.pointer, "extension", "the operation declares no key, so x-tenaz-key must name a header or a place in the body")
+		}
+		return false
+	}
+	for _, p := range op.parameters {
+		p.managed = p.managed || samePlace(p.at, site.at) || isKeyParameter(p)
+	}
+	key := b.declaredKey(op, site)
+	b.adjustKey(key, general)
+	b.adjustKey(key, own)
+	b.planKey(op, key, site)
+	op.Key = key
+
+	if !named && own.value == nil && op.extensions.retry == "" && conditionalKey.MatchString(site.doc) {
+		b.warn(site.pointer, "conditional key", "not every server honours this key, so %s is not repeated; if yours does, add the overlay action %s",
+			op.Name, overlayFor(op, "x-tenaz-key: "+placeField(site.at)))
+		return false
+	}
+	return true
+}
+
+// namedKeySite returns the place that an extension names, if it names one. The
+// site is nil where op has no such place.
+func (b *builder) namedKeySite(op *operation, s setting[keyExtension]) (site *keySite, named bool) {
+	if s.value == nil {
+		return nil, false
+	}
+	places := slices.DeleteFunc([]runtime.Place{
+		{In: runtime.InHeader, Name: s.value.Header}, {In: runtime.InQuery, Name: s.value.Query}, {In: runtime.InBody, Name: s.value.Body},
+	}, func(at runtime.Place) bool { return at.Name == "" })
+	if len(places) == 0 {
+		return nil, false
+	}
+	switch at := places[0]; {
+	case len(places) > 1:
+		b.fail(s.pointer, "extension", "a key has one place: header, query or body")
+	case at.In == runtime.InHeader && !headerName.MatchString(at.Name):
+		b.fail(s.pointer+"/header", "extension", "%q cannot be the name of a header", at.Name)
+	case at.In == runtime.InBody && at.Name[0] != '/':
+		b.fail(s.pointer+"/body", "extension", "body must be a JSON pointer, such as /idempotency_key")
+	case at.In == runtime.InBody:
+		site = b.bodySite(op, at.Name)
+		b.notePlace(s.pointer+"/body", site != nil)
+		return site, site != nil || s.pointer == op.extensions.key.pointer
+	case op.parameter(at) != nil:
+		return b.parameterSite(op.parameter(at)), true
+	default:
+		return &keySite{at: at, pointer: s.pointer}, true
+	}
+	return nil, true
+}
+
+var mentionsUUID7 = regexp.MustCompile(`(?i)\buuid[ -]?(v|version )?7\b`)
+
+// declaredKey returns the key as the document's own schemas describe it.
+func (b *builder) declaredKey(op *operation, site *keySite) *Key {
+	key := &Key{Required: site.required}
+	key.At, key.Lifetime = site.at, cmp.Or(vendorHeaders[squash(site.at.Name)], defaultLifetime)
+	for _, n := range site.nodes {
+		for _, s := range []*shape{b.shape(n), b.form(n).shape} {
+			key.Min, key.Max = max(key.Min, s.minLength), tighterMax(key.Max, s.maxLength)
+			key.Patterns = appendNew(key.Patterns, s.patterns...)
+			if format := squash(s.format); strings.HasPrefix(format, "uuid") || format == "guid" {
+				key.Format = "uuid"
+				if strings.HasSuffix(format, "7") || mentionsUUID7.MatchString(site.doc) {
+					key.Format = "uuid7"
+				}
+			}
+		}
+	}
+	for _, code := range op.Codes {
+		if inFlightCode.MatchString(code) {
+			key.InFlight = append(key.InFlight, code)
+		}
+	}
+	return key
+}
+
+// adjustKey lets an extension override what is known of a key.
+func (b *builder) adjustKey(key *Key, s setting[keyExtension]) {
+	ext := s.value
+	if ext == nil {
+		return
+	}
+	if ext.MinLength != nil {
+		key.Min = int(*ext.MinLength)
+	}
+	if ext.MaxLength != nil {
+		key.Max = int(*ext.MaxLength)
+	}
+	if ext.Pattern != nil {
+		key.Patterns = slices.DeleteFunc([]string{*ext.Pattern}, func(pattern string) bool { return pattern == "" })
+	}
+	if ext.Format != nil {
+		if key.Format = *ext.Format; !slices.Contains([]string{"", "uuid", "uuid7"}, key.Format) {
+			b.fail(s.pointer+"/format", "extension", "format must be uuid or uuid7")
+			key.Format = ""
+		}
+	}
+	if ext.Quoted != nil {
+		key.Quoted = *ext.Quoted
+	}
+	if ext.InFlight != nil {
+		key.InFlight = ext.InFlight
+	}
+	if ext.Lifetime != "" {
+		var err error
+		if key.Lifetime, err = time.ParseDuration(ext.Lifetime); err != nil || key.Lifetime <= 0 {
+			b.fail(s.pointer+"/lifetime", "extension", "lifetime must be a duration in h, m or s, such as 24h")
+		}
+	}
+}
+
+// Grammar returns the grammar as declared.
+func (k *Key) Grammar() keygrammar.Spec {
+	return keygrammar.Spec{Min: k.Min, Max: k.Max, Patterns: k.Patterns, Format: k.Format}
+}
+
+// planKey works out how to draw and check keys.
+func (b *builder) planKey(op *operation, key *Key, site *keySite) {
+	grammar := fmt.Sprintf("%#v", key.Grammar())
+	plan, known := b.keyPlans[grammar]
+	if !known {
+		var err error
+		if plan, err = keygrammar.Compile(key.Grammar()); err != nil {
+			b.fail(site.pointer, "key grammar", "no key can be made for %s: %v; state the grammar with an overlay action such as %s",
+				op.Name, err, overlayFor(op, `x-tenaz-key: {pattern: "^[A-Za-z0-9-]+$", minLength: 16, maxLength: 64, format: ""}`))
+			return
+		}
+		b.keyPlans[grammar] = plan
+	}
+	if plan.Bits < 64 {
+		b.warn(site.pointer, "weak key", "this grammar leaves a key only %.0f random bits, so two calls may draw the same one", plan.Bits)
+	}
+	key.Must, key.MustNot = plan.Must, plan.MustNot
+	for _, run := range plan.Shape {
+		key.Shape = append(key.Shape, runtime.KeyRun(run))
+	}
+}
+
+// placeField writes the x-tenaz-key that names a place.
+func placeField(at runtime.Place) string {
+	field := map[runtime.Location]string{runtime.InHeader: "header", runtime.InQuery: "query", runtime.InBody: "body"}[at.In]
+	return fmt.Sprintf("{%s: %s}", field, jsonString(at.Name))
+}

@@ -1,0 +1,98 @@
+package contract
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// content is one media type of a body or response.
+type content struct {
+	*openapi3.MediaType
+	media   string
+	as      runtime.Encoding
+	pointer string // of its schema
+}
+
+func baseMedia(media string) string {
+	base, _, _ := strings.Cut(media, ";")
+	return strings.ToLower(strings.TrimSpace(base))
+}
+
+func isJSON(media string) bool {
+	base := baseMedia(media)
+	return base == "application/json" || base == "text/json" || strings.HasSuffix(base, "+json")
+}
+
+// contents lists the media types of a body or response, the one to prefer first.
+func contents(declared openapi3.Content, pointer string) (list []content) {
+	for media, value := range declared {
+		value = cmp.Or(value, &openapi3.MediaType{})
+		list = append(list, content{value, media, encodingOf(media, value.Schema), below(pointer, "content", media, "schema")})
+	}
+	oddness := func(c content) int {
+		switch base := baseMedia(c.media); {
+		case base == "application/json", base == "text/plain":
+			return 0
+		case strings.Contains(base, "*"):
+			return 3
+		case base == "text/json":
+			return 2
+		}
+		return 1
+	}
+	slices.SortFunc(list, func(x, y content) int {
+		return cmp.Or(cmp.Compare(x.as, y.as), cmp.Compare(oddness(x), oddness(y)), cmp.Compare(x.media, y.media))
+	})
+	return list
+}
+
+func encodingOf(media string, ref *openapi3.SchemaRef) runtime.Encoding {
+	schema := &openapi3.Schema{}
+	if ref != nil && ref.Value != nil {
+		schema = ref.Value
+	}
+	text := schema.Type.Is("string")
+	typed := schema.Type != nil || len(schema.Properties)+len(schema.AllOf)+len(schema.OneOf)+len(schema.AnyOf) > 0
+	switch base := baseMedia(media); {
+	case schema.Format == "binary":
+	case isJSON(media), (base == "*/*" || base == "application/*") && typed && !text:
+		return runtime.AsJSON
+	case base == "application/x-www-form-urlencoded" && !text:
+		return runtime.AsForm
+	case base == "multipart/form-data" && typed && !text:
+		return runtime.AsMultipart
+	case base == "text/event-stream":
+	case base == "text/plain", text && (strings.HasPrefix(base, "text/") || base == "*/*" || base == "application/x-www-form-urlencoded"):
+		return runtime.AsText
+	}
+	return runtime.AsStream
+}
+
+// concrete returns the media type to send where the document may give a range.
+func (c content) concrete() string {
+	switch {
+	case !strings.Contains(c.media, "*"):
+	case c.as == runtime.AsJSON:
+		return "application/json"
+	case c.as == runtime.AsText:
+		return "text/plain"
+	}
+	return c.media
+}
+
+// sameSchema reports whether two schemas are one, or are written alike.
+func sameSchema(x, y *openapi3.SchemaRef) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	if x.Ref != "" || y.Ref != "" {
+		return x.Ref == y.Ref
+	}
+	return reflect.DeepEqual(x.Value, y.Value)
+}

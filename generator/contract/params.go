@@ -1,0 +1,176 @@
+package contract
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/tenaz-go/tenaz/generator/goname"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// parameter is a declared parameter.
+type parameter struct {
+	*openapi3.Parameter
+	at      runtime.Place
+	node    *node
+	pointer string
+	asJSON  bool
+	managed bool // the runtime sends it, so it is no field
+}
+
+var locations = map[string]runtime.Location{
+	"path": runtime.InPath, "query": runtime.InQuery, "header": runtime.InHeader, "cookie": runtime.InCookie,
+}
+
+// transportHeaders follow from the body and the replies, whatever the document says.
+var transportHeaders = []string{"accept", "content-type", "content-length", "transfer-encoding", "host", "connection"}
+
+func (b *builder) readParameters(op *operation) {
+	_, query, _ := strings.Cut(op.Template, "?")
+	fixed, _ := url.ParseQuery(query)
+	for i, ref := range op.spec.Parameters {
+		p := &parameter{Parameter: ref.Value, at: runtime.Place{In: locations[ref.Value.In], Name: ref.Value.Name}}
+		word := cmp.Or(chosenName(p.Extensions), goname.Words(p.Name))
+		var name *label
+		name, p.pointer = home(ref.Ref, "Param", op.label.child(word), below(op.pointer, "parameters", strconv.Itoa(i)))
+		if p.at.In == 0 {
+			b.fail(p.pointer, "parameter", "a parameter cannot be in %q", p.In)
+			continue
+		}
+		schema, pointer := p.Schema, p.pointer+"/schema"
+		for media, content := range p.Content {
+			schema, pointer, p.asJSON = content.Schema, below(p.pointer, "content", media, "schema"), isJSON(media)
+		}
+		p.node = b.node(schema, name, pointer)
+		if p.node.component == "" {
+			p.node.property = true
+		}
+		p.managed = p.at.In == runtime.InHeader && slices.Contains(transportHeaders, strings.ToLower(p.Name)) ||
+			p.at.In == runtime.InQuery && fixed.Has(p.Name)
+		b.readExtensions(p.Extensions, p.pointer, onParameter)
+		op.parameters = append(op.parameters, p)
+	}
+	slices.SortFunc(op.parameters, func(x, y *parameter) int {
+		return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.In, y.In))
+	})
+}
+
+// parameter returns the parameter at a place, or nil.
+func (op *operation) parameter(at runtime.Place) *parameter {
+	for _, p := range op.parameters {
+		if samePlace(p.at, at) {
+			return p
+		}
+	}
+	return nil
+}
+
+func samePlace(x, y runtime.Place) bool {
+	return x == y || x.In == runtime.InHeader && y.In == runtime.InHeader && strings.EqualFold(x.Name, y.Name)
+}
+
+// decideParams makes arguments and fields of the parameters that are the caller's to give.
+func (b *builder) decideParams(op *operation) {
+	var arguments, fields goname.Scope
+	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "runtime", "context", "iter", "io", "download", "upload", "op"+op.Name)
+	for _, match := range pathVariable.FindAllStringSubmatch(op.Template, -1) {
+		at := runtime.Place{In: runtime.InPath, Name: match[1]}
+		if slices.ContainsFunc(op.PathParams, func(p *Param) bool { return p.At == at }) {
+			continue
+		}
+		param := &Param{At: at, Type: &Type{Kind: String}, Required: true}
+		name := at.Name
+		if p := op.parameter(at); p != nil {
+			param, name = b.param(op, p), cmp.Or(chosenName(p.Extensions), name)
+		}
+		if name = goname.Local(name); token.IsKeyword(name) || types.Universe.Lookup(name) != nil || token.IsExported(name) {
+			name = "the" + goname.Exported(name)
+		}
+		param.Name = arguments.Take(name)
+		op.PathParams = append(op.PathParams, param)
+	}
+
+	fields.Reserve("Body", "BodyForm", "BodyMultipart", "BodyRaw")
+	for _, p := range op.parameters {
+		if p.managed || p.at.In == runtime.InPath {
+			continue
+		}
+		param := b.param(op, p)
+		claim := withChosenName(nameClaim(&param.Name, "", p.Name), p.Extensions)
+		if claim.Else == claim.Want {
+			claim.Else += goname.Words(p.In)
+		}
+		if p.at.In != runtime.InQuery {
+			claim.Rank *= 2
+		}
+		fields.Add(claim)
+		op.Params = append(op.Params, param)
+	}
+	fields.Settle()
+}
+
+func (b *builder) param(op *operation, p *parameter) *Param {
+	param := &Param{
+		At: p.at, Type: b.typeOf(p.node), Required: p.Required || p.at.In == runtime.InPath,
+		Doc: p.Description, Deprecated: p.Deprecated,
+	}
+	if p.node.component == "" {
+		param.Doc = cmp.Or(param.Doc, b.shape(p.node).doc)
+	}
+	if param.Type.Kind == File || param.Type.Kind == Raw && !p.asJSON && b.shape(p.node).saysNothing() {
+		param.Type = &Type{Kind: String}
+	}
+	flags := styleFlags(p.Style, p.Explode, p.AllowReserved, p.at.In == runtime.InQuery || p.at.In == runtime.InCookie)
+	if p.asJSON {
+		flags = []string{"json"}
+	}
+	// A scheme that sends the same header makes the parameter only another way to give it.
+	credential := slices.ContainsFunc(slices.Concat(op.Security...), func(s *Scheme) bool { return samePlace(s.At, p.at) })
+	if credential {
+		param.Required = false
+	}
+	if credential || strings.EqualFold(p.Name, "Authorization") || p.Extensions["x-tenaz-secret"] == true {
+		flags = append(flags, "secret")
+	}
+	if !param.Required {
+		param.Type = optional(param.Type)
+	} else if param.Type.canBeNil() {
+		flags = append(flags, "required")
+	}
+	param.Style = strings.Join(flags, ",")
+	return param
+}
+
+// styleFlags returns the parts of a style tag, leaving out what is the default.
+func styleFlags(style string, explode *bool, reserved, formByDefault bool) []string {
+	usual := "simple"
+	if formByDefault {
+		usual = "form"
+	}
+	known := []string{"form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject"}
+	if !slices.Contains(known, style) {
+		style = usual
+	}
+	flags := []string{style}
+	if style == usual {
+		flags[0] = ""
+	}
+	switch {
+	case explode == nil, style == "deepObject":
+	case *explode && style != "form":
+		flags = append(flags, "explode")
+	case !*explode && style == "form":
+		flags = append(flags, "flat")
+	}
+	if reserved {
+		flags = append(flags, "reserved")
+	}
+	return flags
+}

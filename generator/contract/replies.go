@@ -1,0 +1,167 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// response is a declared response.
+type response struct {
+	*openapi3.Response
+	status   string
+	label    *label
+	pointer  string
+	contents []content
+}
+
+func (r response) isSuccess() bool { return r.status[0] == '2' }
+
+func (r response) isFailure() bool {
+	return r.status[0] == '4' || r.status[0] == '5' || r.status == "default"
+}
+
+// schema returns the schema of its JSON form, or nil.
+func (r response) schema() *openapi3.SchemaRef {
+	if len(r.contents) == 0 || r.contents[0].as != runtime.AsJSON {
+		return nil
+	}
+	return r.contents[0].Schema
+}
+
+// responses lists the responses of op by status. Exact statuses sort before their range.
+func (op *operation) responses() (list []response) {
+	declared := op.spec.Responses.Map()
+	named := false
+	for _, status := range sortedKeys(declared) {
+		ref := declared[status]
+		if ref == nil || ref.Value == nil || status == "" {
+			continue
+		}
+		r := response{Response: ref.Value, status: status}
+		word := "Response" + status
+		switch {
+		case len(r.Content) == 0:
+		case !named && (r.isSuccess() || status == "default" && !slices.ContainsFunc(list, response.isSuccess)):
+			word, named = "Response", true
+		case r.isFailure():
+			word = "Error" + strings.TrimPrefix(status, "default")
+		}
+		r.label, r.pointer = home(ref.Ref, "Response", op.label.child(word), below(op.pointer, "responses", status))
+		r.contents = contents(r.Content, r.pointer)
+		list = append(list, r)
+	}
+	return list
+}
+
+// results returns the responses that are results and not errors.
+func (op *operation) results() (results []response) {
+	all := op.responses()
+	for _, r := range all {
+		if r.isSuccess() {
+			results = append(results, r)
+		}
+	}
+	redirects := slices.ContainsFunc(all, func(r response) bool { return r.status[0] == '3' && r.status != "304" })
+	switch last := len(all) - 1; {
+	case redirects && op.Method == "GET" && !slices.ContainsFunc(results, func(r response) bool { return r.status == "200" || r.contents != nil }):
+		// The answer is wherever the redirect leads.
+		stream := content{MediaType: &openapi3.MediaType{}, media: "*/*", as: runtime.AsStream}
+		results = append(results, response{Response: &openapi3.Response{}, status: "2XX", contents: []content{stream}})
+	case results != nil:
+	case last >= 0 && all[last].status == "default" && !redirects:
+		results = append(results, all[last])
+		results[0].status = "2XX"
+	default:
+		results = append(results, response{Response: &openapi3.Response{}, status: "2XX"})
+	}
+	for _, r := range all {
+		final := r.status == "300" || r.status == "304" || op.IsWrite() && r.status >= "301" && r.status <= "303"
+		// A redirect that carries the API's error body reports that nothing was done.
+		refusal := r.schema() != nil && slices.ContainsFunc(all, func(other response) bool {
+			return other.isFailure() && sameSchema(r.schema(), other.schema())
+		})
+		if final && !refusal {
+			results = append(results, r)
+		}
+	}
+	return results
+}
+
+// decideReplies gives the result one field for each different body.
+func (b *builder) decideReplies(op *operation) {
+	var accept []string
+	var held []content // what each of op.Results holds
+	for _, r := range op.results() {
+		for name := range r.Headers {
+			op.ETag = op.ETag || strings.EqualFold(name, "ETag")
+		}
+		if len(r.contents) == 0 || op.Method == "HEAD" || slices.Contains([]string{"204", "205", "304"}, r.status) {
+			op.Replies = append(op.Replies, runtime.Reply{Status: r.status})
+			continue
+		}
+		first := r.contents[0]
+		if first.as != runtime.AsJSON && (first.as != runtime.AsText || r.contents[len(r.contents)-1].as != runtime.AsText) {
+			first.as = runtime.AsStream
+		}
+		at := slices.IndexFunc(held, func(c content) bool {
+			return c.as == first.as && (c.as != runtime.AsJSON || sameSchema(c.Schema, first.Schema))
+		})
+		if at < 0 {
+			at, held = len(held), append(held, first)
+			op.Results = append(op.Results, b.result(op, r, first))
+		}
+		op.Replies = append(op.Replies, runtime.Reply{Status: r.status, Field: op.Results[at].Field, As: first.as})
+		for _, c := range r.contents {
+			if r.isSuccess() && (first.as != runtime.AsJSON || c.media == first.media) {
+				accept = appendNew(accept, c.concrete())
+			}
+			if first.as == runtime.AsJSON && isAnotherBody(c, first) {
+				op.Replies = append(op.Replies, runtime.Reply{Status: r.status, Media: baseMedia(c.media), Field: "BodyRaw", As: runtime.AsStream})
+			}
+		}
+	}
+	if slices.ContainsFunc(op.Replies, func(r runtime.Reply) bool { return r.Field == "BodyRaw" }) {
+		doc := "BodyRaw is set in place of Body when the response is not JSON. Close it."
+		op.Results = append(op.Results, &Result{Field: "BodyRaw", Type: &Type{Kind: Stream}, Doc: doc})
+	}
+	op.Accept = b.accept(op, accept)
+}
+
+// isAnotherBody reports whether c is more than the JSON body under another label.
+func isAnotherBody(c, jsonForm content) bool {
+	base := baseMedia(c.media)
+	return c.as != runtime.AsJSON && base != "*/*" && !isJSON(base) && (base == "text/event-stream" || !sameSchema(c.Schema, jsonForm.Schema))
+}
+
+func (b *builder) result(op *operation, r response, c content) *Result {
+	result := &Result{Field: "Body"}
+	if len(op.Results) > 0 {
+		result.Field += r.status
+		result.Doc = result.Field + " is set when the status is " + r.status + "."
+	}
+	switch c.as {
+	case runtime.AsJSON:
+		n := b.node(c.Schema, r.label, c.pointer)
+		result.Type = b.valueType(n)
+		op.successes = append(op.successes, n)
+	case runtime.AsText:
+		result.Type = &Type{Kind: String}
+	default:
+		result.Type = &Type{Kind: Stream}
+		result.Doc = strings.TrimSpace(result.Doc + " The caller must close it.")
+	}
+	return result
+}
+
+// accept prefers an Accept parameter that admits only one value: that is how
+// some APIs choose their version.
+func (b *builder) accept(op *operation, media []string) string {
+	if p := op.parameter(runtime.Place{In: runtime.InHeader, Name: "Accept"}); p != nil && len(b.shape(p.node).enum) == 1 {
+		return valueText(b.shape(p.node).enum[0].json)
+	}
+	return strings.Join(media, ", ")
+}

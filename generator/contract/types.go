@@ -1,0 +1,205 @@
+package contract
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Kind is the sort of a Go type.
+type Kind uint8
+
+// The kinds.
+const (
+	Raw Kind = iota // free-form JSON
+	String
+	Int
+	Uint
+	Float
+	Bool
+	Time
+	Date
+	File
+	Stream
+	Slice
+	Map
+	Pointer
+	Nullable
+	Named    // a model
+	External // a type that the user's overlay names
+)
+
+var kindNames = [...]string{
+	Raw: "runtime.RawJSON", String: "string", Int: "int64", Uint: "uint64", Float: "float64", Bool: "bool",
+	Time: "runtime.Time", Date: "runtime.Date", File: "runtime.File", Stream: "io.ReadCloser",
+}
+
+// Type is a Go type, as a kind and its parts.
+type Type struct {
+	Kind   Kind
+	Elem   *Type  // of a Slice, Map, Pointer or Nullable
+	Model  *Model // of a Named type
+	Import string // of an External type; empty for one that needs none
+	Name   string // of an External type
+}
+
+// String writes the type for people.
+func (t *Type) String() string {
+	return t.Source(func(path string) string { return path[strings.LastIndexByte(path, '/')+1:] })
+}
+
+// Source writes the type as Go. The package name of each External type comes
+// from qualify.
+func (t *Type) Source(qualify func(path string) string) string {
+	switch t.Kind {
+	case Slice:
+		return "[]" + t.Elem.Source(qualify)
+	case Map:
+		return "map[string]" + t.Elem.Source(qualify)
+	case Pointer:
+		return "*" + t.Elem.Source(qualify)
+	case Nullable:
+		return "runtime.Nullable[" + t.Elem.Source(qualify) + "]"
+	case Named:
+		return t.Model.Name
+	case External:
+		if t.Import == "" {
+			return t.Name
+		}
+		return qualify(t.Import) + "." + t.Name
+	}
+	return kindNames[t.Kind]
+}
+
+// Equal reports whether two types of one contract are the same.
+func (t *Type) Equal(other *Type) bool {
+	if t.Elem != nil && other.Elem != nil {
+		return t.Kind == other.Kind && t.Elem.Equal(other.Elem)
+	}
+	return *t == *other
+}
+
+// Plain looks through pointers, Nullable and the names of slices and maps.
+func (t *Type) Plain() *Type {
+	for {
+		switch {
+		case t.Kind == Pointer, t.Kind == Nullable:
+			t = t.Elem
+		case t.Kind == Named && t.Model.Kind == Defined:
+			return t.Model.Base
+		default:
+			return t
+		}
+	}
+}
+
+// At returns the type that a JSON pointer leads to, or nil if the document has
+// nothing there. Anything within a free-form value is Raw, and in a union the
+// first variant that has the place counts.
+func (t *Type) At(pointer string) *Type {
+	if pointer == "" {
+		return t
+	}
+	token, rest := nextToken(pointer)
+	switch t = t.Plain(); t.Kind {
+	case Raw, External:
+		return &Type{}
+	case Map:
+		return t.Elem.At(rest)
+	case Slice:
+		if _, err := strconv.ParseUint(token, 10, 31); err == nil {
+			return t.Elem.At(rest)
+		}
+	case Named:
+		for _, field := range t.Model.Fields {
+			if field.JSON == token {
+				return field.Type.At(rest)
+			}
+		}
+		for _, variant := range t.Model.Variants {
+			if found := variant.Type.At(pointer); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// canBeNil reports whether nil can stand for "unset" without a pointer.
+func (t *Type) canBeNil() bool {
+	switch t.Kind {
+	case Raw, Slice, Map, Pointer:
+		return true
+	}
+	return t.Kind == Named && t.Model.Kind == Defined
+}
+
+func optional(t *Type) *Type {
+	if t.canBeNil() || t.Kind == Nullable {
+		return t
+	}
+	return &Type{Kind: Pointer, Elem: t}
+}
+
+// ModelKind is the sort of a declared type.
+type ModelKind uint8
+
+// The model kinds.
+const (
+	Struct ModelKind = iota
+	Enum
+	Union
+	Defined // a named slice or map
+	Alias   // another name for Base; no Type refers to it
+)
+
+// Model is a declared type.
+type Model struct {
+	Name       string
+	Kind       ModelKind
+	Doc        string
+	Deprecated bool
+
+	Fields   []*Field    // of a Struct, sorted by JSON name
+	Extra    *Type       // of a Struct: the values of the members that it does not list
+	Base     *Type       // of an Enum, Defined or Alias
+	Values   []*Constant // of an Enum, sorted by name
+	Variants []*Variant  // of a Union, sorted by name
+}
+
+// Field is a property of a Struct.
+type Field struct {
+	Name       string
+	JSON       string
+	Type       *Type
+	Required   bool // a request must hold it
+	OmitZero   bool
+	Doc        string
+	Deprecated bool
+}
+
+// Constant is a member of an Enum.
+type Constant struct {
+	Name    string
+	Literal string // in Go
+	Doc     string
+}
+
+// Variant is one of the things that a Union can hold. The fields from Kinds on
+// are those of runtime.Variant.
+type Variant struct {
+	Accessor    string
+	Constructor string
+	Type        *Type
+
+	Kinds    string
+	Values   []string
+	Tags     []Tag
+	Required []string
+	Common   bool
+}
+
+// Tag is a property whose values, given as JSON, tell variants apart.
+type Tag struct {
+	Name   string
+	Values []string
+}

@@ -1,0 +1,313 @@
+package contract
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json"
+
+	"github.com/tenaz-go/tenaz/generator/goname"
+)
+
+// variant is one alternative of a union. Unions within unions are spliced in,
+// so it is never a union itself.
+type variant struct {
+	form   *form
+	word   string
+	tags   []Tag // from discriminators
+	common bool
+}
+
+var typeWords = map[jsonTypes]string{
+	typeString: "String", typeInteger: "Int", typeNumber: "Float", typeBoolean: "Bool",
+	typeArray: "List", typeObject: "Object", 0: "Any",
+}
+
+// union decides the variants of a choice, of which base says what all share.
+func (b *builder) union(n *node, base *shape, c *choice) form {
+	baseNode := &node{shape: base, label: n.label.child("Base"), pointer: n.pointer}
+	result := form{node: n, shape: &shape{}}
+	var variants []*variant
+	for _, m := range c.members {
+		if m == n {
+			continue
+		}
+		word := b.variantWord(m)
+		f := b.form(b.withBase(baseNode, m, n.label.child(word)))
+		result.nullable = result.nullable || f.nullable
+		found := f.variants
+		if found == nil {
+			found = []*variant{{form: f, word: word}}
+		}
+		for _, v := range found {
+			if !v.common {
+				variants = append(variants, b.tagged(*v, base.discriminator, b.unwrapped(m)))
+			}
+		}
+	}
+	variants = b.distinct(b.joinScalars(n, variants))
+	if len(variants) == 1 && !c.subtypes {
+		only := *variants[0].form
+		only.nullable = result.nullable
+		return only
+	}
+	if len(variants) == 0 {
+		return form{node: n, shape: base, nullable: result.nullable}
+	}
+	if len(base.props) > 1 || len(base.props) == 1 && (c.subtypes || base.discriminator == nil) {
+		variants = append(variants, &variant{form: b.form(baseNode), word: "Base", common: true})
+	}
+	result.variants = variants
+	return result
+}
+
+// withBase returns m, merged with base if that adds anything to it.
+func (b *builder) withBase(base, m *node, name *label) *node {
+	from := base.shape
+	adds := false
+	for _, leaf := range b.leaves(m) {
+		to := leaf.shape
+		for prop := range from.props {
+			adds = adds || to.types == typeObject && to.props[prop] == nil
+		}
+		adds = adds || to.types == typeArray && from.items != nil && (to.items == nil || b.shape(to.items).saysNothing())
+		adds = adds || from.format != "" && to.format == "" && commonTypes(from.types, to.types)&typeScalar != 0 && m.component == ""
+	}
+	if !adds {
+		return m
+	}
+	return &node{parts: []*node{base, m}, label: name, pointer: m.pointer}
+}
+
+// tagged gives v the values by which a discriminator knows it. It came from the
+// alternative m.
+func (b *builder) tagged(v variant, discriminator *openapi3.Discriminator, m *node) *variant {
+	if discriminator == nil || v.form.shape.types != typeObject {
+		return &v
+	}
+	name := discriminator.PropertyName
+	if slices.ContainsFunc(v.tags, func(t Tag) bool { return t.Name == name }) {
+		return &v
+	}
+	var listed, mapped []string
+	quoted := true
+	if prop := v.form.shape.props[name]; prop != nil {
+		listed, quoted = memberTexts(b.shape(prop).enum), b.shape(prop).types&(typeInteger|typeNumber|typeBoolean) == 0
+	}
+	for _, value := range sortedKeys(discriminator.Mapping) {
+		target := refName(discriminator.Mapping[value].Ref)
+		if target != "" && (target == m.component || target == v.form.node.component) {
+			if quoted {
+				value = jsonString(value)
+			}
+			if listed == nil || slices.Contains(listed, value) {
+				mapped = append(mapped, value)
+			}
+		}
+	}
+	if own := jsonString(m.component); mapped == nil && m.component != "" && quoted && (listed == nil || slices.Contains(listed, own)) {
+		mapped = []string{own}
+	}
+	if mapped == nil {
+		mapped = listed
+	}
+	if mapped != nil {
+		v.tags = append(slices.Clone(v.tags), Tag{Name: name, Values: mapped})
+	}
+	return &v
+}
+
+// joinScalars makes one variant of all the strings, and so on for each scalar
+// type: enums are open, so one type holds them all.
+func (b *builder) joinScalars(n *node, variants []*variant) []*variant {
+	groups := map[jsonTypes][]*variant{}
+	var joined []*variant
+	for _, v := range variants {
+		if s := v.form.shape; s.types&typeScalar != 0 && s.external == nil && s.format != "binary" {
+			groups[s.types] = append(groups[s.types], v)
+		} else {
+			joined = append(joined, v)
+		}
+	}
+	alone := len(joined) == 0 && len(groups) == 1
+	for one := typeString; one <= typeBoolean; one <<= 1 {
+		if group := groups[one]; group != nil {
+			joined = append(joined, b.joinGroup(n, group, alone))
+		}
+	}
+	return joined
+}
+
+func (b *builder) joinGroup(n *node, group []*variant, alone bool) *variant {
+	first := group[0].form.shape
+	word := typeWords[first.types]
+	enums := slices.DeleteFunc(slices.Clone(group), func(v *variant) bool { return !v.form.isEnum() })
+	if len(enums) == 1 && enums[0].form.node.component != "" {
+		return enums[0]
+	}
+	all := &shape{types: first.types, format: first.format}
+	seen := map[string]bool{}
+	for _, v := range group {
+		s := v.form.shape
+		if s.format != all.format {
+			all.format = ""
+		}
+		for _, m := range s.enum {
+			if len(s.enum) == 1 && len(enums) > 1 {
+				m.doc = s.doc
+				if s.types != typeString {
+					m.name = cmp.Or(m.name, s.title)
+				}
+			}
+			// "Any string, or the empty one" is just a string.
+			if !seen[m.json] && (m.json != `""` || len(enums) == len(group)) {
+				seen[m.json] = true
+				all.enum = append(all.enum, m)
+			}
+		}
+	}
+	name := n.label.child(word)
+	if len(all.enum) == 1 && all.enum[0].json == `""` && !alone {
+		word, all.enum = "Empty", nil
+	}
+	if alone {
+		name = n.label
+	}
+	return &variant{form: b.form(&node{shape: all, label: name, pointer: n.pointer, property: n.property}), word: word}
+}
+
+// distinct drops each variant that has the type of an earlier one.
+func (b *builder) distinct(variants []*variant) []*variant {
+	type identity struct {
+		node         *node
+		types, items jsonTypes
+		format       string
+	}
+	seen := map[identity]*variant{}
+	return slices.DeleteFunc(variants, func(v *variant) bool {
+		id := identity{node: v.form.node}
+		if s := v.form.shape; s.types == typeArray && s.items != nil && id.node.component == "" {
+			id = identity{node: s.items, types: typeArray}
+			if items := b.shape(s.items); items.types&typeScalar != 0 && items.enum == nil && items.choices == nil && !items.nullable {
+				id = identity{types: typeArray, items: items.types, format: items.format}
+			}
+		}
+		if seen[id] != nil {
+			return true
+		}
+		seen[id] = v
+		return false
+	})
+}
+
+// variantWord returns what the accessor and constructor of m are named after.
+func (b *builder) variantWord(m *node) string {
+	s := b.shape(m)
+	if twin := b.twin(s); twin != nil && m.component == "" {
+		m = twin
+	}
+	if m.component != "" || m.label.word != "" && !m.property {
+		return m.label.word
+	}
+	return b.typeWord(s)
+}
+
+func (b *builder) typeWord(s *shape) string {
+	switch {
+	case s.format == "binary":
+		return "File"
+	case s.types == typeObject && s.props == nil && s.extra != nil:
+		return "Map"
+	case s.types == typeArray && s.items != nil && s.items.component != "":
+		return s.items.label.word + "List"
+	case s.types == typeArray && s.items != nil && b.shape(s.items).types&typeScalar != 0:
+		return b.typeWord(b.shape(s.items)) + "List"
+	}
+	return typeWords[s.types]
+}
+
+// wordMembers names the inline alternatives of a choice after what sets each
+// apart: a constant, a title, its type, or a property that only it requires.
+func (b *builder) wordMembers(c *choice, discriminator *openapi3.Discriminator) {
+	if c.worded {
+		return
+	}
+	c.worded = true
+	real := slices.DeleteFunc(slices.Clone(c.members), func(m *node) bool {
+		return b.shape(m).types == typeNull || b.shape(m).saysNothing()
+	})
+	if len(real) < 2 {
+		return
+	}
+	uses := map[string]int{}
+	candidates := make([][]string, len(real))
+	for i, m := range real {
+		candidates[i] = b.candidateWords(m, discriminator)
+		for _, word := range candidates[i] {
+			uses[word]++
+		}
+	}
+	for i, m := range real {
+		if m.component != "" || len(b.shape(m).choices) > 0 {
+			continue
+		}
+		m.label.word = b.typeWord(b.shape(m)) + strconv.Itoa(i+1)
+		if at := slices.IndexFunc(candidates[i], func(word string) bool { return uses[word] == 1 }); at >= 0 {
+			m.label.word = candidates[i][at]
+		}
+	}
+}
+
+func (b *builder) candidateWords(m *node, discriminator *openapi3.Discriminator) (words []string) {
+	s := b.shape(m)
+	if m.component != "" {
+		return []string{m.label.word}
+	}
+	if m.schema != nil && chosenName(m.schema.Extensions) != "" {
+		words = append(words, chosenName(m.schema.Extensions))
+	}
+	names := sortedKeys(s.props)
+	if discriminator != nil && s.props[discriminator.PropertyName] != nil {
+		names = append([]string{discriminator.PropertyName}, names...)
+	}
+	for _, name := range names {
+		if enum := b.shape(s.props[name]).enum; len(enum) == 1 && typeOfValue(enum[0].json) == typeString {
+			words = append(words, goname.Words(valueText(enum[0].json)))
+		}
+	}
+	if s.title != "" && len(s.title) <= 48 && s.types&typeScalar == 0 {
+		words = append(words, goname.Words(s.title))
+	}
+	words = append(words, b.typeWord(s))
+	for _, name := range sortedKeys(s.required) {
+		words = append(words, "With"+goname.Words(name))
+	}
+	for _, name := range names {
+		words = append(words, "With"+goname.Words(name))
+	}
+	return appendNew(nil, words...)
+}
+
+func memberTexts(list []member) (texts []string) {
+	for _, m := range list {
+		texts = append(texts, m.json)
+	}
+	slices.Sort(texts)
+	return texts
+}
+
+func jsonString(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+// valueText returns what a JSON string holds, and any other value as it is.
+func valueText(value string) string {
+	var text string
+	if json.Unmarshal([]byte(value), &text) != nil {
+		return value
+	}
+	return text
+}

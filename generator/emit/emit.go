@@ -1,0 +1,78 @@
+// Package emit prints a contract as Go source. It decides nothing.
+package emit
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+)
+
+// RuntimePath is the import path of the runtime, unless it is vendored.
+const RuntimePath = "github.com/tenaz-go/tenaz/runtime"
+
+// Options says what stands at the top of each file.
+type Options struct {
+	Header      string // the comment that marks a file as generated
+	Package     string
+	RuntimePath string
+}
+
+// Files returns the formatted files of a client, by name.
+func Files(api *contract.API, opts Options) (map[string][]byte, error) {
+	e := newEmitter(api, opts)
+	var models []declaration
+	var rendering errgroup.Group
+	rendering.Go(func() (err error) {
+		models, err = e.models()
+		return err
+	})
+	sources := split("operations", e.operations())
+	// Last, as it declares the descriptors that the operations turned out to share.
+	sources["client"] = []declaration{{source: e.client()}}
+	if err := rendering.Wait(); err != nil {
+		return nil, err
+	}
+	for name, declarations := range split("models", models) {
+		sources[name] = declarations
+	}
+
+	files := map[string][]byte{}
+	var mutex sync.Mutex
+	var formatting errgroup.Group
+	formatting.SetLimit(runtime.GOMAXPROCS(0))
+	for name, declarations := range sources {
+		formatting.Go(func() error {
+			content, err := e.file(name, declarations)
+			if err != nil {
+				return fmt.Errorf("a fault in tenaz made %s.gen.go invalid: %w", name, err)
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			files[name+".gen.go"] = content
+			return nil
+		})
+	}
+	return files, formatting.Wait()
+}
+
+// emitter holds the state of one run.
+type emitter struct {
+	api  *contract.API
+	opts Options
+	// shared holds the descriptors that operations have in common, as source, by variable name.
+	shared map[string]string
+
+	importMutex sync.Mutex
+	imports     map[string]string // the packages that source may name, and their paths
+}
+
+func newEmitter(api *contract.API, opts Options) *emitter {
+	return &emitter{api: api, opts: opts, shared: map[string]string{}, imports: map[string]string{
+		"context": "context", "io": "io", "iter": "iter", "time": "time",
+		"runtime": opts.RuntimePath, "download": opts.RuntimePath + "/download", "upload": opts.RuntimePath + "/upload",
+	}}
+}

@@ -1,0 +1,120 @@
+package emit
+
+import (
+	"fmt"
+	"path"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// constantNames names the values of the runtime's enumerations.
+var constantNames = map[any]string{
+	runtime.RetryRead: "RetryRead", runtime.RetryKeyed: "RetryKeyed", runtime.RetrySafe: "RetrySafe",
+	runtime.InBody: "InBody", runtime.InHeader: "InHeader", runtime.InQuery: "InQuery",
+	runtime.InPath: "InPath", runtime.InCookie: "InCookie",
+	runtime.AsJSON: "AsJSON", runtime.AsForm: "AsForm", runtime.AsMultipart: "AsMultipart",
+	runtime.AsText: "AsText", runtime.AsStream: "AsStream",
+}
+
+// literal writes a descriptor of the runtime as Go, leaving out zero fields. A
+// field of an interface type holds jen.Code, which is written as it is.
+func literal(descriptor any) *jen.Statement { return literalOf(reflect.ValueOf(descriptor), true) }
+
+func literalOf(v reflect.Value, withType bool) *jen.Statement {
+	composite := func(items []jen.Code) *jen.Statement {
+		if withType {
+			return jen.Id(v.Type().String()).Values(items...)
+		}
+		return jen.Values(items...)
+	}
+	var items []jen.Code
+	switch v.Kind() {
+	case reflect.Interface:
+		return jen.Add(v.Interface().(jen.Code))
+	case reflect.Pointer:
+		return jen.Op("&").Add(literalOf(v.Elem(), true))
+	case reflect.Slice:
+		for i := range v.Len() {
+			items = append(items, literalOf(v.Index(i), false))
+		}
+		return composite(items)
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
+				items = append(items, member(field.Name, literalOf(value, true)))
+			}
+		}
+		return composite(items)
+	case reflect.String:
+		return jen.Id(quote(v.String()))
+	}
+	if d, ok := v.Interface().(time.Duration); ok {
+		return duration(d)
+	}
+	if name, ok := constantNames[v.Interface()]; ok {
+		return jen.Id(path.Base(v.Type().PkgPath()) + "." + name)
+	}
+	if v.CanUint() {
+		return jen.Id(strconv.FormatUint(v.Uint(), 10))
+	}
+	return jen.Id(fmt.Sprintf("%#v", v.Interface()))
+}
+
+func member(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// lines writes the members of a composite literal, one on each line.
+func lines(members ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, members...)
+}
+
+func duration(d time.Duration) *jen.Statement {
+	for _, unit := range []struct {
+		size time.Duration
+		name string
+	}{{time.Hour, "Hour"}, {time.Minute, "Minute"}, {time.Second, "Second"}} {
+		if d%unit.size == 0 {
+			return jen.Id(fmt.Sprintf("%d * time.%s", d/unit.size, unit.name))
+		}
+	}
+	return jen.Id(strconv.FormatInt(int64(d), 10))
+}
+
+// quote writes a string literal, raw where that is easier to read.
+func quote(text string) string {
+	if quoted := strconv.Quote(text); !strings.ContainsAny(text, `"\`) || !strconv.CanBackquote(text) || strings.ContainsFunc(text, hidden) {
+		return quoted
+	}
+	return "`" + text + "`"
+}
+
+func hidden(r rune) bool { return !strconv.IsPrint(r) }
+
+// render writes code without formatting it; whole files are formatted later.
+func render(code ...jen.Code) string {
+	file := jen.NewFile("p")
+	file.NoFormat = true
+	for _, c := range code {
+		file.Add(c)
+	}
+	var source strings.Builder
+	_ = file.Render(&source) // only formatting and writing can fail
+	return strings.TrimSpace(strings.TrimPrefix(source.String(), "package p"))
+}
+
+// share returns a variable that holds value, declaring it once for all
+// operations. Its name follows from its content, so it stays as others come and go.
+func (e *emitter) share(prefix string, value jen.Code) *jen.Statement {
+	source := render(value)
+	name := prefix + "_" + checksum(source)
+	for e.shared[name] != "" && e.shared[name] != source {
+		name += "_"
+	}
+	e.shared[name] = source
+	return jen.Id(name)
+}

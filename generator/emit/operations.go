@@ -1,0 +1,160 @@
+package emit
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+func (e *emitter) operations() (declarations []declaration) {
+	for _, op := range e.api.Operations {
+		source := render(e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op))
+		declarations = append(declarations, declaration{op.Name, source + "\n\n"})
+	}
+	return declarations
+}
+
+// documented starts a declaration or field with its comment.
+func documented(paragraphs ...string) *jen.Statement { return jen.Id(comment(paragraphs...)) }
+
+func descriptorName(op *contract.Operation) string { return "op" + op.Name }
+
+func (e *emitter) method(op *contract.Operation) jen.Code {
+	result := jen.Id("runtime.Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
+	return jen.Line().Add(documented(methodDoc(op)...)).
+		Add(clientMethod(op.Name, e.callArguments(op)...)).Params(jen.Op("*").Id(op.ResultName), jen.Error()).
+		Block(jen.Return(result))
+}
+
+func clientMethod(name string, arguments ...jen.Code) *jen.Statement {
+	return jen.Func().Params(jen.Id("c").Op("*").Id("Client")).Id(name).Params(arguments...)
+}
+
+// arguments returns the path values and params of op, and its precondition if it needs one.
+func (e *emitter) arguments(op *contract.Operation) (list []jen.Code) {
+	for _, p := range op.PathParams {
+		list = append(list, jen.Id(p.Name).Id(e.goType(p.Type)))
+	}
+	list = append(list, jen.Id("params").Op("*").Id(op.ParamsName))
+	if op.IfMatch != nil && op.IfMatch.Required {
+		list = append(list, jen.Id("ifMatch").Id("runtime.Precondition"))
+	}
+	return list
+}
+
+// callArguments returns the arguments of op between a context and call options.
+func (e *emitter) callArguments(op *contract.Operation) []jen.Code {
+	return slices.Concat([]jen.Code{jen.Id("ctx").Id("context.Context")}, e.arguments(op), []jen.Code{jen.Id("opts").Id("...runtime.CallOption")})
+}
+
+// call returns the runtime.Call of op, from the names in arguments.
+func call(op *contract.Operation) *jen.Statement {
+	values := []jen.Code{jen.Op("&").Id(descriptorName(op)), jen.Id("params")}
+	for _, p := range op.PathParams {
+		values = append(values, jen.Id(p.Name))
+	}
+	code := jen.Id("c.core.Call").Call(values...)
+	if op.IfMatch != nil && op.IfMatch.Required {
+		code.Dot("If").Call(jen.Id("ifMatch"))
+	}
+	return code
+}
+
+var locationTags = map[runtime.Location]string{runtime.InQuery: "query", runtime.InHeader: "header", runtime.InCookie: "cookie"}
+
+func (e *emitter) paramsStruct(op *contract.Operation) jen.Code {
+	var fields []jen.Code
+	for _, p := range op.Params {
+		tag := locationTags[p.At.In] + ":" + strconv.Quote(p.At.Name)
+		if p.Style != "" {
+			tag += " style:" + strconv.Quote(p.Style)
+		}
+		fields = append(fields, documented(p.Doc, deprecation(p.Deprecated)).Id(p.Name).Id(e.goType(p.Type)).Id(quote(tag)))
+	}
+	for _, body := range op.Bodies {
+		media := ""
+		if len(op.Bodies) > 1 {
+			media = fmt.Sprintf("%s is sent as %s. Set only one form of the body.", body.Field, oneLine(body.Media))
+		}
+		fields = append(fields, documented(media, body.Doc).Id(body.Field).Id(e.goType(body.Type)))
+	}
+	doc := fmt.Sprintf("%s is the input of [Client.%s].", op.ParamsName, op.Name)
+	return jen.Line().Add(documented(doc)).Type().Id(op.ParamsName).Struct(fields...)
+}
+
+func (e *emitter) resultStruct(op *contract.Operation) jen.Code {
+	fields := []jen.Code{jen.Id("runtime.Meta")}
+	for _, result := range op.Results {
+		fields = append(fields, documented(result.Doc).Id(result.Field).Id(e.goType(result.Type)))
+	}
+	doc := fmt.Sprintf("%s is the result of [Client.%s].", op.ResultName, op.Name)
+	return jen.Line().Add(documented(doc)).Type().Id(op.ResultName).Struct(fields...)
+}
+
+// descriptor writes the runtime.Operation of op in three lines: where it goes,
+// what makes it safe, and what travels.
+func (e *emitter) descriptor(op *contract.Operation) jen.Code {
+	var route, safety, wire []jen.Code
+	set := func(line *[]jen.Code, name string, isSet bool, value func() jen.Code) {
+		if isSet {
+			*line = append(*line, member(name, value()))
+		}
+	}
+	plain := func(value any) func() jen.Code { return func() jen.Code { return literal(value) } }
+	shared := func(prefix string, value any) func() jen.Code {
+		return func() jen.Code { return e.share(prefix, literal(value)) }
+	}
+	var styles []string
+	for _, p := range op.PathParams {
+		styles = append(styles, p.Style)
+	}
+	var bodies []runtime.BodyForm
+	for _, body := range op.Bodies {
+		bodies = append(bodies, body.BodyForm)
+	}
+	set(&route, "ID", true, plain(op.ID))
+	set(&route, "Method", true, plain(op.Method))
+	set(&route, "Path", true, plain(op.Template))
+	set(&route, "PathStyles", strings.Join(styles, "") != "", plain(styles))
+	set(&route, "Servers", op.Servers != nil, shared("servers", op.Servers))
+	set(&safety, "Retry", op.Retry != runtime.RetryNever, plain(op.Retry))
+	set(&safety, "Key", op.Key != nil, func() jen.Code { return e.share("key", literal(&op.Key.Key)) })
+	set(&safety, "IfMatch", op.IfMatch != nil, plain(op.IfMatch))
+	set(&safety, "ETag", op.ETag, plain(true))
+	set(&safety, "ETagFrom", op.ETagFrom.In != 0, plain(op.ETagFrom))
+	set(&safety, "Security", op.Security != nil, func() jen.Code { return e.share("security", security(op)) })
+	set(&wire, "Bodies", bodies != nil, shared("bodies", bodies))
+	set(&wire, "BodyRequired", op.BodyRequired, plain(true))
+	set(&wire, "Accept", op.Accept != "", plain(op.Accept))
+	set(&wire, "Replies", true, shared("replies", op.Replies))
+	set(&wire, "Errors", op.Errors != nil, func() jen.Code { return e.share("errors", e.envelope(op.Errors)) })
+	return jen.Line().Var().Id(descriptorName(op)).Op("=").Id("runtime.Operation").Add(lines(jen.List(route...), jen.List(safety...), jen.List(wire...)))
+}
+
+func schemeName(scheme *contract.Scheme) string { return "scheme" + scheme.Option }
+
+func security(op *contract.Operation) jen.Code {
+	return jen.Id("[][]*runtime.Scheme").ValuesFunc(func(alternatives *jen.Group) {
+		for _, all := range op.Security {
+			alternatives.ValuesFunc(func(schemes *jen.Group) {
+				for _, scheme := range all {
+					schemes.Op("&").Id(schemeName(scheme))
+				}
+			})
+		}
+	})
+}
+
+func (e *emitter) envelope(from *contract.Envelope) jen.Code {
+	envelope := &runtime.Envelope{Codes: from.Codes, Message: from.Message, RequestID: from.RequestID, Field: from.Field}
+	for _, body := range from.Bodies {
+		envelope.Bodies = append(envelope.Bodies, runtime.ErrorBody{Status: body.Status, Type: e.nilPointer(body.Type)})
+	}
+	return literal(envelope)
+}

@@ -1,0 +1,75 @@
+// Package generator turns an OpenAPI document into a Go client.
+//
+// Data moves one way, through one package for each stage: load reads the
+// document, contract decides everything about the client, emit prints it, and
+// write puts the files in place.
+package generator
+
+import (
+	"path/filepath"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/emit"
+	"github.com/tenaz-go/tenaz/generator/load"
+	"github.com/tenaz-go/tenaz/generator/problem"
+	"github.com/tenaz-go/tenaz/generator/write"
+)
+
+// Source says which API to read.
+type Source struct {
+	Document string
+	Overlays []string
+	// Root is the folder that references may not leave. The default is the
+	// enclosing repository, or else the document's folder.
+	Root string
+	// Include keeps only these tags and operations, if it is not empty.
+	Include []string
+	// Strict makes warnings errors.
+	Strict bool
+}
+
+// Options says what to generate, and where.
+type Options struct {
+	Source
+	Dir     string
+	Package string
+}
+
+// Contract reads a document and decides its contract. What is wrong with the
+// document comes back as a [problem.List] or [problem.Problem].
+func Contract(source Source) (api *contract.API, warnings problem.List, err error) {
+	doc, err := load.File(source.Document, load.Options{Overlays: source.Overlays, Root: source.Root})
+	if err != nil {
+		return nil, nil, err
+	}
+	api, warnings, err = contract.Build(doc, contract.Options{Include: source.Include})
+	warnings = append(warnings, doc.Warnings...).Sorted()
+	if err == nil && source.Strict && len(warnings) > 0 {
+		return nil, nil, warnings
+	}
+	return api, warnings, err
+}
+
+// Generate writes a client. After an error the folder is as it was.
+func Generate(opts Options) (warnings problem.List, err error) {
+	changes, warnings, err := Plan(opts)
+	if err != nil {
+		return warnings, err
+	}
+	return warnings, write.Apply(changes)
+}
+
+// Plan returns what Generate would change, and writes nothing.
+func Plan(opts Options) (changes []write.Change, warnings problem.List, err error) {
+	api, warnings, err := Contract(opts.Source)
+	if err != nil {
+		return nil, warnings, err
+	}
+	header := write.Header(filepath.Base(opts.Document))
+	files, err := emit.Files(api, emit.Options{Header: header, Package: opts.Package, RuntimePath: emit.RuntimePath})
+	if err != nil {
+		return nil, warnings, err
+	}
+	changes, err = write.Plan(write.Folder{Path: opts.Dir, Files: files})
+	return changes, warnings, err
+}
