@@ -18,6 +18,8 @@ type ledger struct {
 	name   string
 	id     string
 	sender string
+	// content identifies what an upload sends, and is empty for a plain call.
+	content string
 
 	version string
 	entry   *entry.Entry // as last loaded or stored; nil for none
@@ -43,10 +45,14 @@ func (c *Client) ledgerFor(name string) *ledger {
 }
 
 func (l *ledger) newEntry(req *request) *entry.Entry {
-	return &entry.Entry{
+	e := &entry.Entry{
 		Account: entry.Text(l.client.account), Name: entry.Text(l.name), State: entry.NotSent,
-		Operation: entry.Text(req.op.ID), Server: entry.Text(req.server.base), Key: entry.Text(req.key), Digest: req.digest(),
+		Operation: entry.Text(req.op.ID), Server: entry.Text(req.server.base), Key: entry.Text(req.key), Digest: req.digest(l.content),
 	}
+	if l.content != "" {
+		e.Upload = &entry.Upload{}
+	}
+	return e
 }
 
 func (l *ledger) load(ctx context.Context) *Error {
@@ -170,7 +176,7 @@ func (l *ledger) succeed(ctx context.Context, own *entry.Entry, receipt *entry.R
 	err := l.update(ctx, receiptGrace, func(e *entry.Entry) *entry.Entry {
 		e = cmp.Or(e, own.Clone())
 		done := e.State == entry.Applied && (e.Closed || e.Receipt != nil || receipt == nil)
-		if done || e.Key != own.Key || e.Digest != own.Digest {
+		if done || !sameCall(e, own) {
 			return nil
 		}
 		e.Finish(entry.Applied, time.Now().UTC())
@@ -194,7 +200,11 @@ func (l *ledger) awaitRivals(ctx context.Context, retry Retry) bool {
 	patience := min(rivalPatience, limitOf(retry.MaxWait))
 	for pause := 5 * time.Millisecond; l.entry != nil && l.entry.State == entry.Unknown; pause = min(2*pause, 200*time.Millisecond) {
 		rivals := l.entry.Senders
-		if len(rivals) == 0 || time.Since(rivals[len(rivals)-1].Since) > patience || time.Since(start) > patience {
+		if len(rivals) == 0 || time.Since(start) > patience {
+			return false
+		}
+		// A sender that began long ago is most likely dead, unless it uploads.
+		if l.content == "" && time.Since(rivals[len(rivals)-1].Since) > patience {
 			return false
 		}
 		if sleep(ctx, pause); ctx.Err() != nil || l.load(ctx) != nil {
@@ -202,6 +212,26 @@ func (l *ledger) awaitRivals(ctx context.Context, retry Retry) bool {
 		}
 	}
 	return true
+}
+
+func sameCall(e, own *entry.Entry) bool {
+	return e != nil && e.Key == own.Key && e.Digest == own.Digest
+}
+
+// hasReceiptFor reports whether any sender has got the receipt of own's call.
+func (l *ledger) hasReceiptFor(own *entry.Entry) bool {
+	return sameCall(l.entry, own) && l.entry.Receipt != nil
+}
+
+// weigh gives one sender's failure the outcome of all of them.
+func (l *ledger) weigh(own *entry.Entry, failure *Error) *Error {
+	if sameCall(l.entry, own) {
+		failure.Outcome = failure.Outcome.then(outcomeOf(l.entry))
+	}
+	if failure.Outcome == Unknown && failure.Advice == "" && adviceByStatus[failure.Status] == "" {
+		failure.Advice = adviceToResume
+	}
+	return failure
 }
 
 // explain gives a failure that sent nothing the key and outcome of the entry.

@@ -39,13 +39,13 @@ var (
 
 const (
 	adviceToSettle = "Find out from the server whether the call took effect, and settle its entry in the journal."
-	adviceToResume = "The call may have taken effect; make it again under the same name, or run Recover."
+	adviceToResume = "The call may have taken effect; make it again under the same name."
 )
 
 // runOnce is run for a named call.
 func (s *Session) runOnce(ctx context.Context, step *Step) (Answer, *Error) {
 	if step.Operation != nil || step.Result == nil || step.URL != nil {
-		return Answer{}, invalid("Once names a single call or an upload")
+		return Answer{}, invalid("Once names a plain call, or the Send of an upload")
 	}
 	if s.call.op.Key == nil {
 		return Answer{}, invalid("Once needs an operation that takes an idempotency key")
@@ -56,6 +56,9 @@ func (s *Session) runOnce(ctx context.Context, step *Step) (Answer, *Error) {
 			return Answer{}, err
 		}
 		req, next, err := s.prepareNamed(ctx, step, named)
+		if err == nil && req.key == "" {
+			err = invalid("Once needs an idempotency key, and this form of the body has no place for one")
+		}
 		if err != nil {
 			return Answer{}, named.explain(s.unsent(err))
 		}
@@ -74,7 +77,7 @@ func (s *Session) prepareNamed(ctx context.Context, step *Step, named *ledger) (
 		if err != nil {
 			return nil, nil, err
 		}
-		same := req.key == key.kept && req.digest() == old.Digest
+		same := req.key == key.kept && req.digest(named.content) == old.Digest
 		switch {
 		case same && old.Request != nil:
 			// Other headers may have changed, and one of them may scope the key.
@@ -105,13 +108,8 @@ func nameReused() *Error {
 // sendNamed sends req if its entry allows, and records the start and the end.
 // It returns errOvertaken where the entry has changed since it was loaded.
 func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named *ledger, e *entry.Entry) (Answer, *Error) {
-	now := time.Now().UTC()
-	if hadNoEffect(e) && (e.State == entry.NotSent || now.After(e.Expires)) {
-		e.FirstSent = now
-	}
-	e.Expires = e.FirstSent.Add(req.op.Key.Lifetime)
+	setLifetime(req.op, e)
 	obstacle := repeatObstacle(req.op, e)
-
 	switch {
 	case e.State == entry.Applied && (e.Receipt != nil || e.Closed || obstacle != nil):
 		return named.receipt(req.op, step.Result)
@@ -130,48 +128,60 @@ func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named
 		}
 	}
 
-	step.KeepBody = true
-	step.BeforeRepeat = func(context.Context) (bool, error) {
-		if obstacle := repeatObstacle(req.op, e); obstacle != nil {
-			return false, obstacle
-		}
-		return false, nil
-	}
+	step.KeepBody, step.BeforeRepeat = true, whileRepeatable(req.op, e)
 	answer, failure := s.send(ctx, step, req)
 	if failure == nil || failure.Outcome == Applied {
 		named.succeed(ctx, e, receiptOf(answer, failure))
 		return answer, failure
 	}
 	named.end(ctx, failure)
-	if failure.Status == http.StatusConflict || slices.ContainsFunc(req.op.Key.InFlight, failure.hasCode) {
-		// The server may be busy with this very request, from another process.
+	if mayBeCollision(req.op, failure) {
 		named.awaitRivals(ctx, s.config.retry)
 	}
-	return named.verdict(req, step.Result, failure)
+	if named.hasReceiptFor(e) {
+		return named.receipt(req.op, step.Result)
+	}
+	return Answer{}, named.weigh(e, failure)
+}
+
+// mayBeCollision reports whether the server may have refused because it is busy
+// with this very request, from another process.
+func mayBeCollision(op *Operation, failure *Error) bool {
+	return failure.Status == http.StatusConflict || op.Key != nil && slices.ContainsFunc(op.Key.InFlight, failure.hasCode)
+}
+
+// setLifetime dates an entry that is about to be sent. A key that the server
+// has refused and may still remember keeps its first date.
+func setLifetime(op *Operation, e *entry.Entry) {
+	now := time.Now().UTC()
+	if e.State == entry.NotSent || e.State == entry.Rejected && now.After(e.Expires) {
+		e.FirstSent = now
+	}
+	if e.Key != "" {
+		e.Expires = e.FirstSent.Add(op.Key.Lifetime)
+	}
+}
+
+// whileRepeatable is a BeforeRepeat, for a key can expire between two attempts.
+func whileRepeatable(op *Operation, e *entry.Entry) func(context.Context) (bool, error) {
+	return func(context.Context) (bool, error) {
+		if obstacle := repeatObstacle(op, e); obstacle != nil {
+			return false, obstacle
+		}
+		return false, nil
+	}
 }
 
 // repeatObstacle says why a request that has been sent must not go again, if so.
 func repeatObstacle(op *Operation, e *entry.Entry) *Error {
 	cause := errKeyExpired
-	if op.Retry == RetryNever {
+	switch {
+	case e.Key == "":
+		return nil // only an upload is opened without a key, and an empty one does no harm
+	case op.Retry == RetryNever:
 		cause = errSentOnce
-	} else if time.Now().Before(e.Expires) {
+	case time.Now().Before(e.Expires):
 		return nil
 	}
 	return &Error{Kind: KindInvalid, Outcome: Unknown, Key: string(e.Key), Advice: adviceToSettle, cause: cause}
-}
-
-// verdict weighs one sender's failure against what the entry says of all of
-// them. If another got the receipt, the call has succeeded.
-func (l *ledger) verdict(req *request, result any, failure *Error) (Answer, *Error) {
-	if e := l.entry; e != nil && string(e.Key) == req.key {
-		if e.Receipt != nil {
-			return l.receipt(req.op, result)
-		}
-		failure.Outcome = failure.Outcome.then(outcomeOf(e))
-	}
-	if failure.Outcome == Unknown && failure.Advice == "" && adviceByStatus[failure.Status] == "" {
-		failure.Advice = adviceToResume
-	}
-	return Answer{}, failure
 }

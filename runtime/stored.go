@@ -27,9 +27,6 @@ func (s *Session) prepareWhole(ctx context.Context, step *Step, key givenKey) (*
 		return nil, failure
 	}
 	defer req.close()
-	if req.key == "" {
-		return nil, invalid("Once needs an idempotency key, and this form of the body has no place for one")
-	}
 	if req.stream == nil {
 		return req, nil
 	}
@@ -60,16 +57,21 @@ func (s *Session) prepareWhole(ctx context.Context, step *Step, key givenKey) (*
 	return req, nil
 }
 
-// digest identifies a request. Entries hold it, so it is part of their format.
-func (r *request) digest() string {
+// digest identifies a request, with the content of the upload that it opens, if
+// any. Entries hold it, so it is part of their format.
+func (r *request) digest(content string) string {
 	sum := sha256.New()
 	for _, text := range [...]string{
 		r.server.base, r.op.Method, r.path, r.query, r.ifMatch,
-		r.headerValue("If-None-Match"), r.headerValue("If-Unmodified-Since"), r.op.ID,
+		r.headerValue("If-None-Match"), r.headerValue("If-Unmodified-Since"), r.op.ID, content,
 	} {
 		fmt.Fprintf(sum, "%d:%s", len(text), text)
 	}
-	sum.Write(r.body)
+	body := r.body
+	if _, boundary, ok := strings.Cut(r.headerValue("Content-Type"), "; boundary="); ok && r.key == "" {
+		body = bytes.ReplaceAll(body, []byte(boundary), nil) // without a key it is random
+	}
+	sum.Write(body)
 	return hex.EncodeToString(sum.Sum(nil))
 }
 

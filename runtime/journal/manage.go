@@ -21,6 +21,7 @@ type Entry struct {
 	Server    string
 	Key       string
 	// UploadID is set where the name is that of an upload that has been opened.
+	// For tus it is a URL, which may be all that is needed to write to it.
 	UploadID string
 	Outcome  runtime.Outcome
 	// Status is that of the receipt, or 0 where none is kept.

@@ -42,6 +42,9 @@ type job struct {
 	// concluding is set for the last request, whose outcome is the whole call's.
 	concluding bool
 
+	named *runtime.NamedUpload // nil without Once
+	last  runtime.Answer       // which completed the upload
+
 	mu   sync.Mutex
 	done int64
 }
@@ -60,6 +63,9 @@ func (j *job) read(ctx context.Context, content *io.SectionReader, wholeFile boo
 
 // send opens an upload and finishes it.
 func (j *job) send(ctx context.Context, result any) error {
+	if j.session.Named() {
+		return j.sendNamed(ctx, result)
+	}
 	opened, err := j.open(ctx)
 	if err != nil {
 		return err
@@ -67,8 +73,7 @@ func (j *job) send(ctx context.Context, result any) error {
 	return j.protocol.finish(ctx, j, opened, result)
 }
 
-// open is the one place where an upload is opened. It returns no answer for an
-// upload that an earlier call may have opened, and sent bytes to.
+// open opens an upload that has no name.
 func (j *job) open(ctx context.Context) (*runtime.Answer, error) {
 	answer, err := j.session.Run(ctx, j.protocol.opening(j))
 	if err != nil {
@@ -78,10 +83,16 @@ func (j *job) open(ctx context.Context) (*runtime.Answer, error) {
 	if j.id, err = j.protocol.identify(&answer); err != nil {
 		return nil, err
 	}
-	if j.session.Resumed() || answer.Replayed && answer.Attempts <= 1 {
-		return nil, nil
+	return j.ifEmpty(&answer), nil
+}
+
+// ifEmpty returns no answer for an upload that an earlier call may have opened,
+// and sent bytes to.
+func (j *job) ifEmpty(opened *runtime.Answer) *runtime.Answer {
+	if opened == nil || j.session.Resumed() || opened.Replayed && opened.Attempts <= 1 {
+		return nil
 	}
-	return &answer, nil
+	return opened
 }
 
 // advance counts bytes that the server holds, and reports the new total.

@@ -98,9 +98,13 @@ func (p *Parts) deletion(j *job) (runtime.Step, error) {
 func (p *Parts) finish(ctx context.Context, j *job, opened *runtime.Answer, result any) error {
 	var held holding
 	var err error
-	if opened != nil {
+	switch {
+	case opened != nil:
 		held.partSize, err = p.partSizeIn(opened, p.PartSize)
-	} else {
+	case p.Status.Operation == nil && j.named != nil && j.named.PartSize > 0:
+		// With no one to ask, every part goes again unless all are known to have gone.
+		held.partSize, held.published = j.named.PartSize, j.named.Concluding
+	default:
 		held, err = p.askStatus(ctx, j)
 	}
 	if err != nil {
@@ -112,9 +116,12 @@ func (p *Parts) finish(ctx context.Context, j *job, opened *runtime.Answer, resu
 	if err := j.source.checkUnchanged(ctx); err != nil {
 		return err
 	}
+	if err := j.beforePublishing(ctx); err != nil {
+		return err
+	}
 	complete := p.step(j, p.Complete, runtime.RepeatAlways)
-	complete.Result, j.concluding = result, true
-	_, err = j.session.Run(ctx, complete)
+	complete.Result, complete.KeepBody, j.concluding = result, j.named != nil, true
+	j.last, err = j.session.Run(ctx, complete)
 	return err
 }
 

@@ -115,6 +115,7 @@ func (Tus) finish(ctx context.Context, j *job, opened *runtime.Answer, result an
 		}
 	}
 	t.last.Key = j.key
+	j.last = runtime.Answer{Meta: t.last}
 	*result.(*Receipt) = Receipt{Meta: t.last, URL: t.link.String()}
 	return nil
 }
@@ -215,6 +216,9 @@ func (t *tusUpload) patch(ctx context.Context) error {
 		if err := t.source.checkUnchanged(ctx); err != nil {
 			return err
 		}
+		if err := t.beforePublishing(ctx); err != nil {
+			return err
+		}
 	}
 	headers := map[string]string{"Upload-Offset": decimal(start)}
 	if t.checksum.name != "" {
@@ -231,7 +235,11 @@ func (t *tusUpload) patch(ctx context.Context) error {
 	// In tus a conflict says only that the offset has moved.
 	step.Passing = append(step.Passing, http.StatusConflict)
 	step.BeforeRepeat = func(ctx context.Context) (bool, error) {
-		err := t.locate(ctx, t.sent)
+		limit := t.sent
+		if t.named != nil {
+			limit = t.source.size // another process may be sending it too
+		}
+		err := t.locate(ctx, limit)
 		return t.offset != start, err
 	}
 	answer, err := t.session.Run(ctx, step)

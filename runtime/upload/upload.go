@@ -28,6 +28,8 @@ type Protocol interface {
 	// finish sends what the server lacks and fills result. opened is the answer
 	// that opened the upload, or nil where it may hold bytes already.
 	finish(ctx context.Context, j *job, opened *runtime.Answer, result any) error
+	// replay fills result from the receipt of a named upload that is done.
+	replay(j *job, result any) error
 	// deletion returns the step that deletes the job's upload.
 	deletion(*job) (runtime.Step, error)
 }
@@ -38,7 +40,8 @@ type Protocol interface {
 //
 // The methods take [runtime.WithProgress], [runtime.Parallel] and
 // [runtime.BlockSize] beside the usual call options. A key option applies to
-// the request that opens the upload.
+// the request that opens the upload. With [runtime.Once], Send and SendFile find
+// the upload of that name again after a crash, and send only what it lacks.
 type Upload[R any] struct {
 	call     runtime.Call
 	protocol Protocol
@@ -134,7 +137,7 @@ func (u *Upload[R]) run(ctx context.Context, opts []runtime.CallOption, work fun
 		return nil, err
 	}
 	j, result := &job{session: session, protocol: u.protocol}, new(R)
-	if err := session.End(j.explain(work(ctx, j, result))); err != nil {
+	if err := session.End(j.record(ctx, j.explain(work(ctx, j, result)), result)); err != nil {
 		return nil, err
 	}
 	return result, nil

@@ -84,6 +84,10 @@ type Receipt struct {
 type Upload struct {
 	// ID is empty until the server has opened the upload.
 	ID Text `json:"id,omitzero"`
+	// PartSize is kept where the server tells it only as it opens the upload.
+	PartSize int64 `json:"part_size,omitzero"`
+	// Concluding is true from before the request that would publish the upload.
+	Concluding bool `json:"concluding,omitzero"`
 }
 
 // ID is where a journal keeps the entry of that account and name. Being a
@@ -107,6 +111,9 @@ func (e *Entry) Clone() *Entry {
 	}
 	clone := *e
 	clone.Senders = slices.Clone(e.Senders)
+	if e.Upload != nil {
+		clone.Upload = new(*e.Upload)
+	}
 	return &clone
 }
 

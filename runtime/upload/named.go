@@ -1,0 +1,66 @@
+package upload
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// sendNamed is send under runtime.Once. Its end is for record to store.
+func (j *job) sendNamed(ctx context.Context, result any) (err error) {
+	if j.named, err = j.session.OpenNamed(ctx, j.protocol.opening(j), j.source.digest.String(), j.handle); err != nil {
+		return err
+	}
+	j.id, j.key, j.opened = j.named.ID, j.named.Key, true
+	if j.named.Done() {
+		return nil
+	}
+	return j.protocol.finish(ctx, j, j.ifEmpty(j.named.Opened), result)
+}
+
+func (j *job) handle(opened *runtime.Answer) (handle runtime.UploadHandle, err error) {
+	handle.ID, err = j.protocol.identify(opened)
+	if parts, ok := j.protocol.(*Parts); ok && err == nil && parts.Status.Operation == nil {
+		handle.PartSize, err = parts.partSizeIn(opened, parts.PartSize)
+	}
+	return handle, err
+}
+
+// beforePublishing has the journal note that, if the server should later not
+// know the upload, that no longer proves that it was never published.
+func (j *job) beforePublishing(ctx context.Context) error {
+	if j.named == nil {
+		return nil
+	}
+	return j.named.Conclude(ctx)
+}
+
+// record stores how a named upload ended, and returns how the call ends: well,
+// if any sender has got the receipt.
+func (j *job) record(ctx context.Context, err error, result any) error {
+	switch {
+	case j.named == nil:
+		return err
+	case err != nil:
+		if err = j.named.Fail(ctx, err, errors.Is(err, ErrExpired)); !j.named.Done() {
+			return err
+		}
+	case !j.named.Done():
+		j.named.Succeed(ctx, j.last)
+		return nil
+	}
+	j.advance(j.source.size - j.done)
+	return j.protocol.replay(j, result)
+}
+
+func (p *Parts) replay(j *job, result any) error {
+	_, err := j.named.Receipt(p.Complete.Operation, result)
+	return err
+}
+
+func (Tus) replay(j *job, result any) error {
+	meta, err := j.named.Receipt(&runtime.Operation{}, nil)
+	*result.(*Receipt) = Receipt{Meta: meta, URL: j.id}
+	return err
+}
