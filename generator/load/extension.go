@@ -1,6 +1,7 @@
 package load
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/load/tree"
@@ -50,7 +51,7 @@ func worthKeeping(extension *tree.Node) bool {
 	switch key := extension.Key; {
 	case key == "x-go-type" || key == "x-go-type-import":
 		// These become code, so only the user's own file may set them.
-		return extension.File.Overlay
+		return extension.File.Overlay || slices.ContainsFunc(extension.Members(), fromOverlay)
 	case isOurs(key) || key == "x-ms-enum" || key == "x-extensible-enum" || parallelsEnum(key):
 		return true
 	case strings.Contains(strings.ToLower(key), "ample"): // examples and code samples
@@ -58,6 +59,8 @@ func worthKeeping(extension *tree.Node) bool {
 	}
 	return len(extension.Kids) <= small && extension.Size() <= small
 }
+
+func fromOverlay(n *tree.Node) bool { return n.File.Overlay && n.Scalar() }
 
 // parallelsEnum reports whether an extension lists one text for each member of
 // an enum.
@@ -67,6 +70,11 @@ func parallelsEnum(key string) bool {
 
 func extensionValue(extension *tree.Node) any {
 	switch {
+	case strings.HasPrefix(extension.Key, "x-go-type") && extension.Is(tree.Map):
+		// An overlay merges into what the document had under this key.
+		own := extension.Copy()
+		own.Remove(func(member *tree.Node) bool { return !fromOverlay(member) })
+		return own.Any()
 	case extension.Key == "x-go-name" && extension.Scalar():
 		return extension.Text
 	case parallelsEnum(extension.Key) && extension.Is(tree.List):

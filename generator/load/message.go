@@ -171,10 +171,10 @@ func (b *builder) response(n *tree.Node, status string, operation *tree.Node) *o
 		ref.Value = located(b, &openapi3.Response{Description: new(""), Content: b.jsonContent(n, b.freeForm(n))}, n)
 		return ref
 	}
-	if target := flatten(hops); b.swagger && target.Get("schema").Is(tree.Map) {
+	if target := flatten(hops); b.swagger && target.Get("schema").Is(tree.Map) && b.afford(n, len(target.Kids)) {
 		// Its media types are the operation's, so the response cannot be shared.
 		ref.Value = b.bareResponse(target)
-		ref.Value.Content = b.swaggerContent(target, len(hops) > 1, b.mediaTypes(operation, "produces"), status[0] != '2')
+		ref.Value.Content = b.swaggerContent(target, len(hops) > 1, b.mediaTypes(operation, "produces"), status)
 		return ref
 	}
 	ref.Value = component(b, &b.responses, hops, &ref.Ref, func(n *tree.Node) *openapi3.Response {

@@ -141,7 +141,7 @@ func propose(n *tree.Node, entry *tree.File) *candidate {
 func describe(path []*tree.Node) (enclosing, words []string, named bool) {
 	for i := 0; i < len(path); i++ {
 		key := path[i].Key
-		if i == len(path)-1 || !strings.Contains(" components schemas definitions $defs properties patternProperties allOf oneOf anyOf content paths responses parameters headers requestBodies ", " "+key+" ") {
+		if i == len(path)-1 || !slices.Contains(collections, key) {
 			switch {
 			case i == 0 && key != "items" && key != "schema" && key != "requestBody" && !isMethod(key):
 				words, named = append(words, key), true
@@ -186,6 +186,12 @@ func describe(path []*tree.Node) (enclosing, words []string, named bool) {
 		}
 	}
 	return enclosing, words, named
+}
+
+// collections are the keywords that say nothing until a member of theirs is named.
+var collections = []string{
+	"components", "schemas", "definitions", "$defs", "properties", "patternProperties", "allOf", "oneOf", "anyOf",
+	"content", "paths", "responses", "parameters", "headers", "requestBodies",
 }
 
 var partWords = map[string]string{

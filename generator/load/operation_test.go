@@ -15,6 +15,7 @@ func TestOperationsStandAlone(t *testing.T) {
 		api: v31 + `paths:
   /a:
     x-tenaz-retry: never
+    x-tenaz-key: {header: K}
     servers: [{url: /other}]
     parameters: [{name: X-Id, in: header, schema: {}}, {name: q, in: query, schema: {}}]
     get: {operationId: 123, parameters: [{name: x-id, in: header, required: true, schema: {}}]}
@@ -23,6 +24,7 @@ func TestOperationsStandAlone(t *testing.T) {
 			get: `{"operationId":"123","x-tenaz-retry":"never","servers":[{"url":"/other"}],"responses":{},
 				"parameters":[{"name":"x-id","in":"header","required":true,"schema":{}},{"name":"q","in":"query","schema":{}}]}`,
 			"/paths/~1a/put/x-tenaz-retry": `"safe"`,
+			"/paths/~1a/put/x-tenaz-key":   `{"header":"K"}`,
 			"/paths/~1a/parameters":        "",
 		},
 	}, {

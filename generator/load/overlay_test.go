@@ -27,6 +27,11 @@ func TestOverlaysChangeTheDocument(t *testing.T) {
 		files: files{"overlay.yaml": actions("- {target: $.components.schemas.B.properties.a, update: {x-go-type: int}}")},
 		want:  map[string]string{a + "/properties/a": "{}", "/components/schemas/B/properties/a": `{"x-go-type":"int"}`},
 	}, {
+		name:  "only the overlay's part of an import counts",
+		api:   schemaA(v31, "{x-go-type: theirs.T, x-go-type-import: {path: theirs, name: theirs}}"),
+		files: files{"overlay.yaml": actions("- {target: $.components.schemas.A, update: {x-go-type: big.Int, x-go-type-import: {path: math/big}}}")},
+		want:  map[string]string{a: `{"x-go-type":"big.Int","x-go-type-import":{"path":"math/big"}}`},
+	}, {
 		name: "operations and components in other files",
 		api:  schemaA(v31, "{$ref: sub/a.yaml}") + "paths: {/a: {$ref: sub/item.yaml}}",
 		files: files{

@@ -20,6 +20,7 @@ func (b *builder) parameterList(list *tree.Node) [][]*tree.Node {
 		switch target := hops[len(hops)-1]; {
 		case err != nil:
 			b.errors = append(b.errors, *err)
+		case !b.afford(items[i], 1+len(target.Kids)/4):
 		case target.Is(tree.List) && b.afford(items[i], target.Size()):
 			items = append(items, target.Kids...)
 		case target.Absent() || target.Is(tree.Map) && len(flatten(hops).Kids) == 0:

@@ -19,6 +19,10 @@ func isMethod(key string) bool {
 	return false
 }
 
+func isWrite(method string) bool {
+	return slices.Contains([]string{"post", "put", "patch", "delete"}, strings.ToLower(method))
+}
+
 // essential returns n, or what it refers to, as an object. Anything else there
 // would hide operations, so it is an error.
 func (b *builder) essential(n *tree.Node) *tree.Node {
@@ -107,6 +111,9 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 	}
 	n = n.Copy()
 	for _, field := range item.Kids {
+		if field.Key == "x-tenaz-key" && !isWrite(source.Key) {
+			continue // as on the document, it covers the writes
+		}
 		if (isOurs(field.Key) || field.Key == "servers") && n.Get(field.Key) == nil {
 			n.Set(field)
 		}

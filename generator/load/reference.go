@@ -37,9 +37,17 @@ func referenceOf(n *tree.Node) *tree.Node {
 // chain returns n and each node that references lead to from it. With an
 // error, the last of them is the reference that could not be followed.
 func (s *sources) chain(n *tree.Node) ([]*tree.Node, *problem.Problem) {
+	const shortCycle = 32
 	hops := []*tree.Node{n}
 	for ref := referenceOf(n); ref != nil; ref = referenceOf(n) {
-		if len(hops) > tree.MaxDepth {
+		// One overlong chain ends the load, so no other is worth its steps.
+		if s.overlong == nil && len(hops) > tree.MaxDepth {
+			s.overlong = endless(hops)
+		}
+		if s.overlong != nil {
+			return hops, s.overlong
+		}
+		if len(hops) <= shortCycle && slices.Index(hops, n) < len(hops)-1 {
 			return hops, endless(hops)
 		}
 		next, err := s.target(ref)
@@ -198,7 +206,7 @@ func (s *sources) descend(n *tree.Node, pointer string) *tree.Node {
 
 // intended returns what a reference that points to nothing plainly means: the
 // same pointer from an enclosing schema or the entry file, or the component of
-// that name under the other version's section.
+// that name in another case or under the other version's section.
 func (s *sources) intended(ref *tree.Node, home *tree.File, address, fragment string) *tree.Node {
 	if address != "" {
 		if fragment != "" || strings.Contains(address, "/") {
@@ -228,7 +236,22 @@ func (s *sources) intended(ref *tree.Node, home *tree.File, address, fragment st
 			}
 		}
 	}
-	return nil
+	return onlyAlike(s.descend(home.Root, strings.TrimSuffix(section, "/")), name)
+}
+
+// onlyAlike returns the member of an object whose name differs from name in
+// case alone, if there is exactly one.
+func onlyAlike(object *tree.Node, name string) *tree.Node {
+	var found *tree.Node
+	for _, member := range object.Members() {
+		if strings.EqualFold(member.Key, name) {
+			if found != nil {
+				return nil
+			}
+			found = member
+		}
+	}
+	return found
 }
 
 // schemasOf returns the section of a file that holds its named schemas.

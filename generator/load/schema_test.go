@@ -77,6 +77,8 @@ func TestSchemaDefectsAreRepaired(t *testing.T) {
 			"4:7 (A/$ref)", `"b.yaml" names a file that does not exist; read as a schema that allows any value`},
 		{"reference in the other version's spelling", `{items: {$ref: "#/definitions/A"}}`, `{"items":{"$ref":"#/components/schemas/A"}}`,
 			"4:15 (A/items/$ref)", `"#/definitions/A" points to nothing; read as api.yaml:4:3 (/components/schemas/A)`},
+		{"reference in another case", `{items: {$ref: "#/components/schemas/a"}}`, `{"items":{"$ref":"#/components/schemas/A"}}`,
+			"4:15 (A/items/$ref)", `"#/components/schemas/a" points to nothing; read as api.yaml:4:3 (/components/schemas/A)`},
 		{"dangling mapping", `{discriminator: {propertyName: k, mapping: {b: "#/B"}}}`, `{"discriminator":{"propertyName":"k"}}`,
 			"4:50 (A/discriminator/mapping/b)", `"#/B" points to nothing; left out of the mapping`},
 		{"repeated key", `{title: a, title: b}`, `{"title":"b"}`,

@@ -19,6 +19,7 @@ type sources struct {
 	files    map[string]opened
 	targets  map[*tree.Node]resolved
 	labels   map[*tree.File]map[string]*tree.Node
+	overlong *problem.Problem
 	descents int // pointers being followed, each on behalf of the one before
 	bytes    int64
 	nodes    int
@@ -56,6 +57,7 @@ func openSources(path, fence string) (*sources, error) {
 }
 
 func (s *sources) forgetReferences() {
+	s.overlong = nil
 	s.targets = map[*tree.Node]resolved{}
 	s.labels = map[*tree.File]map[string]*tree.Node{}
 }

@@ -98,8 +98,8 @@ func isJSON(media string) bool { return strings.Contains(strings.ToLower(media),
 
 // swaggerContent returns the schema of a body parameter or a response under
 // each media type. Swagger 2.0 has one list of them for all statuses, so those
-// that cannot carry this schema are left out.
-func (b *builder) swaggerContent(holder *tree.Node, shared bool, types []string, isError bool) openapi3.Content {
+// that cannot carry this schema are left out. status is "" for a request.
+func (b *builder) swaggerContent(holder *tree.Node, shared bool, types []string, status string) openapi3.Content {
 	n := holder.Get("schema")
 	var schema *openapi3.SchemaRef
 	switch {
@@ -115,10 +115,12 @@ func (b *builder) swaggerContent(holder *tree.Node, shared bool, types []string,
 	}
 	hops, _ := b.chain(n)
 	kind, format := hops[len(hops)-1].Get("type").Str(), hops[len(hops)-1].Get("format").Str()
-	switch {
+	switch isError := status != "" && status[0] != '2'; {
 	case kind == "file" || format == "file" || format == "binary":
-		if types = slices.DeleteFunc(types, isJSON); len(types) == 0 {
+		if types = slices.DeleteFunc(types, isJSON); len(types) == 0 && status == "" {
 			types = []string{"application/octet-stream"}
+		} else if len(types) == 0 {
+			types = []string{"*/*"} // a server may refuse an Accept that it does not list
 		}
 	case len(types) == 0, slices.Equal(types, []string{"*/*"}),
 		isError && kind != "string" && !slices.ContainsFunc(types, func(name string) bool { return isJSON(name) || strings.Contains(name, "xml") }):
@@ -158,7 +160,7 @@ func (b *builder) bodyFromParameters(operation *tree.Node, body, form [][]*tree.
 		Extensions:  b.extensions(n),
 		Description: b.prose(n.Get("description")),
 		Required:    b.flag(n.Get("required")),
-		Content:     b.swaggerContent(n, len(hops) > 1, b.mediaTypes(operation, "consumes"), false),
+		Content:     b.swaggerContent(n, len(hops) > 1, b.mediaTypes(operation, "consumes"), ""),
 	}, n)}
 }
 
