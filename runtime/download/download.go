@@ -19,7 +19,7 @@ import (
 )
 
 // Request is a further operation that a download calls. For generated code.
-type Request = transfer.Request
+type Request transfer.Request
 
 // Binding is an operation's x-tenaz-download. For generated code.
 type Binding struct {
@@ -88,7 +88,7 @@ func (d *Download) describe(ctx context.Context, session *runtime.Session) (*obj
 		return nil, transfer.Invalidf("the API does not describe this object; give its size and SHA-256 with Expect")
 	}
 
-	step := transfer.Step(session, binding.Describe, runtime.RepeatAlways)
+	step := transfer.Step(session, transfer.Request(binding.Describe), runtime.RepeatAlways)
 	if binding.Size.In == runtime.InHeader || binding.ETagValue.In == runtime.InHeader {
 		// A proxy that compresses would change the length and the tag.
 		step.Values = append(step.Values, runtime.Value{At: transfer.Header("Accept-Encoding"), Value: "identity"})

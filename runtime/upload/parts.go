@@ -38,7 +38,7 @@ type Slot struct {
 }
 
 // Request is a further operation that an upload calls. For generated code.
-type Request = transfer.Request
+type Request transfer.Request
 
 // Step is a request about an open upload. For generated code.
 type Step struct {
@@ -85,7 +85,7 @@ func (p *Parts) step(j *job, step Step, repeat runtime.Repeat, values ...runtime
 		// Path values pass on, also those that the upload filled in itself.
 		all = slices.DeleteFunc(p.opening(j).Values, func(v runtime.Value) bool { return v.At.In != runtime.InPath })
 	}
-	return transfer.Step(j.session, step.Request, repeat, slices.Concat(all, step.UploadID.fill(j.id), values)...)
+	return transfer.Step(j.session, transfer.Request(step.Request), repeat, slices.Concat(all, step.UploadID.fill(j.id), values)...)
 }
 
 func (p *Parts) deletion(j *job) (runtime.Step, error) {
