@@ -120,7 +120,7 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 	}
 	op := located(b, &openapi3.Operation{
 		Extensions:  b.allExtensions(n),
-		OperationID: b.text(n.Get("operationId")),
+		OperationID: strings.TrimSpace(b.text(n.Get("operationId"))),
 		Summary:     b.prose(n.Get("summary")),
 		Description: b.prose(n.Get("description")),
 		Tags:        b.texts(n.Get("tags")),

@@ -56,7 +56,7 @@ func (j *jsonParser) token() (jsontext.Token, error) {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return token, failure(place, "invalid JSON: the file ends before the document does")
 	}
-	return token, failure(place, "invalid JSON: %v", err)
+	return token, failure(place, "invalid JSON: %v%s", err, likelyCause(j.data, place.Line))
 }
 
 func (j *jsonParser) value(n *Node) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -83,6 +84,40 @@ func (c *cursor) advance(offset int) {
 
 func failure(place problem.Place, format string, args ...any) error {
 	return problem.Problem{Place: place, Kind: "unreadable file", Message: fmt.Sprintf(format, args...)}
+}
+
+// slips are the usual reasons for a syntax error, which parsers word obscurely.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`(?m)^(<<<<<<<|>>>>>>>) `), "the file has an unresolved merge conflict"},
+	{regexp.MustCompile(`(?m)(^\s*|,\s+)(//|/\*)`), "// and /* comments are not allowed"},
+	{regexp.MustCompile(`,\s*\n\s*[}\]]`), "remove the comma after the last value"},
+	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "replace the no-break space near here with a plain one"},
+	{regexp.MustCompile(`(?m)^ *\t+[^"\s{}\[\]]`), "YAML is indented with spaces, not tabs"},
+}
+
+// likelyCause returns the end of a message about a syntax error on that line.
+func likelyCause(data []byte, line int) string {
+	const context = 2 // lines before, and one after
+	var near []byte
+	number := 0
+	for text := range bytes.Lines(data) {
+		if number++; number > line+1 {
+			break
+		}
+		if number >= line-context {
+			near = append(near, text[:min(len(text), 1024)]...)
+		}
+	}
+	for _, slip := range slips {
+		if slip.pattern.Match(near) {
+			return "; " + slip.cause
+		}
+	}
+	return ""
 }
 
 func tooDeep(place problem.Place) error {

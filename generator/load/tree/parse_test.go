@@ -70,6 +70,21 @@ func TestUnreadableFilesNameTheCauseAndPlace(t *testing.T) {
 	}
 }
 
+func TestSyntaxErrorsNameTheUsualSlips(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.yaml", "a:\n\tb: c", "not tabs"},
+		{"a.yaml", "a:\u00a0b\nc: d", "no-break space"},
+		{"a.yaml", "```yaml\na: b\n```", "Markdown fence"},
+		{"a.json", "{\n\t\"a\": 1,\n}", "comma after the last value"},
+		{"a.json", "{\n// note\n\"a\": 1}", "comments are not allowed"},
+		{"a.json", "// note\n{\n\"a\": 1}", "comments are not allowed"},
+	} {
+		if _, _, err := tree.Parse(c[0], []byte(c[1])); !strings.Contains(fmt.Sprint(err), c[2]) {
+			t.Errorf("%q: got %v, want %q", c[1], err, c[2])
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("a: &a {b: [1, 0x1f, .5, ~, 'x']}\nc: {<<: *a, d: |\n  e\n}")
 	f.Add(`{"a": [1e400, "\ud83d", {"b": null, "b": true}]}`)

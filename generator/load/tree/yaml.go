@@ -102,7 +102,7 @@ func (p *parser) onlyDocument(data []byte) (*yaml.Node, error) {
 	if deep {
 		return nil, tooDeep(place)
 	}
-	return nil, failure(place, "invalid YAML: %s", message)
+	return nil, failure(place, "invalid YAML: %s%s", message, likelyCause(data, place.Line))
 }
 
 // A scale weighs a document with its aliases expanded, without expanding them.
