@@ -61,6 +61,9 @@ type Operation struct {
 	ETagFrom runtime.Place
 	Errors   *Envelope
 	Codes    []string // sorted
+
+	Download *Download // or nil
+	Upload   *Upload   // or nil
 }
 
 // IsWrite reports whether the method may change something.

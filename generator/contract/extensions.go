@@ -18,6 +18,9 @@ type extensions struct {
 	ifMatch setting[ifMatchExtension]
 	errors  setting[errorsExtension]
 	retry   string
+
+	download setting[downloadExtension]
+	upload   setting[uploadExtension]
 }
 
 // setting is an extension that is absent, false or an object.
@@ -43,6 +46,8 @@ var extensionSites = map[string]site{
 	"x-tenaz-if-match": onDocument | onOperation,
 	"x-tenaz-errors":   onDocument | onOperation,
 	"x-tenaz-retry":    onOperation,
+	"x-tenaz-download": onOperation,
+	"x-tenaz-upload":   onOperation,
 	"x-tenaz-secret":   onParameter,
 }
 
@@ -69,6 +74,10 @@ func (b *builder) readExtensions(declared map[string]any, pointer string, here s
 			read.ifMatch = readSetting[ifMatchExtension](b, value, at)
 		case "x-tenaz-errors":
 			read.errors = readSetting[errorsExtension](b, value, at)
+		case "x-tenaz-download":
+			read.download = readSetting[downloadExtension](b, value, at)
+		case "x-tenaz-upload":
+			read.upload = readSetting[uploadExtension](b, value, at)
 		case "x-tenaz-retry":
 			if read.retry, _ = value.(string); read.retry != "safe" && read.retry != "never" {
 				b.fail(at, "extension", "x-tenaz-retry must be safe or never")

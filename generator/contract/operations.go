@@ -126,6 +126,9 @@ func (b *builder) buildOperation(op *operation) {
 	b.decidePrecondition(op)
 	b.decideParams(op)
 	b.fillModels()
+	// Last, as these build the operations that they name.
+	b.decideDownload(op)
+	b.decideUpload(op)
 }
 
 func servers(declared openapi3.Servers) (list []runtime.Server) {
