@@ -12,11 +12,7 @@ import (
 
 // ErrOtherVariant is what an accessor of a union returns when the value is not
 // of the variant asked for.
-var ErrOtherVariant error = otherVariant{}
-
-type otherVariant struct{}
-
-func (otherVariant) Error() string { return "the union holds another variant" }
+var ErrOtherVariant = errors.New("the union holds another variant")
 
 // Union is embedded in each generated union. A union that was read keeps its
 // JSON, so a variant that the client does not know survives being sent back.

@@ -23,7 +23,12 @@ type Options struct {
 
 // Build decides the contract of a document. The error, if any, is a problem.List.
 func Build(doc *load.Document, opts Options) (api *API, warnings problem.List, err error) {
-	b := &builder{doc: doc, api: &API{}, keyPlans: map[string]keygrammar.Plan{}}
+	return (&builder{doc: doc}).build(opts)
+}
+
+func (b *builder) build(opts Options) (api *API, warnings problem.List, err error) {
+	doc := b.doc
+	b.api, b.keyPlans = &API{}, map[string]keygrammar.Plan{}
 	if doc.API.Info != nil {
 		b.api.Title = doc.API.Info.Title
 	}

@@ -209,7 +209,9 @@ func (b *builder) fillEnum(m *Model, s *shape) {
 			if s.types == typeNumber {
 				text = strings.ReplaceAll(text, ".", " point ")
 			}
-			b.names.Add(nameClaim(&constant.Name, m.Name, cmp.Or(value.name, text)))
+			claim := nameClaim(&constant.Name, m.Name, cmp.Or(value.name, text))
+			claim.Want = m.Name + goname.Words(opening(claim.Source))
+			b.names.Add(claim)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json"
@@ -273,11 +274,11 @@ func (b *builder) candidateWords(m *node, discriminator *openapi3.Discriminator)
 		names = append([]string{discriminator.PropertyName}, names...)
 	}
 	for _, name := range names {
-		if enum := b.shape(s.props[name]).enum; len(enum) == 1 && typeOfValue(enum[0].json) == typeString {
+		if enum := b.shape(s.props[name]).enum; len(enum) == 1 && typeOfValue(enum[0].json) == typeString && !isSentence(enum[0].json) {
 			words = append(words, goname.Words(valueText(enum[0].json)))
 		}
 	}
-	if s.title != "" && len(s.title) <= 48 && s.types&typeScalar == 0 {
+	if s.title != "" && !isSentence(s.title) && s.types&typeScalar == 0 {
 		words = append(words, goname.Words(s.title))
 	}
 	words = append(words, b.typeWord(s))
@@ -288,6 +289,14 @@ func (b *builder) candidateWords(m *node, discriminator *openapi3.Discriminator)
 		words = append(words, "With"+goname.Words(name))
 	}
 	return appendNew(nil, words...)
+}
+
+func isSentence(text string) bool { return len(text) > 64 || strings.Count(text, " ") > 3 }
+
+// opening returns as much of a sentence as suits a name.
+func opening(text string) string {
+	words := strings.SplitAfterN(text, " ", 7)
+	return strings.Join(words[:min(len(words), 6)], "")
 }
 
 func memberTexts(list []member) (texts []string) {

@@ -34,6 +34,7 @@ func (e *emitter) models() ([]declaration, error) {
 		Generate:    codegen.GenerateOptions{Models: true},
 		OutputOptions: codegen.OutputOptions{
 			SkipPrune: true, SkipFmt: true,
+			Naming:        codegen.NamingOptions{ExplicitNames: codegen.ExplicitNamesVerbatim},
 			UserTemplates: map[string]string{"typedef.tmpl": templates.Typedef},
 		},
 	})
