@@ -55,6 +55,7 @@ func (a *attempt) run() (answer Answer, failure *Error) {
 	if failure != nil {
 		return answer, failure
 	}
+	a.takeExtraHeaders()
 	ticket, err := client.gate.Enter(ctx)
 	if err != nil {
 		return answer, NewError(KindTransport, NotSent, contextError(ctx))
@@ -65,8 +66,9 @@ func (a *attempt) run() (answer Answer, failure *Error) {
 	if client.observer != nil {
 		var end func(int, *Error)
 		a.observed = http.Header{}
-		ctx, end = client.observer.beginAttempt(ctx, a.req, a.number, a.observed)
-		defer func() { end(a.status, failure) }()
+		if ctx, end = client.observer.BeginAttempt(ctx, a.info()); end != nil {
+			defer func() { end(a.status, failure) }()
+		}
 	}
 	a.begin(ctx)
 	defer func() {

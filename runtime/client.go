@@ -25,6 +25,7 @@ func NewClient(api *API, baseURL string, opts []ClientOption) (*Client, error) {
 	c := &Client{api: api, explicit: baseURL != "", clientConfig: clientConfig{
 		settings:    defaultSettings,
 		servers:     map[string]string{},
+		variables:   map[string]string{},
 		credentials: map[string]credential{},
 	}}
 	for _, opt := range opts {
@@ -35,7 +36,7 @@ func NewClient(api *API, baseURL string, opts []ClientOption) (*Client, error) {
 	if c.http == nil {
 		c.http = sharedHTTPClient()
 	}
-	if err := cmp.Or(c.retry.check(), c.locateServers(baseURL)); err != nil {
+	if err := cmp.Or(c.retry.check(), c.checkHeaders(api.Keyed...), c.checkVariables(), c.locateServers(baseURL)); err != nil {
 		err.Advice = err.advice()
 		return nil, err
 	}

@@ -48,6 +48,7 @@ type secret struct {
 	at    Place
 	sent  string
 	token string // without its prefix or escapes
+	extra bool   // it comes from WithHeader
 }
 
 var loginScheme = Scheme{Name: "of the base URL", At: Place{In: InHeader, Name: "Authorization"}, Prefix: "Basic "}
@@ -117,7 +118,9 @@ func scrubOwn(err error) error {
 func (s secret) applyTo(out *http.Request) {
 	switch s.at.In {
 	case InHeader:
-		out.Header.Set(s.at.Name, s.sent)
+		if !s.extra {
+			out.Header.Set(s.at.Name, s.sent)
+		}
 	case InCookie:
 		addCookie(out.Header, s.sent)
 	case InQuery:

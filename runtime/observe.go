@@ -3,13 +3,59 @@ package runtime
 import (
 	"context"
 	"net/http"
+	"net/url"
 )
 
-// observer follows the logical calls of a client and their attempts. Each
-// method returns the context to go on with, and a func to call at the end.
-type observer interface {
-	beginCall(ctx context.Context, op *Operation) (context.Context, func(failure *Error))
-	// The request has no credentials yet; the observer may add headers to it.
-	// The status is 0 where no response came.
-	beginAttempt(ctx context.Context, req *request, number int, header http.Header) (context.Context, func(status int, failure *Error))
+// Observer follows the logical calls of a client and their attempts, for
+// traces and metrics. It is used from many goroutines.
+//
+// Each method returns the context to go on with, and a func that is called once
+// at the end, with a nil failure after success. That func may be nil.
+type Observer interface {
+	// BeginCall starts a plain call, a page of a list, an event stream or a transfer.
+	BeginCall(ctx context.Context, call CallInfo) (context.Context, func(failure *Error))
+	// BeginAttempt starts one try at a request, with the redirects that it
+	// follows. The status at its end is 0 where no response came.
+	BeginAttempt(ctx context.Context, attempt AttemptInfo) (context.Context, func(status int, failure *Error))
+}
+
+// CallInfo names an operation.
+type CallInfo struct {
+	Operation string
+	Method    string
+	Path      string // the template, such as /orders/{id}
+}
+
+// AttemptInfo describes an attempt, and holds no credential.
+type AttemptInfo struct {
+	// CallInfo is that of the request, which in a transfer may differ from the call's.
+	CallInfo
+	// URL has no query. Of a link that the server gave it has only the origin,
+	// since the rest may be signed.
+	URL *url.URL
+	// Number counts the attempts at this request from 1.
+	Number int
+	// Header is empty. What the observer adds is sent to the operation's own
+	// origin, unless the request has a header of that name.
+	Header http.Header
+}
+
+// WithObserver reports the client's calls and attempts to observer.
+func WithObserver(observer Observer) ClientOption {
+	return clientOption(func(c *clientConfig) { c.observer = observer })
+}
+
+func (op *Operation) info() CallInfo {
+	return CallInfo{Operation: op.ID, Method: op.Method, Path: op.Path}
+}
+
+func (a *attempt) info() AttemptInfo {
+	req := a.req
+	shown, err := url.Parse(req.server.base + req.path)
+	if req.link != nil {
+		shown = &url.URL{Scheme: req.link.Scheme, Host: req.link.Host}
+	} else if err != nil {
+		shown = &url.URL{}
+	}
+	return AttemptInfo{CallInfo: req.op.info(), URL: shown, Number: a.number, Header: a.observed}
 }

@@ -123,6 +123,8 @@ func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named
 		return Answer{}, obstacle
 	default:
 		e.Request = req.stored()
+		// Recover cannot send the headers of this call, and one of them may scope the key.
+		e.Request.Withheld = e.Request.Withheld || s.config.hasCallHeader()
 		if err := named.begin(ctx, e); err != nil {
 			return Answer{}, err
 		}

@@ -23,7 +23,8 @@ type clientConfig struct {
 	logger      *slog.Logger
 	servers     map[string]string     // actual URLs by declared URL
 	credentials map[string]credential // by the scheme's name
-	observer    observer
+	variables   map[string]string     // of the servers
+	observer    Observer
 	journal     Journal
 	account     string
 }
@@ -40,9 +41,12 @@ type callConfig struct {
 type settings struct {
 	retry       Retry
 	maxResponse int64
+	maxEvent    int64
+	userAgent   string
+	headers     []extraHeader
 }
 
-var defaultSettings = settings{retry: defaultRetry, maxResponse: 256 << 20}
+var defaultSettings = settings{retry: defaultRetry, maxResponse: 256 << 20, maxEvent: 16 << 20, userAgent: defaultUserAgent}
 
 type (
 	clientOption func(*clientConfig)

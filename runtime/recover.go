@@ -21,7 +21,7 @@ type Recovered struct {
 
 var (
 	errUnknownOperation = errors.New("this client has no such keyed operation")
-	errWithheld         = errors.New("the journal does not keep the call's secret parameters")
+	errWithheld         = errors.New("the journal does not keep the call's secret parameters or extra headers")
 	errNoSource         = errors.New("the journal does not keep an upload's content")
 )
 

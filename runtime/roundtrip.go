@@ -40,7 +40,9 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 		Header: make(http.Header, len(req.header)+len(a.secrets)),
 	}).WithContext(a.ctx)
 	for name, values := range a.observed {
-		out.Header[name] = values
+		if !a.foreign {
+			out.Header[name] = values
+		}
 	}
 	// A link is the server's own word on where the request belongs.
 	whole := !a.foreign || a.status == 0 && !isRead(req.op.Method)
@@ -51,6 +53,7 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 			out.Header[field.name] = values[i : i+1 : i+1]
 		}
 	}
+	a.setExtraHeaders(out.Header)
 	if req.ifMatch != "" {
 		out.Header["If-Match"] = []string{req.ifMatch}
 	}

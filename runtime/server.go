@@ -68,17 +68,8 @@ func (c *Client) locateServers(baseURL string) (err *Error) {
 			return invalid("a base URL is needed: the API's server %q is relative", baseURL)
 		}
 	}
-	c.base, err = parseEndpoint(baseURL)
+	c.base, err = parseEndpoint(c.expandBase(baseURL))
 	return err
-}
-
-// expand returns a declared server's URL with its variables filled in.
-func (c *Client) expand(server Server) string {
-	expanded := server.URL
-	for _, variable := range server.Variables {
-		expanded = strings.ReplaceAll(expanded, "{"+variable.Name+"}", variable.Default)
-	}
-	return withoutFinalSlash(expanded)
 }
 
 func (c *Client) mapping(server Server) *endpoint {

@@ -165,13 +165,16 @@ func Begin(ctx context.Context, call Call, opts []CallOption) (context.Context, 
 func newSession(ctx context.Context, call Call) (context.Context, *Session) {
 	s := &Session{call: call, config: callConfig{settings: call.client.settings}}
 	if observer := call.client.observer; observer != nil && ctx != nil {
-		ctx, s.observed = observer.beginCall(ctx, call.op)
+		ctx, s.observed = observer.BeginCall(ctx, call.op.info())
 	}
 	return ctx, s
 }
 
 func (s *Session) checkOptions() *Error {
 	config, op := &s.config, s.call.op
+	if err := config.checkHeaders(op); err != nil {
+		return err
+	}
 	if positional := s.call.ifMatch; positional != nil {
 		if config.ifMatch != nil && *config.ifMatch != *positional {
 			return invalid("the call has two different preconditions")

@@ -72,6 +72,26 @@ func children(value []byte) iter.Seq2[string, []byte] {
 	}
 }
 
+// Items returns the items of the array at a pointer. An array that is null or
+// left out has none; ok is false where something else stands in its way.
+func Items(document []byte, pointer string) (items [][]byte, ok bool) {
+	value := document
+	for token := range jsontext.Pointer(pointer).Tokens() {
+		kind := jsontext.Value(value).Kind()
+		if _, err := strconv.Atoi(token); len(value) > 0 && kind != '{' && kind != 'n' && (kind != '[' || err != nil) {
+			return nil, false
+		}
+		value = Find(value, string(jsontext.Pointer("").AppendToken(token)))
+	}
+	if kind := jsontext.Value(value).Kind(); kind != '[' {
+		return nil, len(value) == 0 || kind == 'n'
+	}
+	for _, item := range children(value) {
+		items = append(items, item)
+	}
+	return items, true
+}
+
 // Text returns the text of a JSON string, number or boolean.
 func Text(value []byte) (text string, ok bool) {
 	switch jsontext.Value(value).Kind() {

@@ -1,0 +1,310 @@
+package runtime
+
+import (
+	"errors"
+	"hash/maphash"
+	"net/url"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/weblink"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+var (
+	errPagesCycle   = errors.New("the server gave a cursor or link that it had given before")
+	errPageRepeats  = errors.New("the server gave the same page again")
+	errNoCursor     = errors.New("the server says that there is more, and not where")
+	errUnclearEnd   = errors.New("a full page does not say whether the list goes on")
+	errBadLink      = errors.New("the link to the next page cannot be read")
+	errBadCursor    = errors.New("the cursor of the next page is no string or number")
+	errEndlessEmpty = errors.New("the server says that there is more, and gives only empty pages")
+)
+
+// walk is one pass over a list.
+type walk struct {
+	*Pages
+	step    Step // of the next page
+	ended   bool
+	fetched int
+
+	fixed    []Value // what every page after the first is sent with
+	backward bool
+	size     int64 // the caller's limit on a page, or 0
+
+	visited  map[uint64]bool // cursors and links
+	latest   uint64          // of them
+	lastPage uint64          // the items of the page before
+
+	// Of numbered lists:
+	position  int64
+	passed    int64 // items before position, or negative if unknown
+	empty     int   // pages in a row
+	lastItems map[uint64]bool
+}
+
+var walkSeed = maphash.MakeSeed()
+
+// start takes up the list where the caller's params put it.
+func (w *walk) start(s *Session) error {
+	if s.config.key.set || s.config.once != nil {
+		return invalid("each page is a request of its own, so a list takes no WithKey, ResumeKey or Once")
+	}
+	if key := s.call.op.Key; key != nil && key.At.In == InBody {
+		w.fixed = append(w.fixed, Value{key.At, ""}) // an empty key is drawn afresh
+	}
+	if fields := structOf(s.call.params); w.Alone && fields.IsValid() {
+		for _, p := range structPlans.get(fields.Type(), planStruct).params {
+			optional := fields.Field(p.field).Kind() == reflect.Pointer || fields.Field(p.field).Kind() == reflect.Slice
+			if p.at.In == InQuery && p.at != w.Into && optional && !p.style.Required && !p.style.Secret {
+				w.fixed = append(w.fixed, Value{At: p.at})
+			}
+		}
+	}
+	from := s.argumentText(w.Into)
+	w.backward = from == "" && s.argumentText(w.Back) != ""
+	w.size, _ = strconv.ParseInt(s.argumentText(w.Size), 10, 64)
+	w.visited = map[uint64]bool{maphash.String(walkSeed, from): true}
+	if w.By != ByPage && w.By != ByOffset {
+		return nil
+	}
+	// The first page is asked for by number: without one, some servers send the whole list.
+	w.position = w.First
+	if given, err := strconv.ParseInt(from, 10, 64); err == nil {
+		w.position = max(given, w.First)
+	}
+	if w.passed = w.position - w.First; w.By == ByPage && w.passed > 0 {
+		w.passed = -1
+	}
+	w.step.Values = []Value{{w.Into, w.position}}
+	return nil
+}
+
+// argumentText returns the scalar that the caller's params have at a place, or "".
+func (s *Session) argumentText(at Place) string {
+	var value []byte
+	if at.In == InBody {
+		draft, _ := draftBody(s.call.op, structOf(s.call.params), &Step{}) // sending reports a bad body
+		value = wire.Find(draft.data, at.Name)
+	} else if at.In != 0 {
+		value, _ = codec.Marshal(s.Argument(at))
+	}
+	text, _ := wire.Text(value)
+	return text
+}
+
+// advance settles what comes after p, and takes from p what must not be
+// yielded. An error says why the list cannot go on.
+func (w *walk) advance(p *page) error {
+	var sum maphash.Hash
+	sum.SetSeed(walkSeed)
+	for _, item := range p.items {
+		sum.Write(item)
+	}
+	again := len(p.items) > 0 && sum.Sum64() == w.lastPage
+	w.fetched, w.lastPage = w.fetched+1, sum.Sum64()
+	if w.backward {
+		slices.Reverse(p.items)
+	}
+
+	var err error
+	if w.By == ByPage || w.By == ByOffset {
+		if err = errPageRepeats; !again {
+			err = w.count(p)
+		}
+	} else {
+		err = w.follow(p)
+	}
+	if again && err != nil {
+		p.items = nil
+	}
+	return err
+}
+
+// goesOn returns what a page says outright about more to come.
+func (w *walk) goesOn(p *page) (more, said bool) {
+	for at, meansMore := range map[Place]bool{w.More: true, w.Done: false} {
+		text, _ := p.Lookup(at)
+		if flag, err := strconv.ParseBool(text); err == nil {
+			more, said = more || flag == meansMore, true
+		}
+	}
+	return more, said
+}
+
+// follow goes on by the page's cursor or link.
+func (w *walk) follow(p *page) error {
+	more, said := w.goesOn(p)
+	if said && !more {
+		w.ended = true
+		return nil
+	}
+	cursor, err := w.cursorOf(p)
+	text, _ := wire.Text(cursor)
+	switch {
+	case err != nil:
+		return err
+	case cursor != nil && (w.By == ByLink || isURLWithQuery(text)):
+		return w.followLink(p, text, true)
+	case cursor != nil:
+		into := w.Into
+		if w.backward {
+			into = w.Back
+		}
+		w.step = Step{Values: append(slices.Clone(w.fixed), Value{into, cursor})}
+		if text == "" {
+			text = string(cursor)
+		}
+		return w.visit(text)
+	}
+	links, whole := weblink.Parse(p.Header.Values("Link"))
+	switch target, found := weblink.Find(links, "next"); {
+	case found && target != "":
+		return w.followLink(p, target, false)
+	case !whole && w.By == ByLink && w.Next == nil:
+		return errBadLink
+	case more, w.ItemID != "" && len(p.items) > 0:
+		return errNoCursor
+	case w.size > 0 && int64(len(p.items)) == w.size && !slices.ContainsFunc(w.Next, p.mentions):
+		return errUnclearEnd
+	}
+	w.ended = true
+	return nil
+}
+
+func (p *page) mentions(at Place) bool { return at.In == InBody && p.JSON(at.Name) != nil }
+
+// cursorOf returns the JSON of the cursor or URL after p, or nil.
+func (w *walk) cursorOf(p *page) (RawJSON, error) {
+	var candidates []RawJSON
+	for _, at := range w.Next {
+		if w.backward {
+			break
+		} else if at.In == InBody {
+			candidates = append(candidates, p.JSON(at.Name))
+		} else if quoted, err := codec.Marshal(p.Header.Get(at.Name)); err == nil {
+			candidates = append(candidates, quoted)
+		}
+	}
+	if last := len(p.items) - 1; w.ItemID != "" && last >= 0 {
+		candidates = append(candidates, wire.Find(p.items[last], w.ItemID))
+	}
+	for _, cursor := range candidates {
+		switch kind := cursor.Kind(); {
+		case slices.Contains([]string{"", "null", "false", `""`, "{}", "[]"}, string(cursor)):
+		case string(cursor) == "0" && w.ItemID == "": // it could only lead back to the start
+		case kind == '"', w.By == ByCursor && (kind == '0' || w.Into.In == InBody):
+			return cursor.Clone(), nil
+		default:
+			return nil, errBadCursor
+		}
+	}
+	return nil, nil
+}
+
+// isURLWithQuery tells a link from a cursor, which documents often do not.
+func isURLWithQuery(text string) bool {
+	return matches(`^(https?://|/)[^?\s]*\?[^=]+=`, text)
+}
+
+func (w *walk) followLink(p *page, target string, inBody bool) error {
+	reference, err := url.Parse(target)
+	if err != nil {
+		return errBadLink
+	}
+	// A path in a body is often relative to the base URL, which may have a path of its own.
+	if inBody && reference.Host == "" && strings.HasPrefix(reference.Path, "/") && strings.HasSuffix(p.URL.Path, reference.Path) {
+		reference.Path, reference.RawPath = p.URL.Path, p.URL.RawPath
+	}
+	link := p.URL.ResolveReference(reference)
+	link.Fragment = ""
+	link.RawQuery = strings.ReplaceAll(link.RawQuery, " ", "%20") // it would break the request line
+	if !isHTTP(link) {
+		return errBadLink
+	}
+	w.step = Step{URL: link, Values: w.fixed}
+	if w.fetched == 1 {
+		w.visited[maphash.String(walkSeed, p.URL.String())] = true
+	}
+	return w.visit(link.String())
+}
+
+// visit notes a cursor or link. To bound memory, a very long list is noted only
+// at pages 2^n, which still finds any cycle.
+func (w *walk) visit(next string) error {
+	const mostNoted = 1 << 14
+	sum := maphash.String(walkSeed, next)
+	if w.visited[sum] || sum == w.latest {
+		return errPagesCycle
+	}
+	if w.latest = sum; w.fetched < mostNoted || w.fetched&(w.fetched-1) == 0 {
+		w.visited[sum] = true
+	}
+	return nil
+}
+
+// count goes on by page number or offset. A short page is no end: servers cap
+// the size that they are asked for.
+func (w *walk) count(p *page) error {
+	const mostEmpty = 100
+	received := int64(len(p.items))
+	w.dropShifted(p)
+	if w.passed >= 0 {
+		w.passed += received
+	}
+	if w.empty++; received > 0 {
+		w.empty = 0
+	}
+	if w.By == ByPage {
+		w.position++
+	} else {
+		w.position += received
+	}
+	w.step = Step{Values: append(slices.Clone(w.fixed), Value{w.Into, w.position})}
+
+	more, said := w.goesOn(p)
+	links, _ := weblink.Parse(p.Header.Values("Link"))
+	_, linked := weblink.Find(links, "next")
+	_, late := weblink.Find(links, "prev", "previous")
+	total, pages := p.number(w.Total), p.number(w.TotalPages)
+	switch {
+	case said:
+	case linked, late:
+		more = linked
+	case pages > 0 && w.By == ByPage:
+		more = w.position-w.First < pages
+	default:
+		more = received > 0 && (total < 0 || w.passed != total)
+	}
+	switch w.ended = !more; {
+	case more && received == 0 && w.By == ByOffset:
+		return errNoCursor
+	case more && w.empty > mostEmpty:
+		return errEndlessEmpty
+	}
+	return nil
+}
+
+// number returns the count at a place, or -1.
+func (p *page) number(at Place) int64 {
+	text, _ := p.Lookup(at)
+	if count, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return count
+	}
+	return -1
+}
+
+// dropShifted takes out the items that an insertion has pushed over from the
+// page before. Only an id shows that two equal items are one.
+func (w *walk) dropShifted(p *page) {
+	before := w.lastItems
+	w.lastItems = make(map[uint64]bool, len(p.items))
+	p.items = slices.DeleteFunc(p.items, func(item []byte) bool {
+		sum := maphash.Bytes(walkSeed, item)
+		w.lastItems[sum] = true
+		return before[sum] && wire.Find(item, "/id") != nil
+	})
+}
