@@ -39,8 +39,9 @@ const (
 const abandonedAfter = time.Hour
 
 type folder struct {
-	path string
-	info fs.FileInfo
+	path    string
+	info    fs.FileInfo
+	renames renames
 }
 
 // Open returns the journal in the folder dir, which is created if it is absent.
@@ -82,7 +83,7 @@ func openFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("journal: %w", err)
 	}
-	return &folder{path, info}, nil
+	return &folder{path: path, info: info}, nil
 }
 
 // makeFolder is os.MkdirAll that also syncs, since an entry is no more durable
@@ -147,7 +148,7 @@ func (f *folder) Swap(ctx context.Context, id, version string, data []byte) (str
 		_ = os.Remove(draft.Name())
 		return "", err
 	}
-	if err := syncRename(draft, f.path); err != nil {
+	if err := f.renames.sync(draft, f.path); err != nil {
 		return "", err
 	}
 	return versionOf(data), nil

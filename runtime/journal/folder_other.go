@@ -35,9 +35,11 @@ func whileShared(operation func() error) error {
 	}
 }
 
-// syncRename makes the new name of a file durable. Windows cannot sync a folder
+type renames struct{}
+
+// sync makes the new name of a file durable. Windows cannot sync a folder
 // that os.Open has opened, but flushing a file flushes its metadata too.
-func syncRename(file *os.File, _ string) error { return file.Sync() }
+func (renames) sync(file *os.File, _ string) error { return file.Sync() }
 
 func syncFolder(string) error { return nil }
 

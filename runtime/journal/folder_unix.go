@@ -5,6 +5,8 @@ package journal
 import (
 	"io/fs"
 	"os"
+	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -12,8 +14,28 @@ func readFile(path string) ([]byte, error) { return os.ReadFile(path) }
 
 func rename(from, to string) error { return os.Rename(from, to) }
 
-// syncRename makes the new name of a file in dir durable.
-func syncRename(_ *os.File, dir string) error { return syncFolder(dir) }
+// renames lets one sync of a folder serve every rename that came before it.
+type renames struct {
+	made   atomic.Uint64
+	mu     sync.Mutex
+	synced uint64
+}
+
+// sync makes the new name of a file in dir durable.
+func (r *renames) sync(_ *os.File, dir string) error {
+	own := r.made.Add(1)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.synced >= own {
+		return nil
+	}
+	covered := r.made.Load()
+	if err := syncFolder(dir); err != nil {
+		return err
+	}
+	r.synced = covered
+	return nil
+}
 
 func syncFolder(path string) error {
 	dir, err := os.Open(path)
