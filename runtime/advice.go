@@ -3,6 +3,7 @@ package runtime
 import "net/http"
 
 var adviceByStatus = map[int]string{
+	http.StatusNotModified:           "The copy that you hold is current; use it.",
 	http.StatusBadRequest:            "Correct the malformed JSON, length, ETag or idempotency key.",
 	http.StatusUnauthorized:          "Check that the credential is for this account and neither expired nor revoked; do not retry in a loop.",
 	http.StatusForbidden:             "Use a credential that has the scope this operation needs.",

@@ -146,12 +146,6 @@ func (a *attempt) noResponse(err error) *Error {
 		return failure
 	}
 	a.passing = a.caller.Err() == nil && !isTLSRefusal(err)
-	if a.passing && a.number > 1 && a.trace.reused.Load() {
-		// Idle connections die together, and could use up every attempt.
-		if pool := a.session.call.client.http; pool == sharedHTTPClient() {
-			pool.CloseIdleConnections()
-		}
-	}
 	return NewError(KindTransport, outcome, a.cause(err))
 }
 

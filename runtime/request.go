@@ -299,11 +299,13 @@ func (r *request) url() (*url.URL, error) {
 			query = strings.ReplaceAll(query, "{"+s.at.Name+"}", s.sent)
 		}
 	}
-	u, err := url.Parse(r.server.base + path)
-	if err == nil {
-		u.RawQuery = query
+	u := *r.server.parsed
+	var err error
+	u.RawPath, u.RawQuery = u.EscapedPath()+path, query
+	if u.Path, err = url.PathUnescape(u.RawPath); u.Path == u.RawPath {
+		u.RawPath = ""
 	}
-	return u, err
+	return &u, err
 }
 
 func joinQuery(query, more string) string {

@@ -85,12 +85,12 @@ func (a *attempt) attachBody(out *http.Request) {
 	switch {
 	case req.stream != nil && req.stream.Len() != 0:
 		a.upload = req.stream.NewReader()
-		out.Body, out.ContentLength = &requestBody{a.upload, &a.watchdog}, req.stream.Len()
+		out.Body, out.ContentLength = &requestBody{a.upload, a}, req.stream.Len()
 	case len(req.body) > 0:
 		// net/http knows this pair of types, and sends it in one write with the headers.
 		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.body)), int64(len(req.body))
 		if len(req.body) > smallBody {
-			out.Body = &requestBody{out.Body, &a.watchdog}
+			out.Body = &requestBody{out.Body, a}
 		}
 	}
 }
@@ -99,7 +99,7 @@ func (a *attempt) attachBody(out *http.Request) {
 // http.Client would put the URL, and a bad Location, into its errors.
 func (a *attempt) roundTrip(out *http.Request) (*http.Response, error) {
 	a.attachBody(out)
-	a.trace.wrote.Store(false)
+	a.trace.unanswered.Store(0)
 	a.watchdog.enter(sending, a.policy.repeats)
 	var resp *http.Response
 	var err error

@@ -9,7 +9,8 @@ import (
 
 // endpoint is a base URL that requests can go to.
 type endpoint struct {
-	base   string // with no userinfo and no final slash
+	base   string   // with no userinfo and no final slash
+	parsed *url.URL // base
 	origin origin
 	login  credential // from the URL's userinfo, or nil
 }
@@ -46,6 +47,7 @@ func parseEndpoint(baseURL string) (*endpoint, *Error) {
 		server.login, u.User = fixedCredential(basicToken(u.User.Username(), password)), nil
 	}
 	server.base = withoutFinalSlash(u.String())
+	server.parsed, _ = url.Parse(server.base)
 	return server, nil
 }
 

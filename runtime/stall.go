@@ -26,9 +26,11 @@ type watchdog struct {
 	limit  time.Duration
 	cancel context.CancelCauseFunc
 
-	mu    sync.Mutex
-	phase phase
-	timer *time.Timer
+	mu      sync.Mutex
+	phase   phase
+	waiting bool
+	since   time.Time
+	timer   *time.Timer
 }
 
 func (w *watchdog) enter(next phase, waiting bool) {
@@ -49,16 +51,29 @@ func (w *watchdog) watch(during phase, waiting bool) {
 	}
 }
 
+// set leaves a running timer alone, since moving one costs far more than
+// reading the clock, and most attempts end long before it fires.
 func (w *watchdog) set(waiting bool) {
-	switch {
-	case w.timer == nil && waiting && w.limit > 0:
-		w.timer = time.AfterFunc(w.limit, func() {
-			w.cancel(fmt.Errorf("stalled for %v: %w", w.limit, os.ErrDeadlineExceeded))
-		})
-	case w.timer != nil && waiting:
-		w.timer.Reset(w.limit)
-	case w.timer != nil:
+	if w.waiting = waiting && w.limit > 0; w.waiting {
+		w.since = time.Now()
+		if w.timer == nil {
+			w.timer = time.AfterFunc(w.limit, w.check)
+		}
+	} else if w.phase == stopped && w.timer != nil {
 		w.timer.Stop()
+	}
+}
+
+func (w *watchdog) check() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch left := w.limit - time.Since(w.since); {
+	case !w.waiting:
+		w.timer = nil
+	case left > 0:
+		w.timer.Reset(left)
+	default:
+		w.cancel(fmt.Errorf("stalled for %v: %w", w.limit, os.ErrDeadlineExceeded))
 	}
 }
 
@@ -66,13 +81,17 @@ func (w *watchdog) set(waiting bool) {
 // writing. The time that the caller's source takes is not the network's.
 type requestBody struct {
 	io.ReadCloser
-	watchdog *watchdog
+	attempt *attempt
 }
 
 func (b *requestBody) Read(p []byte) (int, error) {
-	b.watchdog.watch(sending, false)
-	defer b.watchdog.watch(sending, true)
-	return b.ReadCloser.Read(p)
+	a := b.attempt
+	a.watchdog.watch(sending, false)
+	n, err := b.ReadCloser.Read(p)
+	// A transport that reports to httptrace says itself when it has written all.
+	writing := err == nil || a.trace.connected.Load()
+	a.watchdog.watch(sending, writing || a.policy.repeats)
+	return n, err
 }
 
 var errBodyClosed = errors.New("the response's body is closed")
@@ -136,5 +155,7 @@ func (b *responseBody) failure(kind Kind, cause error) *Error {
 	}
 	failure.Operation, failure.Status, failure.Key, failure.Attempts = a.req.op.ID, a.status, a.req.key, a.number
 	failure.RequestID = textsOf(a.secrets).redact(requestID(a.req.op.Errors, &Answer{Meta: Meta{Header: b.header}}))
+	header := b.header
+	failure.reply = func() (http.Header, []string) { return header, nil }
 	return failure
 }

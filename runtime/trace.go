@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"net/http"
 	"net/http/httptrace"
 	"sync/atomic"
 )
@@ -12,26 +13,24 @@ var errConnectionLost = errors.New("the connection was lost before a response ar
 
 // wireTrace learns from net/http how far an attempt got.
 type wireTrace struct {
-	hooks     httptrace.ClientTrace
-	dialing   atomic.Bool // the transport reports to httptrace
-	connected atomic.Bool
-	reused    atomic.Bool
-	wrote     atomic.Bool // the headers of the present request
-	http2     atomic.Bool
+	hooks      httptrace.ClientTrace
+	dialing    atomic.Bool // the transport reports to httptrace
+	connected  atomic.Bool
+	unanswered atomic.Int32 // requests whose headers were written
+	http2      atomic.Bool
 }
 
 func (t *wireTrace) attach(ctx context.Context, a *attempt) context.Context {
 	req := a.req
 	t.hooks.GetConn = func(string) {
 		t.dialing.Store(true)
-		if t.wrote.Load() {
+		if t.unanswered.Load() > 0 {
 			a.cancel(errConnectionLost)
 		}
 	}
 	t.hooks.GotConn = func(info httptrace.GotConnInfo) {
 		t.connected.Store(true)
-		t.reused.Store(info.Reused)
-		if t.wrote.Load() {
+		if t.unanswered.Load() > 0 {
 			// HTTP/2 looks at the context before it writes; HTTP/1 does not.
 			a.cancel(errConnectionLost)
 			if !t.isHTTP2(info) {
@@ -42,7 +41,11 @@ func (t *wireTrace) attach(ctx context.Context, a *attempt) context.Context {
 	// net/http sends a request with no body again by itself, uncounted, when a
 	// connection or stream fails. Its asking for a second connection gives it away.
 	if bodiless := len(req.body) == 0 && (req.stream == nil || req.stream.Len() == 0); bodiless && !a.policy.leftToHTTP {
-		t.hooks.WroteHeaders = func() { t.wrote.Store(true) }
+		t.hooks.WroteHeaders = func() { t.unanswered.Add(1) }
+		if _, standard := a.transport().(*http.Transport); !standard {
+			// The caller's transport may go on after a response, as to meet a challenge.
+			t.hooks.GotFirstResponseByte = func() { t.unanswered.Add(-1) }
+		}
 		t.hooks.WroteHeaderField = func(name string, _ []string) {
 			if name == ":method" {
 				t.http2.Store(true)

@@ -9,8 +9,8 @@ import (
 
 const (
 	// Each success adds 1/limit, so a full round adds one. A large limit would
-	// take too long to come back that way, and grows by an eighth per round.
-	leastGrowth = 1.0 / 8
+	// take too long to come back that way, and grows by a quarter per round.
+	leastGrowth = 1.0 / 4
 	// A limit that has grown to this is lifted.
 	ceiling = 4096
 )

@@ -61,6 +61,9 @@ func (s Style) Value(v reflect.Value) (Node, error) {
 // Parse takes a JSON text apart.
 func Parse(data []byte) (Node, error) { return parse(newDecoder(data), data) }
 
+// separators can stand between the end of one token and the start of the next.
+const separators = ",: \t\r\n"
+
 func newDecoder(data []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
@@ -84,7 +87,7 @@ func parse(decoder *jsontext.Decoder, data []byte) (Node, error) {
 	default:
 		node.Kind, node.Text = Scalar, token.String()
 	}
-	node.JSON = bytes.TrimLeft(data[start:decoder.InputOffset()], ",: \t\r\n")
+	node.JSON = bytes.TrimLeft(data[start:decoder.InputOffset()], separators)
 	return node, err
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 	"slices"
@@ -33,7 +34,7 @@ func descend(value []byte, path []string, yield func([]byte) bool) (more bool) {
 		return yield(value)
 	}
 	everyItem := path[0] == "0" && jsontext.Value(value).Kind() == '['
-	for name, child := range children(value) {
+	for name, child := range children(value, len(path) > 1) {
 		if everyItem && !descend(child, path[1:], yield) {
 			return false
 		}
@@ -45,8 +46,9 @@ func descend(value []byte, path []string, yield func([]byte) bool) (more bool) {
 }
 
 // children yields the members of an object, or an array's items by index, as
-// far as the text is valid.
-func children(value []byte) iter.Seq2[string, []byte] {
+// far as the text is valid. With partial, the one in which the text breaks off
+// is yielded too: a body that was cut at its limit still has its first members.
+func children(value []byte, partial bool) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		decoder := newDecoder(value)
 		opening, err := decoder.ReadToken()
@@ -63,8 +65,12 @@ func children(value []byte) iter.Seq2[string, []byte] {
 				}
 				name = token.String()
 			}
+			start := decoder.InputOffset()
 			child, err := decoder.ReadValue()
 			end := int(decoder.InputOffset())
+			if err != nil && partial {
+				yield(name, bytes.TrimLeft(value[start:], separators))
+			}
 			if err != nil || !yield(name, value[end-len(child):end]) {
 				return
 			}
@@ -120,7 +126,7 @@ func put(object []byte, path []string, value []byte) ([]byte, error) {
 	}
 	var inner []byte
 	out := append(make([]byte, 0, len(object)+len(value)+32), '{')
-	for name, member := range children(object) {
+	for name, member := range children(object, false) {
 		if name == path[0] {
 			inner = member
 		} else {
