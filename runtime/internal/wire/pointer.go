@@ -92,7 +92,7 @@ func Items(document []byte, pointer string) (items [][]byte, ok bool) {
 	if kind := jsontext.Value(value).Kind(); kind != '[' {
 		return nil, len(value) == 0 || kind == 'n'
 	}
-	for _, item := range children(value) {
+	for _, item := range children(value, false) {
 		items = append(items, item)
 	}
 	return items, true
