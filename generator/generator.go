@@ -6,12 +6,14 @@
 package generator
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/emit"
 	"github.com/tenaz-go/tenaz/generator/load"
 	"github.com/tenaz-go/tenaz/generator/problem"
+	"github.com/tenaz-go/tenaz/generator/vendoring"
 	"github.com/tenaz-go/tenaz/generator/write"
 )
 
@@ -31,9 +33,16 @@ type Source struct {
 // Options says what to generate, and where.
 type Options struct {
 	Source
-	Dir     string
+	Dir string
+	// Package defaults to that of the Go files in Dir, or else to its name.
 	Package string
+	// VendorRuntime, if set, is a folder to copy the runtime into. The client
+	// then imports that copy.
+	VendorRuntime string
 }
+
+// OptionError is an option that cannot be used, whatever the document says.
+type OptionError struct{ error }
 
 // Contract reads a document and decides its contract. What is wrong with the
 // document comes back as a [problem.List] or [problem.Problem].
@@ -61,15 +70,28 @@ func Generate(opts Options) (warnings problem.List, err error) {
 
 // Plan returns what Generate would change, and writes nothing.
 func Plan(opts Options) (changes []write.Change, warnings problem.List, err error) {
+	opts.Dir = filepath.Clean(opts.Dir)
+	target := emit.Options{Header: write.Header(filepath.Base(opts.Document)), RuntimePath: emit.RuntimePath}
+	if target.Package, err = packageName(opts.Dir, opts.Package); err != nil {
+		return nil, nil, OptionError{err}
+	}
+	var vendored []write.Folder
+	if opts.VendorRuntime != "" {
+		if target.RuntimePath, err = vendoring.ImportPath(opts.VendorRuntime); err != nil {
+			return nil, nil, OptionError{fmt.Errorf("cannot vendor the runtime: %w", err)}
+		}
+		if vendored, err = vendoring.Folders(opts.VendorRuntime, target.RuntimePath); err != nil {
+			return nil, nil, err
+		}
+	}
 	api, warnings, err := Contract(opts.Source)
 	if err != nil {
 		return nil, warnings, err
 	}
-	header := write.Header(filepath.Base(opts.Document))
-	files, err := emit.Files(api, emit.Options{Header: header, Package: opts.Package, RuntimePath: emit.RuntimePath})
+	files, err := emit.Files(api, target)
 	if err != nil {
 		return nil, warnings, err
 	}
-	changes, err = write.Plan(write.Folder{Path: opts.Dir, Files: files})
+	changes, err = write.Plan(append(vendored, write.Folder{Path: opts.Dir, Files: files})...)
 	return changes, warnings, err
 }

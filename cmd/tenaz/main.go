@@ -1,49 +1,93 @@
-// Command tenaz generates Go clients from OpenAPI documents.
+// Command tenaz generates Go clients from OpenAPI documents, and helps to keep
+// them right as the documents change.
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/tenaz-go/tenaz/generator"
+	"github.com/tenaz-go/tenaz/generator/problem"
+	"github.com/tenaz-go/tenaz/vet"
 )
 
+const (
+	exitFailure = 1 // a bad document, stale output, a breaking change or a finding
+	exitUsage   = 2
+)
+
+// errReported is a failure that the command has put into words already.
+var errReported = errors.New("failure")
+
+// usageError is a wrong call.
+type usageError struct{ error }
+
 func main() {
-	root := &cobra.Command{Use: "tenaz", SilenceUsage: true}
-	root.AddCommand(generateCommand())
-	if root.Execute() != nil {
-		os.Exit(1)
+	if calledByGoVet(os.Args[1:]) {
+		unitchecker.Main(vet.Analyzer)
 	}
+	os.Exit(run())
 }
 
-func generateCommand() *cobra.Command {
-	var opts generator.Options
-	command := &cobra.Command{
-		Use:  "generate DOCUMENT",
-		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			dir, err := filepath.Abs(opts.Dir)
-			if err != nil {
-				return err
-			}
-			opts.Document, opts.Package = args[0], cmp.Or(opts.Package, os.Getenv("GOPACKAGE"), filepath.Base(dir))
-			warnings, err := generator.Generate(opts)
-			for _, warning := range warnings {
-				fmt.Fprintln(os.Stderr, warning.Kind+":", warning)
-			}
-			return err
+func run() int {
+	// Whatever fails before a command starts is a wrong call.
+	started := false
+	root := &cobra.Command{
+		Use:   "tenaz",
+		Short: "Generate Go clients whose writes are safe to repeat",
+		Long: `tenaz turns an OpenAPI document into a typed Go client whose writes are safe to
+repeat and whose transfers finish and are verified.
+
+Exit status: 0 is success; 1 is a bad document, stale output, a breaking change
+or a finding; 2 is a wrong call.`,
+		Example: `  tenaz generate -o api api.yaml
+  tenaz explain api.yaml
+  tenaz diff old.yaml api.yaml
+  tenaz vet ./...`,
+		Version:           version(),
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		PersistentPreRun:  func(*cobra.Command, []string) { started = true },
+		RunE: func(command *cobra.Command, _ []string) error {
+			return usageError{errors.New("a command is needed\n\n" + strings.TrimSpace(command.UsageString()))}
 		},
 	}
-	flags := command.Flags()
-	flags.StringVarP(&opts.Dir, "output", "o", ".", "folder to write to")
-	flags.StringVar(&opts.Package, "package", "", "name of the package")
-	flags.StringArrayVar(&opts.Overlays, "overlay", nil, "OpenAPI Overlay to apply")
-	flags.StringArrayVar(&opts.Include, "include", nil, "tag or operation to keep")
-	flags.StringVar(&opts.Root, "root", "", "folder that references may not leave")
-	flags.BoolVar(&opts.Strict, "strict", false, "make warnings errors")
-	return command
+	root.SetVersionTemplate("tenaz {{.Version}}\n")
+	root.AddCommand(generateCommand(), explainCommand(), diffCommand(), vetCommand(), versionCommand())
+
+	command, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	if _, wrong := errors.AsType[usageError](err); wrong || !started {
+		fmt.Fprintf(os.Stderr, "tenaz: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), command.CommandPath())
+		return exitUsage
+	}
+	if one, ok := errors.AsType[problem.Problem](err); ok {
+		err = problem.List{one}
+	}
+	if list, ok := errors.AsType[problem.List](err); ok {
+		printProblems(command, "error", list)
+	} else if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "tenaz:", err)
+	}
+	return exitFailure
+}
+
+// arguments accepts exactly the arguments that are named.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("missing argument %s", names[len(args)])
+		case len(args) > len(names):
+			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		return nil
+	}
 }

@@ -1,0 +1,128 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/explain"
+	"github.com/tenaz-go/tenaz/generator/keygrammar"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+const settleFirst = "settle unfinished calls before you deploy"
+
+var retryConsequences = map[runtime.RetryClass]string{
+	runtime.RetryNever: "a passing failure now reaches the caller, who must look at Outcome before calling again",
+	runtime.RetryRead:  "it now repeats only with Retry.Reads",
+	runtime.RetryKeyed: "it now repeats by itself, so confirm that the server honours the key",
+	runtime.RetrySafe:  "it now repeats by itself with no key, so confirm that a repeat is harmless",
+}
+
+func compareSafety(say note, was, now *contract.Operation) {
+	if was.Retry != now.Retry {
+		say(Safety, "retry-changed", "the retry class is now %s, not %s; %s", explain.Retry(now.Retry), explain.Retry(was.Retry), retryConsequences[now.Retry])
+	}
+	switch moved := route(was) != route(now); {
+	case moved && was.Key != nil:
+		say(Safety, "route-changed", "the request is now %s %s, not %s %s; a key that was sent to one may not hold for the other, so %s", now.Method, now.Path, was.Method, was.Path, settleFirst)
+	case moved:
+		say(Compatible, "route-changed", "the request is now %s %s, not %s %s", now.Method, now.Path, was.Method, was.Path)
+	}
+	if was.ID != now.ID && was.Key != nil && now.Key != nil {
+		say(Safety, "id-changed", "the operation's id is now %q, and NewKey and the journal knew it as %q; update calls of NewKey, and %s", now.ID, was.ID, settleFirst)
+	}
+	compareKeys(say, was.Key, now.Key)
+	comparePreconditions(say, was, now)
+	compareEnvelopes(say, was.Errors, now.Errors)
+	for _, code := range missing(was.Codes, now.Codes) {
+		say(Safety, "code-removed", "code %s is no longer listed; a branch on it may never run, so find out what the server sends instead", code)
+	}
+	for _, code := range missing(now.Codes, was.Codes) {
+		say(Compatible, "code-added", "code %s is newly listed", code)
+	}
+}
+
+func compareKeys(say note, was, now *contract.Key) {
+	switch {
+	case was == nil && now == nil:
+		return
+	case was == nil:
+		say(Safety, "key-added", "calls now carry a key in %s; a retry loop of your own draws a new one each round, so remove it or pass runtime.WithKey", explain.Place(now.At))
+		return
+	case now == nil:
+		say(Safety, "key-removed", "the key in %s is gone, so a repeat can take effect twice; remove WithKey, ResumeKey and Once, which now fail, and %s", explain.Place(was.At), settleFirst)
+		return
+	}
+	if !samePlace(was.At, now.At) {
+		say(Safety, "key-moved", "the key now travels in %s, not %s; %s", explain.Place(now.At), explain.Place(was.At), settleFirst)
+	}
+	if was.Quoted != now.Quoted {
+		say(Safety, "key-quoting-changed", "the key's quoting changed, so the server may take a stored key for a new one; %s", settleFirst)
+	}
+	switch {
+	case keygrammar.Tightens(was.Grammar(), now.Grammar()):
+		say(Safety, "key-tightened", "the key grammar tightened from %s to %s; keys that you make or have stored may be refused", explain.Grammar(was), explain.Grammar(now))
+	case keygrammar.Tightens(now.Grammar(), was.Grammar()):
+		say(Compatible, "key-loosened", "the key grammar widened to %s", explain.Grammar(now))
+	}
+	switch before, after := explain.Duration(was.Lifetime), explain.Duration(now.Lifetime); {
+	case now.Lifetime < was.Lifetime:
+		say(Safety, "lifetime-shortened", "a key now lives %s, not %s; recover unfinished calls within that time", after, before)
+	case now.Lifetime > was.Lifetime:
+		say(Compatible, "lifetime-lengthened", "a key now lives %s, not %s", after, before)
+	}
+	for _, code := range missing(was.InFlight, now.InFlight) {
+		say(Safety, "in-flight-removed", "code %s no longer means that the first try is still running, and now ends the call", code)
+	}
+	for _, code := range missing(now.InFlight, was.InFlight) {
+		say(Compatible, "in-flight-added", "code %s now makes the call wait and repeat", code)
+	}
+}
+
+func comparePreconditions(say note, before, after *contract.Operation) {
+	was, now := before.IfMatch, after.IfMatch
+	switch need := explain.IfMatch(now); {
+	case need == explain.IfMatch(was):
+	case need == "required":
+		say(Safety, "if-match-required", "If-Match is now required; read the resource first, and pass runtime.IfMatch with its ETag")
+	case need == "none":
+		say(Safety, "if-match-removed", "If-Match is no longer taken, so nothing guards against a lost update; remove runtime.IfMatch, which now fails")
+	default:
+		say(Compatible, "if-match-optional", "If-Match is now optional, and runtime.IfMatch a call option")
+	}
+	if was != nil && now != nil && narrows(*was, *now) {
+		say(Safety, "if-match-tightened", "If-Match takes fewer forms of tag; pass the ETag of a result unchanged")
+	}
+	switch {
+	case !samePlace(before.ETagFrom, after.ETagFrom) && before.ETagFrom.In != 0:
+		say(Safety, "etag-moved", "Meta.ETag no longer comes from %s; check that it is still filled", explain.Place(before.ETagFrom))
+	case before.ETag && !after.ETag && after.ETagFrom.In == 0:
+		say(Safety, "etag-removed", "the response no longer declares an ETag, so Meta.ETag may be empty; take the tag from another read")
+	}
+}
+
+func narrows(was, now runtime.Match) bool {
+	if now.Weak && now.Unquoted && now.Star && now.List {
+		return false
+	}
+	return was.Weak && !now.Weak || was.Unquoted && !now.Unquoted || was.Star && !now.Star || was.List && !now.List ||
+		was.Pattern != "" && was.Pattern != now.Pattern
+}
+
+func compareEnvelopes(say note, before, after *contract.Envelope) {
+	parts := explain.EnvelopeParts(after)
+	for i, was := range explain.EnvelopeParts(before) {
+		now := parts[i]
+		lost := slices.ContainsFunc(was.Places, func(at runtime.Place) bool {
+			return !slices.ContainsFunc(now.Places, func(other runtime.Place) bool { return samePlace(at, other) })
+		})
+		switch {
+		case len(was.Places) > 0 && len(now.Places) == 0:
+			say(Safety, "envelope-removed", "an error's %s is no longer read from %s, and will be empty; x-tenaz-errors can say where it is", was.Name, was.Where())
+		case lost, len(was.Places) > 0 && was.Name == "code" && !samePlace(was.Places[0], now.Places[0]):
+			say(Safety, "envelope-moved", "an error's %s moved from %s to %s; deploy together with the server, or it will be empty", was.Name, was.Where(), now.Where())
+		case len(now.Places) > len(was.Places):
+			say(Compatible, "envelope-added", "an error's %s is now read from %s", now.Name, now.Where())
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package explain says what each operation of a contract will do, as data for
+// programs and as a table for people.
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// Report is what "tenaz explain --json" prints.
+type Report struct {
+	Operations []Operation `json:"operations"`
+}
+
+// Operation is the conduct of one method.
+type Operation struct {
+	ID      string    `json:"id"`
+	Go      string    `json:"go"`
+	Method  string    `json:"method"`
+	Path    string    `json:"path"`
+	Retry   string    `json:"retry"`
+	Key     *Key      `json:"key"`
+	IfMatch string    `json:"if_match"`
+	Error   *Envelope `json:"error"`
+	Codes   []string  `json:"codes"`
+}
+
+// Key is an idempotency key. What the document leaves open is nil.
+type Key struct {
+	In       string  `json:"in"`
+	Name     string  `json:"name"`
+	Required bool    `json:"required"`
+	Min      *int    `json:"min"`
+	Max      *int    `json:"max"`
+	Pattern  *string `json:"pattern"`
+	// MorePatterns must hold as well as Pattern.
+	MorePatterns []string `json:"more_patterns,omitempty"`
+	Format       string   `json:"format,omitempty"`
+	Quoted       bool     `json:"quoted,omitempty"`
+	Lifetime     string   `json:"lifetime"`
+	InFlight     []string `json:"in_flight,omitempty"`
+}
+
+// Envelope gives the most specific place of each part of an error response.
+type Envelope struct {
+	Code      *string `json:"code"`
+	Message   *string `json:"message"`
+	RequestID *string `json:"request_id"`
+	Field     *string `json:"field"`
+}
+
+// Of returns the report of a contract, by path and method.
+func Of(api *contract.API) Report {
+	report := Report{Operations: []Operation{}}
+	for _, op := range byRoute(api) {
+		report.Operations = append(report.Operations, Operation{
+			ID: op.ID, Go: op.Name, Method: op.Method, Path: op.Path,
+			Retry: Retry(op.Retry), Key: keyOf(op.Key), IfMatch: IfMatch(op.IfMatch),
+			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...),
+		})
+	}
+	return report
+}
+
+func byRoute(api *contract.API) []*contract.Operation {
+	return slices.SortedFunc(slices.Values(api.Operations), func(a, b *contract.Operation) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method))
+	})
+}
+
+func keyOf(key *contract.Key) *Key {
+	if key == nil {
+		return nil
+	}
+	out := &Key{
+		In: locations[key.At.In], Name: key.At.Name, Required: key.Required, Min: unlessZero(key.Min), Max: unlessZero(key.Max),
+		Format: key.Format, Quoted: key.Quoted, Lifetime: Duration(key.Lifetime), InFlight: key.InFlight,
+	}
+	if len(key.Patterns) > 0 {
+		out.Pattern, out.MorePatterns = &key.Patterns[0], key.Patterns[1:]
+	}
+	return out
+}
+
+func envelopeOf(envelope *contract.Envelope) *Envelope {
+	if envelope == nil {
+		return nil
+	}
+	first := func(places []runtime.Place) *string {
+		switch {
+		case len(places) == 0:
+			return nil
+		case places[0].In == runtime.InHeader:
+			return new("$response.header." + places[0].Name)
+		}
+		return &places[0].Name
+	}
+	return unlessZero(Envelope{first(envelope.Codes), first(envelope.Message), first(envelope.RequestID), first(envelope.Field)})
+}
+
+func unlessZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}

@@ -1,0 +1,120 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+const noteWidth = 100
+
+// Table returns a row for each operation. What is too long for a cell, and is
+// mostly shared, follows in numbered notes.
+func Table(api *contract.API) string {
+	keys, envelopes, codes := newNotes("Keys", "K"), newNotes("Errors", "E"), newNotes("Codes", "C")
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "OPERATION\tREQUEST\tRETRY\tKEY\tIF-MATCH\tERRORS")
+	for _, op := range byRoute(api) {
+		key, ifMatch := "-", "-"
+		if op.Key != nil {
+			key = op.Key.At.Name + " " + keys.add(describeKey(op.Key))
+		}
+		if op.IfMatch != nil {
+			ifMatch = IfMatch(op.IfMatch)
+		}
+		failures := strings.TrimSpace(envelopes.add(describeEnvelope(op.Errors)) + " " + codes.add(op.Codes))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
+			op.Name, Printable(op.Method+" "+op.Path), Retry(op.Retry), Printable(key), ifMatch, cmp.Or(failures, "-"))
+	}
+	_ = table.Flush() // a strings.Builder does not fail
+	return text.String() + keys.String() + envelopes.String() + codes.String()
+}
+
+func describeKey(key *contract.Key) []string {
+	need := "optional"
+	if key.Required {
+		need = "required"
+	}
+	parts := []string{Place(key.At), need, Grammar(key)}
+	if key.Quoted {
+		parts = append(parts, "sent in quotes")
+	}
+	parts = append(parts, "lifetime "+Duration(key.Lifetime))
+	if len(key.InFlight) > 0 {
+		parts = append(parts, "repeated on "+strings.Join(key.InFlight, " or "))
+	}
+	return parts
+}
+
+// EnvelopePart is one thing that an error response may hold.
+type EnvelopePart struct {
+	Name   string
+	Places []runtime.Place
+}
+
+// EnvelopeParts lists the parts of an envelope, which may be nil, always in one order.
+func EnvelopeParts(envelope *contract.Envelope) []EnvelopePart {
+	envelope = cmp.Or(envelope, &contract.Envelope{})
+	return []EnvelopePart{{"code", envelope.Codes}, {"message", envelope.Message}, {"request id", envelope.RequestID}, {"field", envelope.Field}}
+}
+
+// Where lists the places of the part.
+func (p EnvelopePart) Where() string {
+	var places []string
+	for _, at := range p.Places {
+		places = append(places, Place(at))
+	}
+	return strings.Join(places, " or ")
+}
+
+func describeEnvelope(envelope *contract.Envelope) (parts []string) {
+	for _, part := range EnvelopeParts(envelope) {
+		if len(part.Places) > 0 {
+			parts = append(parts, part.Name+" in "+part.Where())
+		}
+	}
+	return parts
+}
+
+// notes numbers the distinct lists that it is given.
+type notes struct {
+	title, letter string
+	labels        map[string]string
+	text          strings.Builder
+}
+
+func newNotes(title, letter string) *notes {
+	return &notes{title: title, letter: letter, labels: map[string]string{}}
+}
+
+// add returns the label of a list, or "" for an empty one.
+func (n *notes) add(items []string) string {
+	whole := strings.Join(items, "\x00")
+	if label, known := n.labels[whole]; known || len(items) == 0 {
+		return label
+	}
+	label := fmt.Sprintf("[%s%d]", n.letter, len(n.labels)+1)
+	n.labels[whole] = label
+	line := "  " + label + " " + Printable(items[0])
+	for _, item := range items[1:] {
+		if line += ","; len(line)+len(item) >= noteWidth {
+			n.text.WriteString(line + "\n")
+			line = strings.Repeat(" ", 2+len(label))
+		}
+		line += " " + Printable(item)
+	}
+	n.text.WriteString(line + "\n")
+	return label
+}
+
+func (n *notes) String() string {
+	if len(n.labels) == 0 {
+		return ""
+	}
+	return "\n" + n.title + "\n" + n.text.String()
+}

@@ -1,0 +1,88 @@
+package explain
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+var locations = map[runtime.Location]string{
+	runtime.InBody: "body", runtime.InHeader: "header", runtime.InQuery: "query", runtime.InPath: "path", runtime.InCookie: "cookie",
+}
+
+// Retry names a retry class.
+func Retry(class runtime.RetryClass) string {
+	return [...]string{runtime.RetryNever: "never", runtime.RetryRead: "read", runtime.RetryKeyed: "keyed", runtime.RetrySafe: "safe"}[class]
+}
+
+// IfMatch says whether an operation takes a precondition: required, optional or none.
+func IfMatch(match *runtime.Match) string {
+	switch {
+	case match == nil:
+		return "none"
+	case match.Required:
+		return "required"
+	}
+	return "optional"
+}
+
+// Place writes a place, such as "header Idempotency-Key" or "body /error/code".
+func Place(at runtime.Place) string {
+	if at.In == 0 {
+		return "nowhere"
+	}
+	return strings.TrimSpace(locations[at.In] + " " + at.Name)
+}
+
+// Grammar describes the keys that an operation accepts.
+func Grammar(key *contract.Key) string {
+	var parts []string
+	switch {
+	case key.Max > 0 && key.Min == key.Max:
+		parts = append(parts, fmt.Sprintf("%d characters", key.Max))
+	case key.Max > 0:
+		parts = append(parts, fmt.Sprintf("%d-%d characters", max(key.Min, 1), key.Max))
+	case key.Min > 1:
+		parts = append(parts, fmt.Sprintf("%d or more characters", key.Min))
+	}
+	if key.Format != "" {
+		parts = append(parts, "in "+key.Format+" format")
+	}
+	if len(key.Patterns) > 0 {
+		parts = append(parts, "matching "+strings.Join(key.Patterns, " and "))
+	}
+	if parts == nil {
+		return "any text"
+	}
+	return strings.Join(parts, " ")
+}
+
+// Duration writes 24h where time.Duration writes 24h0m0s.
+func Duration(d time.Duration) string {
+	text := d.String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	if strings.HasSuffix(text, "h0m") {
+		text = strings.TrimSuffix(text, "0m")
+	}
+	return text
+}
+
+// Printable escapes what would let a document's text break a line or steer a terminal.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
