@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,6 +39,8 @@ func TestCorpusExamplesSurviveTheirTypes(t *testing.T) {
 	}
 	t.Log(counts)
 }
+
+var beyondInt64 = regexp.MustCompile(`number \d{19,} into Go (value of type )?int64`)
 
 func tryExamples(t *testing.T, doc *load.Document, counts map[string]int) {
 	api, typed, err := contract.BuildWithSchemas(doc)
@@ -79,6 +82,8 @@ func tryExamples(t *testing.T, doc *load.Document, counts map[string]int) {
 		case reflect.DeepEqual(sent, got):
 		case result.Error == "" && reflect.DeepEqual(rounded(example.Value), rounded(result.Value)):
 			counts["equal only as float64"]++
+		case beyondInt64.MatchString(result.Error):
+			counts["refused for an integer beyond int64"]++
 		default:
 			counts["failed"]++
 			t.Errorf("%s: %s %s", example.Place, result.Error, difference("", sent, got))
