@@ -175,7 +175,13 @@ func (w *walk) follow(p *page) error {
 	return nil
 }
 
-func (p *page) mentions(at Place) bool { return at.In == InBody && p.JSON(at.Name) != nil }
+// mentions reports whether p has a place, be it empty.
+func (p *page) mentions(at Place) bool {
+	if at.In == InBody {
+		return p.JSON(at.Name) != nil
+	}
+	return p.Header.Values(at.Name) != nil
+}
 
 // cursorOf returns the JSON of the cursor or URL after p, or nil.
 func (w *walk) cursorOf(p *page) (RawJSON, error) {

@@ -82,6 +82,8 @@ type builder struct {
 	// placesFound says, for each place that an extension names, whether some
 	// operation has it.
 	placesFound map[string]bool
+	// nextInProse lists the `next…` names in descriptions; it is nil until needed.
+	nextInProse []string
 
 	warnings problem.List
 	errors   problem.List

@@ -64,6 +64,8 @@ type Operation struct {
 
 	Download *Download // or nil
 	Upload   *Upload   // or nil
+	Pages    *Pages    // or nil
+	Events   *Events   // or nil
 }
 
 // IsWrite reports whether the method may change something.

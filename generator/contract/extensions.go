@@ -21,6 +21,8 @@ type extensions struct {
 
 	download setting[downloadExtension]
 	upload   setting[uploadExtension]
+	pages    setting[pagesExtension]
+	events   setting[eventsExtension]
 }
 
 // setting is an extension that is absent, false or an object.
@@ -45,6 +47,8 @@ var extensionSites = map[string]site{
 	"x-tenaz-key":      onDocument | onOperation,
 	"x-tenaz-if-match": onDocument | onOperation,
 	"x-tenaz-errors":   onDocument | onOperation,
+	"x-tenaz-pages":    onDocument | onOperation,
+	"x-tenaz-events":   onOperation,
 	"x-tenaz-retry":    onOperation,
 	"x-tenaz-download": onOperation,
 	"x-tenaz-upload":   onOperation,
@@ -78,6 +82,10 @@ func (b *builder) readExtensions(declared map[string]any, pointer string, here s
 			read.download = readSetting[downloadExtension](b, value, at)
 		case "x-tenaz-upload":
 			read.upload = readSetting[uploadExtension](b, value, at)
+		case "x-tenaz-pages":
+			read.pages = readSetting[pagesExtension](b, value, at)
+		case "x-tenaz-events":
+			read.events = readSetting[eventsExtension](b, value, at)
 		case "x-tenaz-retry":
 			if read.retry, _ = value.(string); read.retry != "safe" && read.retry != "never" {
 				b.fail(at, "extension", "x-tenaz-retry must be safe or never")

@@ -126,6 +126,8 @@ func (b *builder) buildOperation(op *operation) {
 	b.decidePrecondition(op)
 	b.decideParams(op)
 	b.fillModels()
+	b.decidePages(op)
+	b.decideEvents(op)
 	// Last, as these build the operations that they name.
 	b.decideDownload(op)
 	b.decideUpload(op)

@@ -20,6 +20,7 @@ var constantNames = map[any]string{
 	runtime.InPath: "InPath", runtime.InCookie: "InCookie",
 	runtime.AsJSON: "AsJSON", runtime.AsForm: "AsForm", runtime.AsMultipart: "AsMultipart",
 	runtime.AsText: "AsText", runtime.AsStream: "AsStream",
+	runtime.ByLink: "ByLink", runtime.ByCursor: "ByCursor", runtime.ByPage: "ByPage", runtime.ByOffset: "ByOffset",
 }
 
 // literal writes a descriptor of the runtime as Go, leaving out zero fields. A

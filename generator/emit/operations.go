@@ -14,7 +14,7 @@ import (
 
 func (e *emitter) operations() (declarations []declaration) {
 	for _, op := range e.api.Operations {
-		source := render(e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op), e.transfers(op))
+		source := render(e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op), e.transfers(op), e.iterators(op))
 		declarations = append(declarations, declaration{op.Name, source + "\n\n"})
 	}
 	return declarations

@@ -135,6 +135,8 @@ var key_11def652 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "I
 
 var key_44e24c39 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour}
 
+var pages_cc88ba88 = runtime.Pages{Items: "/dados", By: runtime.ByCursor, Next: []runtime.Place{{In: runtime.InBody, Name: "/next_cursor"}}, Into: runtime.Place{In: runtime.InQuery, Name: "cursor"}}
+
 var replies_260081ba = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON}}
 
 var replies_5b52d75b = []runtime.Reply{{Status: "204"}}

@@ -4,6 +4,7 @@ package catalogo
 
 import (
 	"context"
+	"iter"
 
 	"github.com/tenaz-go/tenaz/runtime"
 )
@@ -355,6 +356,12 @@ var opListOrders = runtime.Operation{
 	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c319ffa5,
 }
 
+// ListOrdersAll yields the items of [Client.ListOrders], fetching each page when it is reached.
+// An error ends the list.
+func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) iter.Seq2[Order, error] {
+	return runtime.All[Order](ctx, c.core.Call(&opListOrders, params), pages_cc88ba88, opts)
+}
+
 // ListProducts sends GET /produtos.
 //
 // List products, oldest first.
@@ -383,6 +390,12 @@ var opListProducts = runtime.Operation{
 	ID: "listProducts", Method: "GET", Path: "/produtos",
 	Retry: runtime.RetryRead, Security: security_82f90367,
 	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c319ffa5,
+}
+
+// ListProductsAll yields the items of [Client.ListProducts], fetching each page when it is reached.
+// An error ends the list.
+func (c *Client) ListProductsAll(ctx context.Context, params *ListProductsParams, opts ...runtime.CallOption) iter.Seq2[Product, error] {
+	return runtime.All[Product](ctx, c.core.Call(&opListProducts, params), pages_cc88ba88, opts)
 }
 
 // OpenIngestion sends POST /ingestoes.
