@@ -51,7 +51,7 @@ func (c *Client) Recover(ctx context.Context) iter.Seq2[Recovered, error] {
 			if e.State != entry.Unknown || string(e.Account) != c.account {
 				continue
 			}
-			if recovered, err := c.recoverEntry(ctx, record.Version, e); err != errNotOurs && !yield(recovered, err) {
+			if recovered, err := c.recoverEntry(ctx, record.Version, e); !errors.Is(err, errNotOurs) && !yield(recovered, err) {
 				return
 			}
 		}

@@ -142,7 +142,10 @@ func journalScansByPrefix(t *testing.T, open func() runtime.Journal) {
 		}
 	}
 	// Ranging panics if the scan goes on after the loop has ended.
-	for range j.Scan(t.Context(), "") {
+	for _, err := range j.Scan(t.Context(), "") {
+		if err != nil {
+			t.Error(err)
+		}
 		break
 	}
 }
@@ -174,8 +177,10 @@ func journalHeedsItsContext(t *testing.T, open func() runtime.Journal) {
 	if record, err := j.Load(ended, "a"); err == nil && record.Version != version {
 		t.Error("Load gives neither the record nor an error")
 	}
-	for range j.Scan(ended, "") {
-		return
+	for record, err := range j.Scan(ended, "") {
+		if err != nil || record.Version == version {
+			return
+		}
 	}
 	t.Error("Scan gives neither the record nor an error")
 }
