@@ -196,7 +196,7 @@ func (a *attempt) readBody(buffer *bytes.Buffer, resp *http.Response, limit int6
 	}
 	// net/http decompresses only what it asked to have compressed.
 	if resp.ContentLength != 0 && strings.EqualFold(resp.Header.Get("Content-Encoding"), "gzip") {
-		if body, err = gzip.NewReader(body); err == io.EOF {
+		if body, err = gzip.NewReader(body); errors.Is(err, io.EOF) && a.body.broken == nil {
 			return nil
 		}
 	}

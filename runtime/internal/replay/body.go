@@ -114,7 +114,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 	defer r.body.reading.Unlock()
 	for len(r.rest) > 0 {
 		n, err := r.readSegment(p)
-		if err == io.EOF {
+		if isEnd(err) {
 			r.rest, r.used, err = r.rest[1:], 0, nil
 			r.closeCurrent()
 		}

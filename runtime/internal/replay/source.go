@@ -13,6 +13,10 @@ import (
 // The sums never leave the process, and guard against accidents only.
 var seed = maphash.MakeSeed()
 
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // a failure that wraps io.EOF must not pass for the end
+}
+
 // source is something that can be opened, with what is known of its content.
 type source struct {
 	open    Opener
@@ -57,8 +61,11 @@ func (s *source) measure() (err error) {
 	}
 	if s.size == 0 {
 		// Files under /proc claim to be empty and are not.
-		if _, err := s.unread.Peek(1); err != io.EOF {
+		if _, err := s.unread.Peek(1); err == nil {
 			s.size = -1
+		} else if !isEnd(err) {
+			s.close()
+			return err
 		}
 	}
 	return nil
@@ -161,7 +168,7 @@ func (s *source) rewind(ctx context.Context) error {
 		}
 	}
 	check.file.Close()
-	if err != io.EOF {
+	if !isEnd(err) {
 		return err
 	}
 	file, err := s.reopen()
@@ -197,7 +204,7 @@ func (p *pass) Read(buffer []byte) (int, error) {
 			return 0, ErrChanged
 		}
 	}
-	ended := err == io.EOF
+	ended := isEnd(err)
 	if s.size >= 0 && (p.offset > s.size || ended && p.offset < s.size) {
 		return 0, ErrChanged
 	}
