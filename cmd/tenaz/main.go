@@ -58,7 +58,7 @@ or a finding; 2 is a wrong call.`,
 		},
 	}
 	root.SetVersionTemplate("tenaz {{.Version}}\n")
-	root.AddCommand(generateCommand(), explainCommand(), diffCommand(), vetCommand(), versionCommand())
+	root.AddCommand(generateCommand(), explainCommand(), diffCommand(), vetCommand(), journalCommand(), versionCommand())
 
 	command, err := root.ExecuteC()
 	if err == nil {
