@@ -156,16 +156,15 @@ func (b binder) partList(op *operation, ext *statusExtension, s *Status) {
 		b.failAt("/status/parts", "the response of %s has no array at %s", op.ID, ext.Parts)
 		return
 	}
-	within := func(pointer, field string) {
-		if pointer != "" && !strings.HasPrefix(pointer, "/") {
-			b.failAt(field, "%s must be a JSON pointer into an item of parts, such as /n", refName(field))
-		} else {
-			b.holdsScalar(item.At(pointer), field, "an item of "+ext.Parts, pointer)
-		}
+	if kind := valueKind(item); kind == Named || kind == Map || ext.PartSHA256 != "" {
+		b.needs("/status", map[string]string{"part-index": ext.PartIndex})
 	}
-	within(ext.PartIndex, "/status/part-index")
-	if ext.PartSHA256 != "" {
-		within(ext.PartSHA256, "/status/part-sha256")
+	for field, pointer := range map[string]string{"/status/part-index": ext.PartIndex, "/status/part-sha256": ext.PartSHA256} {
+		if strings.HasPrefix(pointer, "/") {
+			b.holdsScalar(item.At(pointer), field, "an item of "+ext.Parts, pointer)
+		} else if pointer != "" {
+			b.failAt(field, "%s must be a JSON pointer into an item of parts, such as /n", refName(field))
+		}
 	}
 }
 

@@ -270,6 +270,18 @@ func TestRangesShareOneBudget(t *testing.T) {
 	r.wantCount(read, 5)
 }
 
+func TestEachHundredMiBEarnsARepeat(t *testing.T) {
+	r := newRig(t, server.Config{})
+	r.store.Put("b1", server.Synthetic(1, 112<<20))
+	r.fail(read, server.LoseRequest, 1, 15, 16)
+	stream, err := r.ReadBlobVerified("b1", nil).Open(t.Context(), runtime.WithRetry(runtime.Retry{Budget: 1}))
+	must(t, err)
+	defer stream.Close()
+	_, err = io.Copy(io.Discard, stream)
+	wantKind(t, err, runtime.KindTransport)
+	r.wantCount(read, 16)
+}
+
 func TestLastBlockIsWithheldUnlessTheDigestMatches(t *testing.T) {
 	r := newRig(t, server.Config{})
 	r.blob(1, 3*block)

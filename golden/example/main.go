@@ -1,21 +1,31 @@
 // Command example shows generated clients at work against servers that fail on
 // purpose. The servers run in the same process, on loopback.
+//
+//	example                place an order whose response is lost
+//	example download FILE  download 256 MiB; interrupt it and run it again
 package main
 
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
+	"os/signal"
 )
 
 func main() {
-	if err := run(context.Background(), os.Stdout); err != nil {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 0:
+		err = placeOrder(ctx, os.Stdout)
+	case len(args) == 2 && args[0] == "download":
+		err = downloadModel(ctx, os.Stdout, args[1], 256<<20)
+	default:
+		fmt.Fprintln(os.Stderr, "usage: example [download FILE]")
+		os.Exit(2)
+	}
+	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "example:", err)
 		os.Exit(1)
 	}
-}
-
-func run(ctx context.Context, out io.Writer) error {
-	return placeOrder(ctx, out)
 }

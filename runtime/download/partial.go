@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	goruntime "runtime"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -132,7 +131,8 @@ func (p *partial) publish() error {
 		_ = os.Chmod(p.dataPath, p.workingMode()) // the next call must be able to open it
 		return err
 	}
-	return syncFolderOf(p.target)
+	syncFolderOf(p.target)
+	return nil
 }
 
 // release unlocks the files, and removes them unless there are bytes to resume.
@@ -147,12 +147,11 @@ func (p *partial) release() {
 	p.lock.Close()
 }
 
-// syncFolderOf makes a rename durable, where the system has a way to.
-func syncFolderOf(path string) error {
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil || goruntime.GOOS == "windows" {
-		return nil
+// syncFolderOf makes a rename durable where the file system has a way to. The
+// target has changed by then, so a failure here is not the download's.
+func syncFolderOf(path string) {
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Sync()
+		folder.Close()
 	}
-	defer folder.Close()
-	return folder.Sync()
 }

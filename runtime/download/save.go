@@ -48,7 +48,8 @@ func (d *Download) save(ctx context.Context, session *runtime.Session, path stri
 		return err
 	}
 	if partial.mayBePublished(object) && object.isAt(ctx, path) {
-		return syncFolderOf(path)
+		syncFolderOf(path)
+		return nil
 	}
 	kept, err := partial.continueWith(ctx, object)
 	if err != nil {

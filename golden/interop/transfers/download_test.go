@@ -24,9 +24,9 @@ func cutDownloads(t *testing.T, url string) string {
 	return servers.Toxiproxy(t, url, servers.CutAfter("downstream", cutEvery))
 }
 
-// push stores the object in a registry's repository "models".
+// push stores the object in a registry's repository "team/models".
 func push(t *testing.T, url string, o object) {
-	opened, err := http.Post(url+"/v2/models/blobs/uploads/", "", nil)
+	opened, err := http.Post(url+"/v2/team/models/blobs/uploads/", "", nil)
 	must(t, err)
 	opened.Body.Close()
 	put, err := http.NewRequest(http.MethodPut, opened.Header.Get("Location")+"&digest=sha256:"+o.digest, artifactsserver.Synthetic(1, o.size))
@@ -46,12 +46,12 @@ func TestRegistryBlobSurvivesCutConnections(t *testing.T) {
 	client, err := registry.New(cutDownloads(t, url), repeated.options()...)
 	must(t, err)
 	target := filepath.Join(t.TempDir(), "blob")
-	must(t, client.GetBlobVerified("models", "sha256:"+o.digest, nil).SaveTo(t.Context(), target))
+	must(t, client.GetBlobVerified("team/models", "sha256:"+o.digest, nil).SaveTo(t.Context(), target))
 	o.wantAt(t, target)
 	repeated.wantSome(t)
 
 	absent := strings.Repeat("0", 64)
-	err = client.GetBlobVerified("models", "sha256:"+absent, nil).SaveTo(t.Context(), target, runtime.Expect(1, absent))
+	err = client.GetBlobVerified("team/models", "sha256:"+absent, nil).SaveTo(t.Context(), target, runtime.Expect(1, absent))
 	if !errors.Is(err, registry.CodeBlobUnknown) {
 		t.Errorf("an absent blob: %v", err)
 	}
@@ -79,7 +79,7 @@ func TestRedirectedDownloadShowsNginxNoCredential(t *testing.T) {
 	client, err := registry.New(api, repeated.options(registry.WithBearerAuth(credential))...)
 	must(t, err)
 	target := filepath.Join(t.TempDir(), "blob")
-	must(t, client.GetBlobVerified("models", "sha256:"+o.digest, nil).SaveTo(t.Context(), target, runtime.Expect(o.size, o.digest)))
+	must(t, client.GetBlobVerified("team/models", "sha256:"+o.digest, nil).SaveTo(t.Context(), target, runtime.Expect(o.size, o.digest)))
 	o.wantAt(t, target)
 	repeated.wantSome(t)
 
