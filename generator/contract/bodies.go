@@ -40,9 +40,9 @@ func (b *builder) decideBodies(op *operation) {
 		case c.as >= runtime.AsText:
 			body.Type, body.As = &Type{Kind: File}, runtime.AsStream
 		default:
-			own := name
-			if i > 0 {
-				own = name.child(strings.TrimPrefix(body.Field, "Body"))
+			own := name.child("")
+			if own.inForm = c.as == runtime.AsForm && len(chosen) == 1; i > 0 {
+				own.word = strings.TrimPrefix(body.Field, "Body")
 			}
 			if i > 0 && sameSchema(c.Schema, chosen[0].Schema) {
 				c.Schema = chosen[0].Schema

@@ -52,6 +52,7 @@ func (b *builder) build(opts Options) (api *API, warnings problem.List, err erro
 			b.declareComponent(b.components[name])
 		}
 	}
+	b.checkSchemesAreUsed()
 	b.shareEnvelope()
 	b.checkPlacesWereFound()
 	b.declareCodes()

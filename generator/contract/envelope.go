@@ -28,12 +28,13 @@ var (
 // id and field, and which codes it lists.
 func (b *builder) decideEnvelope(op *operation) {
 	envelope := &Envelope{}
-	var parts []errorPart
+	var parts, codes []errorPart
 	var codeHeaders, idHeaders []runtime.Place
 	for _, r := range op.responses() {
 		if !r.isFailure() {
 			continue
 		}
+		first := len(parts)
 		if r.schema() != nil {
 			n := b.node(r.schema(), r.label, r.contents[0].pointer)
 			envelope.Bodies = append(envelope.Bodies, ErrorBody{Status: r.status, Type: b.typeOf(n)})
@@ -42,6 +43,7 @@ func (b *builder) decideEnvelope(op *operation) {
 		if len(r.contents) > 0 && baseMedia(r.contents[0].media) == "application/problem+json" {
 			parts = append(parts, problemDetails...)
 		}
+		codes = append(codes, codeParts(parts[first:])...)
 		for _, name := range sortedKeys(r.Headers) {
 			at := runtime.Place{In: runtime.InHeader, Name: name}
 			if codeHeader.MatchString(squash(name)) {
@@ -60,8 +62,9 @@ func (b *builder) decideEnvelope(op *operation) {
 				}
 			}
 		}
+		codes = codeParts(parts)
 	}
-	envelope.Codes = append(codeHeaders, codePlaces(parts)...)
+	envelope.Codes = append(codeHeaders, codePlaces(codes)...)
 	envelope.Message = placesNamed(parts, messageNames)
 	envelope.RequestID = append(placesNamed(parts, requestIDNames), idHeaders...)
 	envelope.Field = placesNamed(parts, fieldNames)

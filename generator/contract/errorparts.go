@@ -26,13 +26,13 @@ var (
 	// containers are the members that hold an error's own details, as against the resource that it concerns.
 	containers = regexp.MustCompile(`^(api|inner|validation|field)?(` + errorWords + `|details?|detalhes|issues?|problems?|causes?|violations|invalidparams|` +
 		`coding|source|meta|status|result)$`)
-	codeName = regexp.MustCompile(`^((` + errorWords + `|api|app|result|response|reason)?(sub)?(code|codigo|código|codice|код)(de|do)?(` + errorWords + `)?|issue)$`)
+	codeName = regexp.MustCompile(`^((` + errorWords + `|api|app|result|response|reason)?(sub)?(code|codigo|código|codice|код)(de|do)?(` + errorWords + `)?|issue|errno|errornumber)$`)
 	// kindWords name a code where they are enums, or where nothing better exists.
 	kindWords = []string{"errortype", "errorname", "errorkey", "reason", "type", "name", "error", "tipo", "kind", "errorid", "id", "key", "status", "category"}
 
 	messageNames = []string{
 		"message", "errormessage", "mensagem", "mensaje", "messaggio", "meldung", "nachricht", "сообщение", "msg", "errormsg", "errmsg",
-		"detail", "errordescription", "description", "descricao", "diagnostics", "title", "error",
+		"detail", "errordescription", "description", "descricao", "diagnostics", "title", "error", "err",
 	}
 	requestIDNames = []string{"requestid", "debugid", "correlationid", "traceid", "requestuuid", "trackingid"}
 	fieldNames     = []string{"field", "fieldname", "fieldpath", "caminho", "campo", "champ", "feld", "поле", "param", "parameter", "pointer", "property"}
@@ -82,8 +82,8 @@ func (b *builder) walkError(n *node, here errorPart, above map[*node]bool) (part
 
 var httpStatusText = regexp.MustCompile(`(?i)\b(http|status) (response |status )?(status|code)\b`)
 
-// codePlaces returns the places of codes, the most specific first.
-func codePlaces(parts []errorPart) []runtime.Place {
+// codeParts picks the codes among the parts of one error body.
+func codeParts(parts []errorPart) []errorPart {
 	values := map[string][]string{}
 	for _, part := range parts {
 		values[part.pointer] = append(values[part.pointer], part.values...)
@@ -101,19 +101,26 @@ func codePlaces(parts []errorPart) []runtime.Place {
 		},
 		func(p errorPart) bool {
 			// A lone "error" is a message; beside a message it is a code.
-			named := slices.Contains(kindWords[:6], p.name) || p.name == "error" && has("errordescription", "message")
+			// Likewise "id" names the occurrence, unless a request id does.
+			named := slices.Contains(kindWords[:6], p.name) || p.name == "error" && has("errordescription", "message") ||
+				p.name == "id" && has(requestIDNames...)
 			return named && !p.number && values[p.pointer] == nil && (p.depth == 0 || p.name != "name")
 		},
 		func(p errorPart) bool {
 			return codeName.MatchString(p.name) || isEnum(p) && !slices.Contains(messageNames, p.name)
 		},
 	}
-	var codes []errorPart
 	for _, tier := range tiers {
-		if codes = slices.DeleteFunc(slices.Clone(parts), func(p errorPart) bool { return !tier(p) }); len(codes) > 0 {
-			break
+		// The source of an error is the part of the request that caused it.
+		if codes := slices.DeleteFunc(slices.Clone(parts), func(p errorPart) bool { return !tier(p) || strings.Contains(p.pointer, "/source/") }); len(codes) > 0 {
+			return codes
 		}
 	}
+	return nil
+}
+
+// codePlaces returns the places of codes, the most specific first.
+func codePlaces(codes []errorPart) []runtime.Place {
 	// A code in the details is more specific than the one above it. Deeper still
 	// are vocabularies for other readers, which only errors.Is needs.
 	level := func(p errorPart) int { return []int{1, 0, 2, 3}[p.depth] }

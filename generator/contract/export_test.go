@@ -25,5 +25,21 @@ func BuildWithSchemas(doc *load.Document) (*API, map[string]TypedSchema, error) 
 			typed[n.pointer] = TypedSchema{n.schema, b.valueType(n)}
 		}
 	}
+	refer := func(list []content) {
+		for _, c := range list {
+			if c.Schema != nil && c.Schema.Ref != "" {
+				typed[c.pointer] = typed[c.Schema.Ref[1:]]
+			}
+		}
+	}
+	for _, op := range b.operations {
+		for _, r := range op.responses() {
+			refer(r.contents)
+		}
+		if body := op.spec.RequestBody; body != nil {
+			_, pointer := home(body.Ref, "", nil, op.pointer+"/requestBody")
+			refer(contents(body.Value.Content, pointer))
+		}
+	}
 	return api, typed, err
 }

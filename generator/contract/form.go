@@ -114,12 +114,11 @@ func (b *builder) decide(n *node, s *shape) form {
 // realChoices drops null from each choice, and the choices that only constrain.
 func (b *builder) realChoices(s *shape) (choices []*choice, nullable bool) {
 	for _, c := range s.choices {
-		b.wordMembers(c, s.discriminator)
 		kept := &choice{subtypes: c.subtypes}
 		open, typed := false, false
 		for _, m := range c.members {
 			switch ms := b.shape(m); {
-			case ms.types == typeNull, ms.saysNothing() && ms.nullable:
+			case ms.types == typeNull, ms.saysNothing() && ms.nullable, b.isFormNull(m, c):
 				nullable = true
 			case ms.saysNothing():
 				open = true
@@ -127,6 +126,10 @@ func (b *builder) realChoices(s *shape) (choices []*choice, nullable bool) {
 				typed = true
 				kept.members = append(kept.members, m)
 			}
+		}
+		if !c.worded {
+			c.worded = true
+			b.wordMembers(kept.members, s.discriminator)
 		}
 		if typed && (!open || len(s.props) > 0) {
 			choices = append(choices, kept)
@@ -137,6 +140,15 @@ func (b *builder) realChoices(s *shape) (choices []*choice, nullable bool) {
 		}
 	}
 	return choices, nullable
+}
+
+// isFormNull reports whether m is the empty string beside alternatives that are
+// not strings. That is how a form clears a value, and how null is sent in one.
+func (b *builder) isFormNull(m *node, c *choice) bool {
+	if enum := b.shape(m).enum; !m.label.inForm || len(enum) != 1 || enum[0].json != `""` || len(c.members) == 1 {
+		return false
+	}
+	return !slices.ContainsFunc(c.members, func(other *node) bool { return other != m && b.shape(other).types&typeString != 0 })
 }
 
 // splitByType makes a choice of a type list such as [string, integer].
@@ -207,10 +219,16 @@ func (b *builder) flattened(n *node, base *shape, choices []*choice) *shape {
 	flat.props = map[string]*node{}
 	maps.Copy(flat.props, base.props)
 	for _, name := range sortedKeys(declared) {
-		if own := base.props[name]; own != nil && !b.shape(own).saysNothing() {
+		own, declarations := base.props[name], declared[name]
+		isEnum := func(d *node) bool { return b.form(d).isEnum() }
+		switch {
+		case own == nil, b.shape(own).saysNothing():
+		case b.shape(own).types == typeString && !isEnum(own) && slices.ContainsFunc(declarations, isEnum):
+			declarations = appendNew([]*node{own}, declarations...) // to keep the values that they list
+		default:
 			continue
 		}
-		flat.props[name] = b.eitherOf(declared[name], n.label.child(goname.Words(name)))
+		flat.props[name] = b.eitherOf(declarations, n.label.child(goname.Words(name)))
 	}
 	return &flat
 }
@@ -222,7 +240,9 @@ func (b *builder) eitherOf(declarations []*node, name *label) *node {
 	}
 	either := &shape{choices: []*choice{{members: declarations, worded: true}}}
 	for _, d := range declarations {
-		either.doc = cmp.Or(either.doc, b.shape(d).doc)
+		s := b.shape(d)
+		either.doc = cmp.Or(either.doc, s.doc)
+		either.readOnly, either.writeOnly = either.readOnly || s.readOnly, either.writeOnly || s.writeOnly
 	}
 	return &node{shape: either, label: name, pointer: declarations[0].pointer, property: true, flatten: true}
 }

@@ -30,9 +30,10 @@ type schemas struct {
 type label struct {
 	parent *label
 	word   string
+	inForm bool // the position is within a body that only travels as a form
 }
 
-func (l *label) child(word string) *label { return &label{parent: l, word: word} }
+func (l *label) child(word string) *label { return &label{parent: l, word: word, inForm: l.inForm} }
 
 func (l *label) text() string {
 	var words []string

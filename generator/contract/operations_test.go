@@ -110,6 +110,23 @@ func TestSchemasThatOnlyWrapAnotherTakeItsType(t *testing.T) {
 	}
 }
 
+func TestOnlyInAFormIsTheEmptyStringNull(t *testing.T) {
+	schema := object("address: {anyOf: [" + object("city: {type: string}") + ", {type: string, enum: ['']}]}")
+	for media, want := range map[string]string{"x-www-form-urlencoded": "runtime.Nullable[ActBodyAddress]", "json": "*ActBodyAddress"} {
+		op, _ := decideOne(t, "post", "requestBody: {content: {application/"+media+": {schema: "+schema+"}}}, "+done)
+		if got := op.Bodies[0].Type.At("/address"); got.String() != want || (got.Plain().Model.Kind == contract.Union) != (media == "json") {
+			t.Errorf("%s: got %s, want %s", media, got, want)
+		}
+	}
+}
+
+func TestSchemesThatNoOperationNamesAreReported(t *testing.T) {
+	_, warnings, err := decide(t, "paths: {/a: {get: {"+done+"}}}\ncomponents: {securitySchemes: {token: {type: http, scheme: bearer}}}")
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0].Message, `{security: [{"token": []}]}`) {
+		t.Errorf("got %v, %v", warnings, err)
+	}
+}
+
 func TestMergingRecursiveSchemasEnds(t *testing.T) {
 	api, _, err := decide(t, `
 paths: {}

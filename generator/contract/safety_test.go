@@ -115,13 +115,15 @@ func TestEnvelopesAreFound(t *testing.T) {
 	const text = "{type: string}"
 	list := func(items string) string { return "{type: array, items: " + items + "}" }
 	for schema, want := range map[string]string{
-		object("erro: " + object("codigo: {enum: [B, A]}, mensagem: "+text+", request_id: "+text+", caminho: "+text)):   "[/erro/codigo] [/erro/mensagem] [/erro/request_id] [/erro/caminho] [A B]",
-		object("error: " + object("type: {enum: [card]}, code: "+text+", charge: "+object("code: "+text))):              "[/error/code /error/type] [] [] [] [card]",
-		object("name: {enum: [BAD]}, details: " + list(object("issue: {enum: [EXPIRED]}, field: "+text))):               "[/details/0/issue /name] [] [] [/details/0/field] [BAD EXPIRED]",
-		object("type: {enum: [error]}, status: {type: integer}, code: " + text):                                         "[/code] [] [] [] []",
-		object("type: " + text + ", title: " + text + ", detail: " + text + ", status: {type: integer}"):                "[/type] [/detail /title] [] [] []",
-		object("error: " + object("code: {type: integer, description: The HTTP status code.}, status: {enum: [GONE]}")): "[/error/status] [] [] [] [GONE]",
-		object("code: {type: integer, enum: [7]}"):                                                                      "[/code] [] [] [] [7]",
+		object("erro: " + object("codigo: {enum: [B, A]}, mensagem: "+text+", request_id: "+text+", caminho: "+text)):          "[/erro/codigo] [/erro/mensagem] [/erro/request_id] [/erro/caminho] [A B]",
+		object("error: " + object("type: {enum: [card]}, code: "+text+", charge: "+object("code: "+text))):                     "[/error/code /error/type] [] [] [] [card]",
+		object("name: {enum: [BAD]}, details: " + list(object("issue: {enum: [EXPIRED]}, field: "+text))):                      "[/details/0/issue /name] [] [] [/details/0/field] [BAD EXPIRED]",
+		object("type: {enum: [error]}, status: {type: integer}, code: " + text):                                                "[/code] [] [] [] []",
+		object("type: " + text + ", title: " + text + ", detail: " + text + ", status: {type: integer}"):                       "[/type] [/detail /title] [] [] []",
+		object("error: " + object("code: {type: integer, description: The HTTP status code.}, status: {enum: [GONE]}")):        "[/error/status] [] [] [] [GONE]",
+		"{properties: {code: {type: string}}, anyOf: [" + object("code: {const: A}") + "," + object("code: {const: B}") + "]}": "[/code] [] [] [] [A B]",
+		object("error: " + object("code: "+text+", source: "+object("type: {enum: [card]}"))):                                  "[/error/code] [] [] [] []",
+		object("code: {type: integer, enum: [7]}"):                                                                             "[/code] [] [] [] [7]",
 		object("error: " + text):                                                           "[] [/error] [] [] []",
 		object("error: " + text + ", error_description: " + text):                          "[/error] [/error_description] [] [] []",
 		object("障害: " + object("区分: {enum: [E1]}")):                                        "[/障害/区分] [] [] [] [E1]",

@@ -58,6 +58,16 @@ func (b *builder) scheme(name string, spec *openapi3.SecurityScheme) *Scheme {
 	return scheme
 }
 
+// checkSchemesAreUsed warns of a document whose options would all do nothing.
+func (b *builder) checkSchemesAreUsed() {
+	used := len(b.doc.API.Security) > 0 || slices.ContainsFunc(b.operations, func(op *operation) bool { return op.spec.Security != nil })
+	if len(b.api.Schemes) > 0 && !used {
+		name := b.api.Schemes[0].Name
+		b.warn(below("/components/securitySchemes", name), "security scheme",
+			"no operation names a scheme, so no credential is sent; to send this one, add the overlay action {target: $, update: {security: [{%s: []}]}}", jsonString(name))
+	}
+}
+
 func (b *builder) decideSecurity(op *operation) {
 	requirements := b.doc.API.Security
 	if op.spec.Security != nil {

@@ -60,7 +60,7 @@ func (b *builder) constantsOf(variants []*variant) variantConstants {
 	}
 	for i, v := range variants {
 		for name, prop := range v.form.shape.props {
-			if enum := b.shape(prop).enum; len(enum) > 0 && len(enum) <= 16 && !v.common {
+			if enum := b.shape(prop).enum; len(enum) > 0 && len(enum) <= 128 && !v.common {
 				set(name, i, memberTexts(enum))
 			}
 		}
