@@ -26,6 +26,17 @@ func (s *Session) Argument(at Place) any {
 	return nil
 }
 
+// ExtraHeader returns what WithHeader gives for a canonical name, or "". It
+// counts as a credential.
+func (s *Session) ExtraHeader(name string) string {
+	for _, header := range s.config.headers {
+		if header.name == name {
+			return header.value()
+		}
+	}
+	return ""
+}
+
 // URL returns the server and path of the session's own operation. It may hold a
 // secret: never log it.
 func (s *Session) URL() (*url.URL, error) {

@@ -68,8 +68,16 @@ func (Tus) opening(j *job) runtime.Step {
 	if given, _ := j.session.Argument(transfer.Header("Upload-Metadata")).(string); given != "" {
 		metadata = given + "," + metadata
 	}
-	return runtime.Step{Values: append(withheld(),
-		header("Tus-Resumable", tusVersion), header("Upload-Length", j.source.size), header("Upload-Metadata", metadata))}
+	return runtime.Step{
+		Values: append(withheld(),
+			header("Tus-Resumable", tusVersion), header("Upload-Length", j.source.size), header("Upload-Metadata", metadata)),
+		// What WithHeader gives is no value, as values reach the journal.
+		Adjust: func(header http.Header, _ *url.URL, _ bool) {
+			if extra := j.session.ExtraHeader("Upload-Metadata"); extra != "" {
+				header.Set("Upload-Metadata", extra+","+metadata)
+			}
+		},
+	}
 }
 
 func (Tus) identify(opened *runtime.Answer) (string, error) {
