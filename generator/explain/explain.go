@@ -26,6 +26,8 @@ type Operation struct {
 	IfMatch string    `json:"if_match"`
 	Error   *Envelope `json:"error"`
 	Codes   []string  `json:"codes"`
+
+	Companions []*Companion `json:"companions,omitempty"`
 }
 
 // Key is an idempotency key. What the document leaves open is nil.
@@ -59,7 +61,7 @@ func Of(api *contract.API) Report {
 		report.Operations = append(report.Operations, Operation{
 			ID: op.ID, Go: op.Name, Method: op.Method, Path: op.Path,
 			Retry: Retry(op.Retry), Key: keyOf(op.Key), IfMatch: IfMatch(op.IfMatch),
-			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...),
+			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...), Companions: Companions(op),
 		})
 	}
 	return report

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 
@@ -12,10 +13,13 @@ import (
 
 const noteWidth = 100
 
+var trailingSpace = regexp.MustCompile(` +\n`)
+
 // Table returns a row for each operation. What is too long for a cell, and is
 // mostly shared, follows in numbered notes.
 func Table(api *contract.API) string {
 	keys, envelopes, codes := newNotes("Keys", "K"), newNotes("Errors", "E"), newNotes("Codes", "C")
+	companions := newNotes("Transfers, lists and events", "M")
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "OPERATION\tREQUEST\tRETRY\tKEY\tIF-MATCH\tERRORS")
@@ -30,9 +34,13 @@ func Table(api *contract.API) string {
 		failures := strings.TrimSpace(envelopes.add(describeEnvelope(op.Errors)) + " " + codes.add(op.Codes))
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
 			op.Name, Printable(op.Method+" "+op.Path), Retry(op.Retry), Printable(key), ifMatch, cmp.Or(failures, "-"))
+		for _, companion := range Companions(op) {
+			fmt.Fprintf(table, "  %s\t%s %s\t\t\t\t\n", companion.Go, companion.Kind, companions.add(companion.describe()))
+		}
 	}
 	_ = table.Flush() // a strings.Builder does not fail
-	return text.String() + keys.String() + envelopes.String() + codes.String()
+	rows := trailingSpace.ReplaceAllString(text.String(), "\n")
+	return rows + keys.String() + envelopes.String() + codes.String() + companions.String()
 }
 
 func describeKey(key *contract.Key) []string {
