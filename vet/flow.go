@@ -208,7 +208,8 @@ func (f *flow) isOpen(e ast.Expr) bool {
 	return v != nil && (v.Kind() == types.ParamVar || v.Kind() == types.PackageVar && v.Exported() ||
 		slices.ContainsFunc(f.reaching(e), func(a assignment) bool {
 			_, declares := a.at.(*ast.ValueSpec)
-			return a.value == nil && !declares
+			_, ranges := a.at.(*ast.RangeStmt)
+			return a.value == nil && !declares || ranges
 		}))
 }
 
