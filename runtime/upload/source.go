@@ -20,9 +20,6 @@ const (
 	smallestGrain = 16 << 10
 	mostGrains    = 1 << 20
 	batchSize     = 256 << 10
-	// File times are as coarse as this, so an earlier change may share its time
-	// with a later one.
-	coarsestFileTime = 2 * time.Second
 )
 
 // source is content as it was when first read. It keeps a checksum for each
@@ -47,9 +44,6 @@ func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool) 
 	s.batches.New = func() any { return new(make([]byte, min(s.size, max(1, batchSize/s.grain)*s.grain))) }
 	under, _, _ := content.Outer()
 	s.file, _ = under.(*os.File)
-	if info, err := s.file.Stat(); err == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) > coarsestFileTime {
-		s.settled = info
-	}
 
 	// Hashing takes longest, so it has a goroutine to itself.
 	hash, batches := sha256.New(), make(chan *[]byte, 4)
@@ -64,7 +58,21 @@ func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool) 
 	close(batches)
 	hashing.Wait()
 	s.digest = transfer.Digest(hash.Sum(nil))
+	// A change up to here shows when its bytes are read again to be sent.
+	if info, err := s.file.Stat(); err == nil && isSettled(info) {
+		s.settled = info
+	}
 	return s, err
+}
+
+// isSettled reports whether the next change to a file will give it another time.
+// File times move in ticks, which on some file systems are as long as 2 s.
+func isSettled(info fs.FileInfo) bool {
+	tick := 50 * time.Millisecond
+	if info.ModTime().Nanosecond() == 0 {
+		tick = 2 * time.Second
+	}
+	return info.Mode().IsRegular() && time.Since(info.ModTime()) > tick
 }
 
 // survey notes the checksums, and passes the same bytes on.

@@ -35,8 +35,6 @@ func newObject(t testing.TB, size int64) object {
 	must(t, err)
 	_, err = io.Copy(file, artifactsserver.Synthetic(1, size))
 	must(t, errors.Join(err, file.Sync(), file.Close()))
-	// As a file that people upload, it was not written this very moment.
-	must(t, os.Chtimes(o.path, time.Time{}, time.Now().Add(-time.Minute)))
 	return o
 }
 
