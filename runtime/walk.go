@@ -15,13 +15,12 @@ import (
 )
 
 var (
-	errPagesCycle   = errors.New("the server gave a cursor or link that it had given before")
-	errPageRepeats  = errors.New("the server gave the same page again")
-	errNoCursor     = errors.New("the server says that there is more, and not where")
-	errUnclearEnd   = errors.New("a full page does not say whether the list goes on")
-	errBadLink      = errors.New("the link to the next page cannot be read")
-	errBadCursor    = errors.New("the cursor of the next page is no string or number")
-	errEndlessEmpty = errors.New("the server says that there is more, and gives only empty pages")
+	errPagesCycle  = errors.New("the server gave a cursor or link that it had given before")
+	errPageRepeats = errors.New("the server gave the same page again")
+	errNoCursor    = errors.New("the server says that there is more, and not where")
+	errUnclearEnd  = errors.New("a full page does not say whether the list goes on")
+	errBadLink     = errors.New("the link to the next page cannot be read")
+	errBadCursor   = errors.New("the cursor of the next page is no string or number")
 )
 
 // walk is one pass over a list.
@@ -39,11 +38,7 @@ type walk struct {
 	latest   uint64          // of them
 	lastPage uint64          // the items of the page before
 
-	// Of numbered lists:
-	position  int64
-	passed    int64 // items before position, or negative if unknown
-	empty     int   // pages in a row
-	lastItems map[uint64]bool
+	tally
 }
 
 var walkSeed = maphash.MakeSeed()
@@ -68,18 +63,9 @@ func (w *walk) start(s *Session) error {
 	w.backward = from == "" && s.argumentText(w.Back) != ""
 	w.size, _ = strconv.ParseInt(s.argumentText(w.Size), 10, 64)
 	w.visited = map[uint64]bool{maphash.String(walkSeed, from): true}
-	if w.By != ByPage && w.By != ByOffset {
-		return nil
+	if w.isNumbered() {
+		w.startCount(from)
 	}
-	// The first page is asked for by number: without one, some servers send the whole list.
-	w.position = w.First
-	if given, err := strconv.ParseInt(from, 10, 64); err == nil {
-		w.position = max(given, w.First)
-	}
-	if w.passed = w.position - w.First; w.By == ByPage && w.passed > 0 {
-		w.passed = -1
-	}
-	w.step.Values = []Value{{w.Into, w.position}}
 	return nil
 }
 
@@ -111,7 +97,7 @@ func (w *walk) advance(p *page) error {
 	}
 
 	var err error
-	if w.By == ByPage || w.By == ByOffset {
+	if w.isNumbered() {
 		if err = errPageRepeats; !again {
 			err = w.count(p)
 		}
@@ -250,67 +236,4 @@ func (w *walk) visit(next string) error {
 		w.visited[sum] = true
 	}
 	return nil
-}
-
-// count goes on by page number or offset. A short page is no end: servers cap
-// the size that they are asked for.
-func (w *walk) count(p *page) error {
-	const mostEmpty = 100
-	received := int64(len(p.items))
-	w.dropShifted(p)
-	if w.passed >= 0 {
-		w.passed += received
-	}
-	if w.empty++; received > 0 {
-		w.empty = 0
-	}
-	if w.By == ByPage {
-		w.position++
-	} else {
-		w.position += received
-	}
-	w.step = Step{Values: append(slices.Clone(w.fixed), Value{w.Into, w.position})}
-
-	more, said := w.goesOn(p)
-	links, _ := weblink.Parse(p.Header.Values("Link"))
-	_, linked := weblink.Find(links, "next")
-	_, late := weblink.Find(links, "prev", "previous")
-	total, pages := p.number(w.Total), p.number(w.TotalPages)
-	switch {
-	case said:
-	case linked, late:
-		more = linked
-	case pages > 0 && w.By == ByPage:
-		more = w.position-w.First < pages
-	default:
-		more = received > 0 && (total < 0 || w.passed != total)
-	}
-	switch w.ended = !more; {
-	case more && received == 0 && w.By == ByOffset:
-		return errNoCursor
-	case more && w.empty > mostEmpty:
-		return errEndlessEmpty
-	}
-	return nil
-}
-
-// number returns the count at a place, or -1.
-func (p *page) number(at Place) int64 {
-	text, _ := p.Lookup(at)
-	if count, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return count
-	}
-	return -1
-}
-
-// dropShifted takes out the items that an insertion has pushed over from the
-// page before. Only an id shows that two equal items are one.
-func (w *walk) dropShifted(p *page) {
-	before := w.lastItems
-	w.lastItems = make(map[uint64]bool, len(p.items))
-	p.items = slices.DeleteFunc(p.items, func(item []byte) bool {
-		sum := maphash.Bytes(walkSeed, item)
-		w.lastItems[sum] = true
-		return before[sum] && wire.Find(item, "/id") != nil
-	})
 }
