@@ -14,7 +14,7 @@ type object = map[string]any
 type drafter struct {
 	*rand.Rand
 	schemas, paths object
-	// enums are the schemas that have an enum of strings.
+	// enums are the schemas that may be given another value.
 	enums []object
 	drawn []object
 	// failures lists the error statuses that may get a random body.
@@ -92,7 +92,10 @@ func (d *drafter) component() object {
 
 func (d *drafter) enum() object {
 	enum := object{"type": "string", "enum": d.some(enumValues, 5)}
-	d.enums = append(d.enums, enum)
+	// An enum of one is a constant, which may give a union's variant its name.
+	if len(enum["enum"].([]string)) > 1 {
+		d.enums = append(d.enums, enum)
+	}
 	return enum
 }
 
