@@ -14,8 +14,8 @@ import (
 // artifacts builds the artifact API with the first old in it replaced.
 func artifacts(t *testing.T, old, replacement string, include ...string) (*contract.API, problem.List, error) {
 	t.Helper()
-	text := string(must(os.ReadFile("../../openapi/artifacts.yaml")))
-	if text = text[strings.Index(text, "servers:"):]; !strings.Contains(text, old) {
+	_, text, _ := strings.Cut(string(must(os.ReadFile("../../openapi/artifacts.yaml"))), "\nservers:")
+	if text = "servers:" + text; !strings.Contains(text, old) {
 		t.Fatalf("the document has no %q", old)
 	}
 	return decide(t, strings.Replace(text, old, replacement, 1), include...)
@@ -28,7 +28,7 @@ func TestBindingThatDoesNotFitTheDocumentIsAnErrorWithItsPlace(t *testing.T) {
 		{"operation: describeBlob", "operation: readBlob", "download/describe/operation", "another operation"},
 		{"operation: describeBlob", "operation: getDraft", "download/describe", "requires $request.path.draft"},
 		{"operation: describeBlob", "operation: restoreBlob", "download/describe", "requires If-Match"},
-		{"size: $response.body#/length", "size: $response.body#/lenght", "download/describe/size", `no property at "/lenght"`},
+		{"size: $response.body#/length", "size: $response.body#/extent", "download/describe/size", `no property at "/extent"`},
 		{"size: $response.body#/length", "size: $response.body#/assets", "download/describe/size", "no single value"},
 		{"size: $response.body#/length", "size: $request.body#/length", "download/describe/size", "no place in a response"},
 		{"size: $response.body#/length", "", "download/describe", "describe needs size"},

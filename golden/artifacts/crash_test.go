@@ -82,7 +82,7 @@ func TestKilledSaveToFinishesLaterWithoutFetchingStoredBlocksAgain(t *testing.T)
 		store, dir := server.New(server.Config{}), t.TempDir()
 		want := content(round, 30*block+random.Int64N(block))
 		store.Put("b1", server.Bytes(want))
-		for finished := false; !finished; kills++ {
+		for finished := false; !finished && !t.Failed(); kills++ {
 			finished = saveUntilKilled(t, store, dir, want, 1+random.IntN(12), time.Duration(random.IntN(1000))*time.Microsecond)
 		}
 		wantFile(t, filepath.Join(dir, target), want)

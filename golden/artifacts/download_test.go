@@ -230,7 +230,8 @@ func TestCDNWithAnotherTagOrOtherBytesFails(t *testing.T) {
 	want := r.blob(1, 3*block)
 	for _, tag := range []func(int) string{func(n int) string { return fmt.Sprintf(`"%d"`, n) }, func(int) string { return `W/"cdn"` }} {
 		cdn(t, r, want, tag)
-		if _, err := r.download(nil); strings.Contains(wantKind(t, err, runtime.KindProtocol).Error(), "SIGNED") {
+		_, err := r.download(nil)
+		if wantKind(t, err, runtime.KindProtocol); strings.Contains(err.Error(), "SIGNED") {
 			t.Error(err)
 		}
 	}
@@ -258,6 +259,18 @@ func TestNothingOfABlockThatKeepsBreakingIsDelivered(t *testing.T) {
 		t.Error(err)
 	}
 	wantBytes(t, got, want[:block])
+}
+
+func TestNoFailureMatchesEOF(t *testing.T) {
+	r := newRig(t, server.Config{})
+	r.blob(1, block)
+	for _, fault := range []server.Fault{server.LoseRequest, server.LoseResponse, server.CutResponse(0), server.CutResponse(1)} {
+		r.fail(read, fault)
+		_, err := r.download(nil)
+		if wantKind(t, err, runtime.KindTransport); errors.Is(err, io.EOF) {
+			t.Errorf("%v would pass for success", err)
+		}
+	}
 }
 
 func TestRangesShareOneBudget(t *testing.T) {
@@ -406,7 +419,8 @@ func TestCancellingOrClosingEndsAReadThatWaits(t *testing.T) {
 			}
 			<-req.Context().Done()
 		}, 2)
-		if _, err = io.ReadAll(stream); !errors.Is(wantKind(t, err, runtime.KindTransport), context.Canceled) {
+		_, err = io.ReadAll(stream)
+		if wantKind(t, err, runtime.KindTransport); !errors.Is(err, context.Canceled) {
 			t.Error(err)
 		}
 		must(t, stream.Close())

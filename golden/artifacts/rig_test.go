@@ -173,13 +173,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func wantKind(t *testing.T, err error, kind runtime.Kind) *runtime.Error {
+func wantKind(t *testing.T, err error, kind runtime.Kind) runtime.Error {
 	t.Helper()
 	failure, ok := errors.AsType[*runtime.Error](err)
 	if !ok || failure.Kind != kind {
 		t.Fatalf("got %v, want an error of kind %s", err, kind)
 	}
-	return failure
+	return *failure
 }
 
 func wantBytes(t *testing.T, got, want []byte) {

@@ -167,7 +167,7 @@ func TestCancelledSaveToKeepsWhatItReported(t *testing.T) {
 			cancel()
 		}
 	}))
-	if !errors.Is(wantKind(t, err, runtime.KindTransport), context.Canceled) {
+	if wantKind(t, err, runtime.KindTransport); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 	wantFile(t, filepath.Join(dir, partialData), want[:2*block])

@@ -152,7 +152,7 @@ func TestCancellingLeavesTheUploadOpenUntilAbort(t *testing.T) {
 	defer cancel()
 	r.fail(put, after(cancel), 2)
 	_, err := r.upload().Send(ctx, server.Synthetic(1, 20*block))
-	if !errors.Is(wantKind(t, err, runtime.KindTransport), context.Canceled) {
+	if wantKind(t, err, runtime.KindTransport); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 	id := r.wantOpen(err)
@@ -289,7 +289,8 @@ func TestExpiredUploadMatchesErrExpired(t *testing.T) {
 	wantExpired(http.StatusNotFound, err)
 
 	r.fail(open, server.Refuse(http.StatusNotFound))
-	if _, err = r.send(data); errors.Is(wantKind(t, err, runtime.KindAPI), upload.ErrExpired) || upload.ID(err) != "" {
+	_, err = r.send(data)
+	if wantKind(t, err, runtime.KindAPI); errors.Is(err, upload.ErrExpired) || upload.ID(err) != "" {
 		t.Errorf("an upload that never opened: %v", err)
 	}
 }
@@ -338,7 +339,8 @@ func TestUnusableDraftIsASchemaError(t *testing.T) {
 	r := newRig(t, server.Config{})
 	for body, id := range map[string]string{`{"slice_length": 5}`: "", `{"ref": "d", "slice_length": 0}`: "d"} {
 		r.fail(open, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { _, _ = io.WriteString(w, body) })
-		if _, err := r.send(content(1, block)); upload.ID(wantKind(t, err, runtime.KindSchema)) != id {
+		_, err := r.send(content(1, block))
+		if wantKind(t, err, runtime.KindSchema); upload.ID(err) != id {
 			t.Errorf("%s: the id is %q", body, upload.ID(err))
 		}
 		r.wantSlices()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"hash"
 	"io"
 	"sync"
@@ -13,6 +14,9 @@ import (
 )
 
 const largestBlock = 8 << 20
+
+// errVerified is not io.EOF, which the failure of a connection may wrap.
+var errVerified = errors.New("the object is whole")
 
 // blocks delivers an object in order, from some offset on. Fetching, hashing
 // and the consumer overlap, and hand each other a fixed set of buffers: one for
@@ -78,11 +82,11 @@ func hashAll(ctx context.Context, hash hash.Hash, content *io.SectionReader) err
 }
 
 // next returns the following block, which is valid until the next call, or
-// io.EOF once the whole object is verified. After using a block, and before
+// errVerified once the whole object is. After using a block, and before
 // calling next again, the consumer calls advance.
 func (b *blocks) next() ([]byte, error) {
 	if b.done >= b.size {
-		return nil, cmp.Or(b.verify(), io.EOF)
+		return nil, cmp.Or(b.verify(), errVerified)
 	}
 	b.begin.Do(b.start)
 	if b.ctx.Err() != nil {

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 
@@ -30,7 +31,7 @@ func (r *reader) Read(p []byte) (int, error) {
 func (r *reader) WriteTo(w io.Writer) (written int64, err error) {
 	for {
 		rest, err := r.rest()
-		if err == io.EOF {
+		if err == io.EOF { //nolint:errorlint // a broken connection may wrap io.EOF
 			return written, nil
 		}
 		if err != nil {
@@ -62,7 +63,8 @@ func (r *reader) rest() ([]byte, error) {
 		return r.block[r.used:], nil
 	}
 	r.blocks.stop()
-	if r.err == io.EOF {
+	if errors.Is(r.err, errVerified) {
+		r.err = io.EOF
 		_ = r.blocks.session.End(nil)
 	} else {
 		r.err = r.blocks.session.End(r.err)

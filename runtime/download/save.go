@@ -80,7 +80,7 @@ func (o *object) appendTo(ctx context.Context, file *os.File, kept int64) error 
 	defer blocks.stop()
 	for {
 		block, err := blocks.next()
-		if err == io.EOF {
+		if errors.Is(err, errVerified) {
 			return nil
 		}
 		if err != nil {
