@@ -108,6 +108,16 @@ func (e *Error) Because(cause error) *Error {
 	return &wider
 }
 
+// Opaque returns a copy of e that keeps only the text of its cause. For tenaz's
+// own packages.
+func (e *Error) Opaque() *Error {
+	opaque := *e
+	if e.cause != nil {
+		opaque.cause = errors.New(e.cause.Error())
+	}
+	return &opaque
+}
+
 // CodeOf returns the API's error code in err, or "".
 func CodeOf(err error) string {
 	if e, ok := errors.AsType[*Error](err); ok {

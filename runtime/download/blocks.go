@@ -15,7 +15,7 @@ import (
 
 const largestBlock = 8 << 20
 
-// errVerified is not io.EOF, which the failure of a connection may wrap.
+// errVerified ends the blocks of an object that is whole.
 var errVerified = errors.New("the object is whole")
 
 // blocks delivers an object in order, from some offset on. Fetching, hashing

@@ -61,6 +61,13 @@ func (o *object) fetch(ctx context.Context, block []byte, offset int64) error {
 			return err
 		},
 	})
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && errors.Is(err, io.EOF) {
+		// A closed connection wraps io.EOF, which the stream's reader takes for success.
+		if failure = failure.Opaque(); ctx.Err() != nil {
+			return failure.Because(ctx.Err())
+		}
+		return failure
+	}
 	if err == nil {
 		o.session.Transferred(int64(len(block)))
 	}

@@ -31,7 +31,7 @@ func (r *reader) Read(p []byte) (int, error) {
 func (r *reader) WriteTo(w io.Writer) (written int64, err error) {
 	for {
 		rest, err := r.rest()
-		if err == io.EOF { //nolint:errorlint // a broken connection may wrap io.EOF
+		if err == io.EOF { //nolint:errorlint // only the bare value is success
 			return written, nil
 		}
 		if err != nil {
