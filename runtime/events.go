@@ -145,7 +145,7 @@ func (s *Stream) ending(err error, body *responseBody) error {
 	case errors.Is(err, sse.ErrTooLong):
 		limit := body.attempt.session.config.maxEvent
 		return body.failure(KindProtocol, fmt.Errorf("an event is longer than %d bytes; WithMaxEventBytes raises the limit", limit))
-	case err != io.EOF:
+	case !errors.Is(err, io.EOF):
 		return body.failure(KindTransport, errCutEvent)
 	case s.End != "":
 		return body.failure(KindTransport, errNoEndMarker)

@@ -133,7 +133,7 @@ func (w *walk) follow(p *page) error {
 	switch {
 	case err != nil:
 		return err
-	case cursor != nil && (w.By == ByLink || isURLWithQuery(text)):
+	case cursor != nil && (w.By == ByLink || p.isOwnURL(text)):
 		return w.followLink(p, text, true)
 	case cursor != nil:
 		into := w.Into
@@ -197,9 +197,12 @@ func (w *walk) cursorOf(p *page) (RawJSON, error) {
 	return nil, nil
 }
 
-// isURLWithQuery tells a link from a cursor, which documents often do not.
-func isURLWithQuery(text string) bool {
-	return matches(`^(https?://|/)[^?\s]*\?[^=]+=`, text)
+// isOwnURL tells a link from a cursor, which documents often do not. A cursor
+// can be an item's name, so only the list's own address counts as a link.
+func (p *page) isOwnURL(text string) bool {
+	link, err := url.Parse(text)
+	return err == nil && link.RawQuery != "" && len(link.Path) > 1 && link.Path[0] == '/' &&
+		strings.HasSuffix(p.URL.Path, link.Path) && originOf(p.URL.ResolveReference(link)) == originOf(p.URL)
 }
 
 func (w *walk) followLink(p *page, target string, inBody bool) error {

@@ -1,6 +1,7 @@
 package contract_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,7 +29,7 @@ func TestCorpusListsHaveIterators(t *testing.T) {
 		}
 		paged, found := 0, 0
 		for _, op := range api.Operations {
-			if op.Method == "GET" && slices.ContainsFunc(op.Params, func(p *contract.Param) bool { return slices.Contains(parameters, p.At.Name) }) {
+			if op.Method == http.MethodGet && slices.ContainsFunc(op.Params, func(p *contract.Param) bool { return slices.Contains(parameters, p.At.Name) }) {
 				if paged++; op.Pages != nil {
 					found++
 				}

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +75,7 @@ func (b *builder) decideEvents(op *operation) {
 func (op *operation) eventStream() (response, content, bool) {
 	for _, r := range op.results() {
 		for _, c := range r.contents {
-			if r.isSuccess() && op.Method != "HEAD" && baseMedia(c.media) == "text/event-stream" {
+			if r.isSuccess() && op.Method != http.MethodHead && baseMedia(c.media) == "text/event-stream" {
 				return r, c, true
 			}
 		}

@@ -58,6 +58,7 @@ func TestFaultInAnIteratorsExtensionIsReportedAtItsPlace(t *testing.T) {
 		"x-tenaz-pages: {next: '$response.body#/rest', into: $request.query.curser}": "x-tenaz-pages/into)",
 		"x-tenaz-pages: {last: /name, into: $request.query.cursor}":                  "x-tenaz-pages/last)",
 		"x-tenaz-pages: {more: '$response.body#/rest'}":                              "x-tenaz-pages/more)",
+		"x-tenaz-pages: {next: '$response.body#/data'}":                              "x-tenaz-pages/next)",
 		"x-tenaz-pages: {page: limit}":                                               "x-tenaz-pages/page)",
 		"x-tenaz-pages: {into: $request.query.cursor}":                               "into needs next or last",
 		"x-tenaz-events: {end: bye}":                                                 "no text/event-stream response",

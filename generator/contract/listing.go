@@ -55,9 +55,10 @@ func properties(t *Type, deepest int) []slot {
 // inputsOf lists what the caller of op can set, down to a depth of the body.
 func inputsOf(op *operation, deepest int) (inputs []slot) {
 	for _, p := range op.Params {
-		if p.At.In == runtime.InQuery {
+		switch p.At.In {
+		case runtime.InQuery:
 			inputs = append(inputs, slot{at: p.At, name: squash(p.At.Name), typ: p.Type, doc: p.Doc})
-		} else if p.At.In == runtime.InHeader {
+		case runtime.InHeader:
 			inputs = append(inputs, slot{at: p.At, name: headerWord(p.At.Name), typ: p.Type, doc: p.Doc})
 		}
 	}

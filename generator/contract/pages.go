@@ -77,6 +77,10 @@ func (b *builder) decidePages(op *operation) {
 		op.Pages = b.declaredPages(op, own, func(at, format string, args ...any) { b.fail(at, "extension", format, args...) })
 	case shared.value != nil:
 		op.Pages = b.declaredPages(op, shared, func(string, string, ...any) {})
+		// A write that merely returns an array must not be sent again for each page.
+		if op.Pages != nil && op.IsWrite() && op.Pages.Into.In == 0 {
+			op.Pages = nil
+		}
 		b.notePlace(shared.pointer, op.Pages != nil)
 	}
 	if op.Pages == nil && own.value == nil {
@@ -126,6 +130,9 @@ func (b *builder) declaredPages(op *operation, s setting[pagesExtension], misfit
 	}
 	if next := r.output("next", x.Next); next.In != 0 && !samePlace(next, linkHeader) {
 		p.Next = []runtime.Place{next}
+		if next.In == runtime.InBody && p.Into.In != runtime.InBody && isComposite(r.body.At(next.Name)) {
+			r.lacks("next", "next must name the cursor or URL itself, not an object or array")
+		}
 		if next.In == runtime.InHeader && !r.declares(next) {
 			b.warn(below(s.pointer, "next"), "extension", "the response does not declare the header %s; if it is misspelt, lists end early", next.Name)
 			p.Size = r.size().at
@@ -141,6 +148,14 @@ func (b *builder) declaredPages(op *operation, s setting[pagesExtension], misfit
 		return nil
 	}
 	return p
+}
+
+func isComposite(t *Type) bool {
+	if t == nil {
+		return false
+	}
+	t = t.Plain()
+	return t.Kind == Slice || t.Kind == Map || t.Kind == Named && t.Model.Kind == Struct
 }
 
 func (x *pagesExtension) contradiction() string {

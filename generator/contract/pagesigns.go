@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 // common. Where they leave doubt there is no iterator: a wrong one loses items.
 func (b *builder) detectPages(op *operation) *Pages {
 	l := listingOf(op)
-	if l.body == nil || op.IfMatch != nil && op.IfMatch.Required || op.IsWrite() && op.Method != "POST" {
+	if l.body == nil || op.IfMatch != nil && op.IfMatch.Required || op.IsWrite() && op.Method != http.MethodPost {
 		return nil
 	}
 	p := &Pages{}

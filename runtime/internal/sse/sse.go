@@ -48,16 +48,17 @@ func (r *Reader) Next() (Event, error) {
 	r.name, r.data, r.underWay = "", r.data[:0], false
 	for {
 		err := r.readLine()
-		if err != nil && err != io.EOF {
+		atEnd := errors.Is(err, io.EOF)
+		if err != nil && !atEnd {
 			return Event{}, err
 		}
 		r.takeField()
 		switch {
 		case r.exceeds(len(r.data) - len("\n")):
 			return Event{}, ErrTooLong
-		case err == io.EOF && (r.underWay || len(r.line) > 0):
+		case atEnd && (r.underWay || len(r.line) > 0):
 			return r.event(), io.ErrUnexpectedEOF
-		case err == io.EOF:
+		case atEnd:
 			return Event{}, io.EOF
 		case len(r.line) > 0:
 		case len(r.data) > 0:
