@@ -18,6 +18,8 @@ type Toxic struct {
 	// Stream is "upstream" for what the client sends, or "downstream".
 	Stream     string           `json:"stream"`
 	Attributes map[string]int64 `json:"attributes"`
+	// Toxicity is the share of connections that it strikes. Zero is all.
+	Toxicity float64 `json:"toxicity,omitzero"`
 }
 
 // CutAfter closes each connection once that many bytes have passed on stream.
