@@ -58,9 +58,7 @@ func TestRepositoryIssueAndAttachmentAreReadBack(t *testing.T) {
 	const name = "relatório final.log"
 	content := bytes.Repeat([]byte("\x00\xff\r\n--line\n"), 20_000)
 	upload := &api.IssueCreateIssueAttachmentParams{}
-	upload.Body.Attachment = runtime.File{Name: name, Open: func() (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(content)), nil
-	}}
+	upload.Body.Attachment = runtime.FileOf(name, content)
 	id := *must(c.IssueCreateIssueAttachment(ctx, owner, repo, number, upload)).Body.ID
 	stored := must(c.IssueGetIssueAttachment(ctx, owner, repo, number, id, nil)).Body
 	download := must(http.Get(site + "/attachments/" + *stored.UUID))
