@@ -114,6 +114,14 @@ func TestReorderingChangesNoByte(t *testing.T) {
 			reorder(t, content, seed)
 		})
 	}
+	t.Run("parameters whose types want one name", func(t *testing.T) {
+		for seed := range uint64(3) {
+			reorder(t, []byte(`{openapi: 3.0.3, paths: {/a: {get: {responses: {}, parameters: [
+				{name: sort_by, in: query, schema: {enum: [a, b]}},
+				{name: sortBy, in: query, schema: {enum: [c, d]}},
+				{name: sortBy, in: cookie, schema: {enum: [e, f]}}]}}}}`), seed)
+		}
+	})
 	for _, pattern := range []string{"../openapi/*.yaml", "../golden/fixtures/*/openapi.yaml", *moreDocuments} {
 		paths, err := filepath.Glob(pattern)
 		check(t, err)

@@ -40,6 +40,9 @@ type checker struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
+	if partOf(pass.Pkg) == 0 && len(pass.AllObjectFacts()) == 0 {
+		return nil, nil // nothing of tenaz is within this package's reach
+	}
 	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
 	c := &checker{
 		flow: newFlow(root, pass.TypesInfo), pass: pass,

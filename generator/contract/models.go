@@ -101,7 +101,7 @@ func (b *builder) declareModel(n *node, kind ModelKind, fill func(*Model)) {
 		}
 		// Order.status yields to a schema named OrderStatus.
 		suffix := map[ModelKind]string{Struct: "Object", Enum: "Enum", Union: "Union"}[kind]
-		b.names.Add(goname.Claim{Name: &m.Name, Want: want, Else: want + suffix, Rank: n.label.depth(), Source: n.pointer})
+		b.names.Add(goname.Claim{Name: &m.Name, Want: want, Else: want + suffix, Rank: n.label.depth(), Source: b.unordered(n.pointer)})
 	}
 	n.typ = &Type{Kind: Named, Model: m}
 	b.api.Models = append(b.api.Models, m)

@@ -24,6 +24,8 @@ type schemas struct {
 	afterNames []func()          // work that needs the final names of the models
 	bodyKeys   map[nodeAtDepth]keyCandidates
 	errorParts map[*node][]errorPart
+	// parameterNames maps the pointer of a parameter to one that holds its name.
+	parameterNames map[string]string
 }
 
 // A label is the name that a type takes from its position: its parent's, and a word.
@@ -83,6 +85,8 @@ func (b *builder) declareComponents() {
 		subtypes:   map[*node][]*node{},
 		bodyKeys:   map[nodeAtDepth]keyCandidates{},
 		errorParts: map[*node][]errorPart{},
+
+		parameterNames: map[string]string{},
 	}
 	declared := b.doc.API.Components.Schemas
 	for name, ref := range declared {

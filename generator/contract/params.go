@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,11 +36,13 @@ var transportHeaders = []string{"accept", "content-type", "content-length", "tra
 func (b *builder) readParameters(op *operation) {
 	_, query, _ := strings.Cut(op.Template, "?")
 	fixed, _ := url.ParseQuery(query)
-	for i, ref := range op.spec.Parameters {
+	for _, i := range byNameAndPlace(op.spec.Parameters) {
+		ref := op.spec.Parameters[i]
 		p := &parameter{Parameter: ref.Value, at: runtime.Place{In: locations[ref.Value.In], Name: ref.Value.Name}}
 		word := cmp.Or(chosenName(p.Extensions), goname.Words(p.Name))
 		var name *label
 		name, p.pointer = home(ref.Ref, "Param", op.label.child(word), below(op.pointer, "parameters", strconv.Itoa(i)))
+		b.parameterNames[p.pointer] = below(op.pointer, "parameters", p.Name, p.In)
 		if p.at.In == 0 {
 			b.fail(p.pointer, "parameter", "a parameter cannot be in %q", p.In)
 			continue
@@ -57,9 +60,27 @@ func (b *builder) readParameters(op *operation) {
 		b.readExtensions(p.Extensions, p.pointer, onParameter)
 		op.parameters = append(op.parameters, p)
 	}
-	slices.SortFunc(op.parameters, func(x, y *parameter) int {
-		return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.In, y.In))
+}
+
+// byNameAndPlace returns the indexes of parameters in an order that is not the document's.
+func byNameAndPlace(list openapi3.Parameters) []int {
+	order := make([]int, len(list))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		return cmp.Or(cmp.Compare(list[i].Value.Name, list[j].Value.Name), cmp.Compare(list[i].Value.In, list[j].Value.In))
 	})
+	return order
+}
+
+var parameterPointer = regexp.MustCompile(`^/paths/[^/]*/\w+/parameters/\d+`)
+
+// unordered returns a pointer with a parameter's name in place of its index, so
+// that moving a parameter decides no clash of names.
+func (b *builder) unordered(pointer string) string {
+	prefix := parameterPointer.FindString(pointer)
+	return b.parameterNames[prefix] + pointer[len(prefix):]
 }
 
 // parameter returns the parameter at a place, or nil.
