@@ -91,6 +91,8 @@ func TestDerivedKeysAreShortPlainAndRandomEnough(t *testing.T) {
 		{patterns(`^[01]+$`), `[01]{122}`, 122},
 		{patterns(`[a-z]{8}`), `[a-z]{8}`, 37},
 		{spec{Min: 20, Patterns: []string{`^ord_`}}, `ord_[[:alnum:]]{21}`, 122},
+		{patterns(`^ord_`), `ord_[[:alnum:]]{21}`, 122},
+		{patterns(`^(ab|cd){70}$`), `(ab|cd){70}`, 0},
 		{patterns(`_v1$`), `[[:alnum:]]{21}_v1`, 122},
 		{patterns(`^[a-z]+$`, `^k`, `^.{30}$`), `k[a-z]{29}`, 122},
 		{patterns(`^[a-z]{40}$`, `^[a-m]{12}`), `[a-m]{12}[a-z]{28}`, 122},
