@@ -3,7 +3,11 @@
 // the emitters print and which explain and diff read.
 package contract
 
-import "github.com/tenaz-go/tenaz/runtime"
+import (
+	"net/http"
+
+	"github.com/tenaz-go/tenaz/runtime"
+)
 
 // API is the contract of a whole client. Its lists are sorted by Go name.
 type API struct {
@@ -71,7 +75,7 @@ type Operation struct {
 // IsWrite reports whether the method may change something.
 func (o *Operation) IsWrite() bool {
 	switch o.Method {
-	case "GET", "HEAD", "OPTIONS", "TRACE", "QUERY":
+	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
 		return false
 	}
 	return true

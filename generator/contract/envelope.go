@@ -64,7 +64,7 @@ func (b *builder) decideEnvelope(op *operation) {
 		}
 		codes = codeParts(parts)
 	}
-	envelope.Codes = append(codeHeaders, codePlaces(codes)...)
+	envelope.Codes = slices.Concat(codeHeaders, codePlaces(codes))
 	envelope.Message = placesNamed(parts, messageNames)
 	envelope.RequestID = append(placesNamed(parts, requestIDNames), idHeaders...)
 	envelope.Field = placesNamed(parts, fieldNames)

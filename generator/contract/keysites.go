@@ -28,7 +28,7 @@ var (
 	othersKeyName = regexp.MustCompile(`(original|orig|previous|prior|parent|target|source|related|linked|old).*idempoten`)
 	othersKeyText = regexp.MustCompile(`(?i)\b(to be|to) (cancel|void|revers|look|retriev|fetch|find|search)|` +
 		`\b(of|from|for|in|with|by|on) (the|a|an) (original|previous|earlier|prior|existing)\b|\b(that )?(was|were) (used|sent|given|provided|supplied)\b`)
-	conditionalKey = regexp.MustCompile(`(?i)\badvertis|\b(if|when|where|unless) (it is |the server |the \w+ )?(is )?(supported|supports|enabled)|` +
+	conditionalKey = regexp.MustCompile(`(?i)\badvertise|\b(if|when|where|unless) (it is |the server |the \w+ )?(is )?(supported|supports|enabled)|` +
 		`\b(may|might|can) (be ignored|ignore)|\b(currently|is|are) ignored|\bnot (yet |currently )?(supported|implemented|honou?red|enforced)|` +
 		`\bonly (supported|honou?red|effective|applies)|\b(honou?red|supported|effective|applies) only|\bbest.effort|\breserved for future`)
 )

@@ -3,6 +3,7 @@ package contract
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (b *builder) decidePrecondition(op *operation) {
 		return
 	}
 	// A POST usually creates, and then there is no tag to send.
-	b.adjustMatch(op, general, general.value != nil && general.value.Required != nil && op.IsWrite() && op.Method != "POST")
+	b.adjustMatch(op, general, general.value != nil && general.value.Required != nil && op.IsWrite() && op.Method != http.MethodPost)
 	b.adjustMatch(op, own, own.value != nil && (own.value.Required != nil || own.value.Accept != "" || own.value.From == ""))
 }
 

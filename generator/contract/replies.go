@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (op *operation) results() (results []response) {
 	}
 	redirects := slices.ContainsFunc(all, func(r response) bool { return r.status[0] == '3' && r.status != "304" })
 	switch last := len(all) - 1; {
-	case redirects && op.Method == "GET" && !slices.ContainsFunc(results, func(r response) bool { return r.status == "200" || r.contents != nil }):
+	case redirects && op.Method == http.MethodGet && !slices.ContainsFunc(results, func(r response) bool { return r.status == "200" || r.contents != nil }):
 		// The answer is wherever the redirect leads.
 		stream := content{MediaType: &openapi3.MediaType{}, media: "*/*", as: runtime.AsStream}
 		results = append(results, response{Response: &openapi3.Response{}, status: "2XX", contents: []content{stream}})
@@ -99,7 +100,7 @@ func (b *builder) decideReplies(op *operation) {
 		for name := range r.Headers {
 			op.ETag = op.ETag || strings.EqualFold(name, "ETag")
 		}
-		if len(r.contents) == 0 || op.Method == "HEAD" || slices.Contains([]string{"204", "205", "304"}, r.status) {
+		if len(r.contents) == 0 || op.Method == http.MethodHead || slices.Contains([]string{"204", "205", "304"}, r.status) {
 			op.Replies = append(op.Replies, runtime.Reply{Status: r.status})
 			continue
 		}
