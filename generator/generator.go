@@ -21,6 +21,9 @@ import (
 type Source struct {
 	Document string
 	Overlays []string
+	// LooseOverlays makes a target that matches nothing a warning, for overlays
+	// that serve more than one version of the document.
+	LooseOverlays bool
 	// Root is the folder that references may not leave. The default is the
 	// enclosing repository, or else the document's folder.
 	Root string
@@ -47,7 +50,7 @@ type OptionError struct{ error }
 // Contract reads a document and decides its contract. What is wrong with the
 // document comes back as a [problem.List] or [problem.Problem].
 func Contract(source Source) (api *contract.API, warnings problem.List, err error) {
-	doc, err := load.File(source.Document, load.Options{Overlays: source.Overlays, Root: source.Root})
+	doc, err := load.File(source.Document, load.Options{Overlays: source.Overlays, LooseOverlays: source.LooseOverlays, Root: source.Root})
 	if err != nil {
 		return nil, nil, err
 	}

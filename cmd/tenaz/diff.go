@@ -10,7 +10,7 @@ import (
 )
 
 func diffCommand() *cobra.Command {
-	var source generator.Source
+	source := generator.Source{LooseOverlays: true}
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "diff [flags] OLD NEW",
@@ -18,7 +18,7 @@ func diffCommand() *cobra.Command {
 		Long: `Compare the clients that two documents give. Exit 1 if the new one breaks Go
 callers, or changes what makes a call safe; exit 0 for additions.
 
-Overlays apply to both documents.`,
+Overlays apply to both documents, each action where its target exists.`,
 		Example: `  git show main:api/api.yaml > old.yaml && tenaz diff old.yaml api/api.yaml
   tenaz diff --json --overlay fixes.yaml old.yaml api.yaml`,
 		Args: arguments("OLD", "NEW"),

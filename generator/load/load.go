@@ -28,6 +28,8 @@ import (
 type Options struct {
 	// Overlays are OpenAPI Overlay files, applied in order.
 	Overlays []string
+	// LooseOverlays makes a target that matches nothing a warning, not an error.
+	LooseOverlays bool
 	// Root is the folder that references may not leave. The default is the
 	// enclosing repository, or else the document's folder.
 	Root string
@@ -52,7 +54,7 @@ func File(path string, opts Options) (*Document, error) {
 	}
 	b := newBuilder(src)
 	for _, name := range opts.Overlays {
-		if err := b.applyOverlay(name); err != nil {
+		if err := b.applyOverlay(name, opts.LooseOverlays); err != nil {
 			return nil, err
 		}
 	}

@@ -6,11 +6,12 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/load/overlay"
 	"github.com/tenaz-go/tenaz/generator/load/tree"
+	"github.com/tenaz-go/tenaz/generator/problem"
 )
 
 // applyOverlay applies an overlay to the entry file, with the operations and
 // components that it keeps in other files brought within reach of the targets.
-func (b *builder) applyOverlay(name string) error {
+func (b *builder) applyOverlay(name string, loose bool) error {
 	file, err := b.parse(name, name)
 	if err != nil {
 		return err
@@ -18,7 +19,13 @@ func (b *builder) applyOverlay(name string) error {
 	file.Overlay = true
 	b.exposeOperations()
 	loans := b.borrowComponents()
-	err = overlay.Apply(b.root, file.Root)
+	err = overlay.Apply(b.root, file.Root, func(missed problem.Problem) error {
+		if !loose {
+			return missed
+		}
+		b.warnings = append(b.warnings, missed)
+		return nil
+	})
 	for _, l := range loans {
 		l.giveBack()
 	}

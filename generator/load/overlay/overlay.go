@@ -4,6 +4,7 @@ package overlay
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,13 +12,15 @@ import (
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/tenaz-go/tenaz/generator/load/tree"
+	"github.com/tenaz-go/tenaz/generator/problem"
 )
 
 const kind = "overlay"
 
 // Apply carries out the overlay's actions on the document, in order. The error
-// is a problem with its place in the overlay.
-func Apply(document, overlay *tree.Node) error {
+// is a problem with its place in the overlay. An action whose target matches
+// nothing is put to unmatched, which returns nil to have it passed over.
+func Apply(document, overlay *tree.Node, unmatched func(problem.Problem) error) error {
 	version, actions := overlay.Get("overlay"), overlay.Get("actions")
 	switch {
 	case version == nil:
@@ -29,12 +32,18 @@ func Apply(document, overlay *tree.Node) error {
 	}
 	e := editor{root: document, mirror: document.Any()}
 	for _, action := range actions.Kids {
-		if err := e.apply(action); err != nil {
+		err := e.apply(action)
+		if missed, ok := errors.AsType[noMatch](err); ok {
+			err = unmatched(missed.Problem)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+type noMatch struct{ problem.Problem }
 
 // An editor keeps the tree in step with a copy made of maps and slices, which
 // is what JSONPath queries run on.
@@ -124,7 +133,7 @@ func (e *editor) find(query *tree.Node) ([]match, error) {
 		}
 	}
 	if len(matches) == 0 {
-		return nil, query.Problem(kind, "%s matches nothing in the document", query.Text)
+		return nil, noMatch{query.Problem(kind, "%s matches nothing in the document", query.Text)}
 	}
 	slices.SortFunc(matches, func(a, b match) int {
 		return cmp.Or(cmp.Compare(len(b.path), len(a.path)), a.path.Compare(b.path))
