@@ -40,22 +40,36 @@ type (
 	Decoder = jsontext.Decoder
 )
 
-// MarshalModel is the MarshalJSON method of a model. For generated code.
+// What generated code calls for each model is not inlined: a large
+// client would compile thousands of copies.
+
+// MarshalModel is the MarshalJSON method of a model. It takes the model itself,
+// and the other three a pointer. For generated code.
+//
+//go:noinline
 func MarshalModel(model any) ([]byte, error) {
-	return codec.Marshal(withoutMethods(model))
+	pointer := reflect.New(reflect.TypeOf(model))
+	pointer.Elem().Set(reflect.ValueOf(model))
+	return codec.Marshal(withoutMethods(pointer.Interface()))
 }
 
 // UnmarshalModel is the UnmarshalJSON method of a model. For generated code.
+//
+//go:noinline
 func UnmarshalModel(data []byte, model any) error {
 	return codec.Unmarshal(data, withoutMethods(model))
 }
 
 // EncodeModel is the MarshalJSONTo method of a model. For generated code.
+//
+//go:noinline
 func EncodeModel(encoder *Encoder, model any) error {
 	return json.MarshalEncode(encoder, withoutMethods(model))
 }
 
 // DecodeModel is the UnmarshalJSONFrom method of a model. For generated code.
+//
+//go:noinline
 func DecodeModel(decoder *Decoder, model any) error {
 	return json.UnmarshalDecode(decoder, withoutMethods(model))
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -46,11 +47,17 @@ func (n Nullable[T]) IsSet() bool { return n.set }
 func (n Nullable[T]) IsNull() bool { return n.set && n.value == nil }
 
 // String prints the value, "null" or "absent".
-func (n Nullable[T]) String() string {
-	switch {
-	case n.value != nil:
-		return fmt.Sprint(*n.value)
-	case n.set:
+func (n Nullable[T]) String() string { return describeNullable(n.value, n.set) }
+
+// A client compiles the methods of Nullable for each T, often hundreds, so their
+// work is in functions that are neither generic nor inlined.
+//
+//go:noinline
+func describeNullable(pointer any, set bool) string {
+	switch value := reflect.ValueOf(pointer).Elem(); {
+	case value.IsValid():
+		return fmt.Sprint(value.Interface())
+	case set:
 		return "null"
 	}
 	return "absent"

@@ -49,12 +49,16 @@ func UnionAs(u Union, variants []Variant, index int, into any) error {
 }
 
 // String returns the union's JSON.
+//
+//go:noinline
 func (u Union) String() string {
 	data, _ := u.MarshalJSON()
 	return string(data)
 }
 
 // MarshalJSON writes the variant that the union holds, or null if it holds none.
+//
+//go:noinline
 func (u Union) MarshalJSON() ([]byte, error) { return codec.Marshal(&u) }
 
 // MarshalJSONTo writes the variant that the union holds, or null if it holds none.
@@ -78,6 +82,8 @@ func (u *Union) MarshalJSONTo(encoder *jsontext.Encoder) error {
 }
 
 // UnmarshalJSON keeps the JSON, for the accessors to decode.
+//
+//go:noinline
 func (u *Union) UnmarshalJSON(data []byte) error {
 	*u = Union{raw: RawJSON(data).Clone()}
 	return nil

@@ -13,7 +13,7 @@ type Asset struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Asset) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Asset) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Asset) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Asset) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Asset) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -31,7 +31,7 @@ type Blob struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Blob) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Blob) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Blob) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -59,7 +59,7 @@ type Draft struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Draft) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Draft) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Draft) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Draft) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Draft) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -81,7 +81,7 @@ type DraftRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m DraftRequest) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m DraftRequest) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *DraftRequest) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *DraftRequest) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *DraftRequest) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -92,7 +92,7 @@ type Failure struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Failure) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Failure) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Failure) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Failure) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Failure) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -105,7 +105,7 @@ type FailureError struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m FailureError) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m FailureError) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *FailureError) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *FailureError) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *FailureError) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -139,7 +139,7 @@ type Slice struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Slice) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Slice) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Slice) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Slice) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Slice) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }

@@ -14,7 +14,7 @@ type Analysis struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Analysis) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Analysis) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Analysis) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Analysis) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Analysis) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -26,7 +26,7 @@ type AnalysisRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m AnalysisRequest) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(&m) }
+func (m AnalysisRequest) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
 func (m *AnalysisRequest) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
 func (m *AnalysisRequest) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
 func (m *AnalysisRequest) UnmarshalJSONFrom(d *runtime.Decoder) error {
@@ -39,7 +39,7 @@ type AnalysisResults struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m AnalysisResults) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(&m) }
+func (m AnalysisResults) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
 func (m *AnalysisResults) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
 func (m *AnalysisResults) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
 func (m *AnalysisResults) UnmarshalJSONFrom(d *runtime.Decoder) error {
@@ -52,7 +52,7 @@ type AnalysisRunningResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *AnalysisRunningResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *AnalysisRunningResponse) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -74,7 +74,7 @@ type AnalysisRunningResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m AnalysisRunningResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m AnalysisRunningResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *AnalysisRunningResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -104,7 +104,7 @@ type BadKeyOrVersionResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *BadKeyOrVersionResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *BadKeyOrVersionResponse) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -126,7 +126,7 @@ type BadKeyOrVersionResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m BadKeyOrVersionResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m BadKeyOrVersionResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *BadKeyOrVersionResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -150,7 +150,7 @@ type BadKeyResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m BadKeyResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(&m) }
+func (m BadKeyResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
 func (m *BadKeyResponse) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
 func (m *BadKeyResponse) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
 func (m *BadKeyResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
@@ -170,7 +170,7 @@ type BadKeyResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *BadKeyResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *BadKeyResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -192,7 +192,7 @@ type Batch struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Batch) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Batch) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Batch) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Batch) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Batch) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -203,7 +203,7 @@ type ConflictOrNeedsReviewResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ConflictOrNeedsReviewResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m ConflictOrNeedsReviewResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *ConflictOrNeedsReviewResponse) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -228,7 +228,7 @@ type ConflictOrNeedsReviewResponseErro struct {
 }
 
 func (m ConflictOrNeedsReviewResponseErro) MarshalJSON() ([]byte, error) {
-	return runtime.MarshalModel(&m)
+	return runtime.MarshalModel(m)
 }
 func (m *ConflictOrNeedsReviewResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
@@ -253,7 +253,7 @@ type ConflictOrNoCatalogResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ConflictOrNoCatalogResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m ConflictOrNoCatalogResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *ConflictOrNoCatalogResponse) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -278,7 +278,7 @@ type ConflictOrNoCatalogResponseErro struct {
 }
 
 func (m ConflictOrNoCatalogResponseErro) MarshalJSON() ([]byte, error) {
-	return runtime.MarshalModel(&m)
+	return runtime.MarshalModel(m)
 }
 func (m *ConflictOrNoCatalogResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
@@ -303,7 +303,7 @@ type ConflictOrUnpaidResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ConflictOrUnpaidResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m ConflictOrUnpaidResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *ConflictOrUnpaidResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *ConflictOrUnpaidResponse) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -325,7 +325,7 @@ type ConflictOrUnpaidResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ConflictOrUnpaidResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m ConflictOrUnpaidResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *ConflictOrUnpaidResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -349,7 +349,7 @@ type ConflictResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ConflictResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(&m) }
+func (m ConflictResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
 func (m *ConflictResponse) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
 func (m *ConflictResponse) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
 func (m *ConflictResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
@@ -369,7 +369,7 @@ type ConflictResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ConflictResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m ConflictResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *ConflictResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *ConflictResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -391,7 +391,7 @@ type Delivery struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Delivery) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Delivery) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Delivery) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Delivery) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Delivery) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -409,7 +409,7 @@ type ErrorDetail struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ErrorDetail) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m ErrorDetail) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *ErrorDetail) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *ErrorDetail) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *ErrorDetail) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -420,7 +420,7 @@ type ErrorEnvelope struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ErrorEnvelope) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m ErrorEnvelope) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *ErrorEnvelope) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *ErrorEnvelope) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *ErrorEnvelope) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -433,7 +433,7 @@ type Finding struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Finding) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Finding) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Finding) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Finding) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Finding) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -447,7 +447,7 @@ type Ingestion struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Ingestion) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Ingestion) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Ingestion) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Ingestion) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Ingestion) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -459,7 +459,7 @@ type IngestionRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m IngestionRequest) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(&m) }
+func (m IngestionRequest) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
 func (m *IngestionRequest) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
 func (m *IngestionRequest) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
 func (m *IngestionRequest) UnmarshalJSONFrom(d *runtime.Decoder) error {
@@ -480,7 +480,7 @@ type InvalidResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m InvalidResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(&m) }
+func (m InvalidResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
 func (m *InvalidResponse) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
 func (m *InvalidResponse) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
 func (m *InvalidResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
@@ -500,7 +500,7 @@ type InvalidResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m InvalidResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m InvalidResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *InvalidResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *InvalidResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -529,7 +529,7 @@ type Order struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Order) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Order) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Order) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -541,7 +541,7 @@ type OrderItem struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m OrderItem) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m OrderItem) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *OrderItem) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *OrderItem) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *OrderItem) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -554,7 +554,7 @@ type OrderPage struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m OrderPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m OrderPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *OrderPage) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *OrderPage) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *OrderPage) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -576,7 +576,7 @@ type Product struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Product) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Product) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Product) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Product) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Product) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -589,7 +589,7 @@ type ProductPage struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m ProductPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m ProductPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *ProductPage) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *ProductPage) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *ProductPage) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -600,7 +600,7 @@ type UnauthorizedResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *UnauthorizedResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *UnauthorizedResponse) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -622,7 +622,7 @@ type UnauthorizedResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m UnauthorizedResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m UnauthorizedResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *UnauthorizedResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *UnauthorizedResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -643,7 +643,7 @@ type VersionChangedResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m VersionChangedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m VersionChangedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *VersionChangedResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *VersionChangedResponse) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -665,7 +665,7 @@ type VersionChangedResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m VersionChangedResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m VersionChangedResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *VersionChangedResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -688,7 +688,7 @@ type VersionRequiredResponse struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(&m) }
+func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
 func (m *VersionRequiredResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
 func (m *VersionRequiredResponse) MarshalJSONTo(e *runtime.Encoder) error {
 	return runtime.EncodeModel(e, m)
@@ -710,7 +710,7 @@ type VersionRequiredResponseErro struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m VersionRequiredResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(&m) }
+func (m VersionRequiredResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
 func (m *VersionRequiredResponseErro) UnmarshalJSON(b []byte) error {
 	return runtime.UnmarshalModel(b, m)
 }
@@ -736,7 +736,7 @@ type Webhook struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Webhook) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Webhook) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Webhook) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Webhook) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Webhook) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }

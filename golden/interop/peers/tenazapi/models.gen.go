@@ -32,7 +32,7 @@ type Account struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Account) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Account) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Account) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Account) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Account) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -44,7 +44,7 @@ type Blob struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Blob) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Blob) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Blob) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -59,7 +59,7 @@ type Licence struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Licence) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Licence) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Licence) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Licence) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Licence) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -72,7 +72,7 @@ type Order struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Order) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Order) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Order) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -172,7 +172,7 @@ type Project struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Project) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Project) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Project) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Project) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Project) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
@@ -210,7 +210,7 @@ type Rights struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m Rights) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(&m) }
+func (m Rights) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
 func (m *Rights) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
 func (m *Rights) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
 func (m *Rights) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
