@@ -136,11 +136,12 @@ type Key struct {
 	InFlight []string
 }
 
-// KeyRun is Length characters, each drawn from the runes of Alphabet. For
+// KeyRun is Length draws from the runes of Alphabet, or else from Words. For
 // generated code.
 type KeyRun struct {
 	Alphabet string
 	Length   int
+	Words    []string
 }
 
 // Match describes the If-Match header of an operation. One strong, quoted tag

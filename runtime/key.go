@@ -39,11 +39,14 @@ func (k *Key) draw() string {
 	}
 	var key strings.Builder
 	for _, run := range k.Shape {
-		alphabet := []rune(run.Alphabet)
-		size := big.NewInt(int64(len(alphabet)))
+		choices := run.Words
+		if choices == nil {
+			choices = strings.Split(run.Alphabet, "")
+		}
+		size := big.NewInt(int64(len(choices)))
 		for range run.Length {
 			index, _ := rand.Int(rand.Reader, size) // rand.Reader does not fail
-			key.WriteRune(alphabet[index.Int64()])
+			key.WriteString(choices[index.Int64()])
 		}
 	}
 	return key.String()

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -26,7 +27,10 @@ type keyExtension struct {
 	InFlight  texts   `json:"in-flight"`
 }
 
-const defaultLifetime = 30 * time.Minute
+const (
+	defaultLifetime = 30 * time.Minute
+	fewestKeyBits   = 8
+)
 
 var (
 	// vendorHeaders are keys under other names, with how long each is known to be kept.
@@ -197,7 +201,10 @@ func (b *builder) planKey(op *operation, key *Key, site *keySite) {
 	plan, known := b.keyPlans[grammar]
 	if !known {
 		var err error
-		if plan, err = keygrammar.Compile(key.Grammar()); err != nil {
+		if plan, err = keygrammar.Compile(key.Grammar()); err == nil && plan.Bits < fewestKeyBits {
+			err = errors.New("the grammar leaves so few keys that different calls would share one")
+		}
+		if err != nil {
 			b.fail(site.pointer, "key grammar", "no key can be made for %s: %v; state the grammar with an overlay action such as %s",
 				op.Name, err, overlayFor(op, `x-tenaz-key: {pattern: "^[A-Za-z0-9-]+$", minLength: 16, maxLength: 64, format: ""}`))
 			return

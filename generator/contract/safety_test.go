@@ -174,6 +174,7 @@ func TestAWrongExtensionIsAnErrorWithItsPlace(t *testing.T) {
 		"x-tenaz-key: {body: /missing}":                        "/x-tenaz-key/body): the document's schemas have no property",
 		`x-tenaz-key: {header: A, pattern: '(a)\1'}`:           "x-tenaz-key: {pattern:",
 		"x-tenaz-key: {header: A, format: uuid, maxLength: 9}": "no key can be made for Act",
+		"x-tenaz-key: {header: A, pattern: '^(a|b)$'}":         "so few keys",
 		"x-tenaz-retry: always":                                "/x-tenaz-retry): x-tenaz-retry must be safe or never",
 		"x-tenaz-if-match: {accept: weak}":                     "/x-tenaz-if-match/accept): accept must be exact or any",
 		"x-tenaz-if-match: {from: $response.body#/v}":          "/x-tenaz-if-match/from): the document's schemas have no property",

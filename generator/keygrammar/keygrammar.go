@@ -22,10 +22,11 @@ type Spec struct {
 	Format string
 }
 
-// Run is Length characters, each drawn from the runes of Alphabet.
+// Run is Length draws from the runes of Alphabet, or else from Words.
 type Run struct {
 	Alphabet string
 	Length   int
+	Words    []string
 }
 
 // Plan says how to check and how to draw keys.

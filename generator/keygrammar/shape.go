@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -40,9 +41,9 @@ func derive(spec Spec, c checks) (Plan, error) {
 	if uuid, ok := s.uuid(); ok {
 		plan.Shape, plan.Bits = uuid, wantedBits
 		switch {
-		case slices.Equal(uuid, uuidRuns('4', false)):
+		case reflect.DeepEqual(uuid, uuidRuns('4', false)):
 			plan.Shape = nil
-		case slices.Equal(uuid, uuidRuns('7', false)) && spec.Format == "uuid7":
+		case reflect.DeepEqual(uuid, uuidRuns('7', false)) && spec.Format == "uuid7":
 			plan.Shape, plan.Bits = nil, uuid7Bits
 		}
 		return plan, nil
@@ -52,9 +53,18 @@ func derive(spec Spec, c checks) (Plan, error) {
 		if s.free == nonASCII && plan.Shape != nil {
 			break
 		}
-		found := s.best()
-		if bits := s.bits(found); found != nil && (plan.Shape == nil || bits >= min(plan.Bits+worthwhile, wantedBits)) {
-			plan.Shape, plan.Bits = s.runs(found), bits
+		found, longest := s.best()
+		if found == nil {
+			continue
+		}
+		runs, bits := s.runs(found), s.bits(found)
+		if bits < wantedBits {
+			if withWords, more := s.words(longest); more > bits+worthwhile {
+				runs, bits = withWords, more
+			}
+		}
+		if plan.Shape == nil || bits >= min(plan.Bits+worthwhile, wantedBits) {
+			plan.Shape, plan.Bits = runs, bits
 		}
 	}
 	switch {
@@ -82,8 +92,9 @@ func uuidRuns(version rune, upper bool) []Run {
 	if upper {
 		hex, variant = strings.ToUpper(hex), strings.ToUpper(variant)
 	}
-	dash := Run{"-", 1}
-	return []Run{{hex, 8}, dash, {hex, 4}, dash, {string(version), 1}, {hex, 3}, dash, {variant, 1}, {hex, 3}, dash, {hex, 12}}
+	run := func(alphabet string, length int) Run { return Run{Alphabet: alphabet, Length: length} }
+	dash := run("-", 1)
+	return []Run{run(hex, 8), dash, run(hex, 4), dash, run(string(version), 1), run(hex, 3), dash, run(variant, 1), run(hex, 3), dash, run(hex, 12)}
 }
 
 // uuid finds a version and a letter case in which every UUID fits.
@@ -122,10 +133,11 @@ type path struct {
 }
 
 // best gives the shortest shape that holds the wanted bits, or else the one that
-// holds most, or nil. For each length it keeps the richest path to each state.
-func (s *search) best() shape {
+// holds most, or nil; and the longest path that it met. For each length it keeps
+// the richest path to each state.
+func (s *search) best() (found shape, longest *path) {
 	s.work = allowance
-	var richest, longest *path
+	var richest *path
 	last := s.longest
 	layer := []*path{{to: s.start}}
 	for length := 1; length <= last && len(layer) > 0; length++ {
@@ -144,15 +156,15 @@ func (s *search) best() shape {
 		}
 	}
 	if richest == nil {
-		return nil
+		return nil, nil
 	}
-	found := s.widen(richest)
+	found = s.widen(richest)
 	if longest != richest {
 		if other := s.widen(longest); s.bits(other) > s.bits(found)+worthwhile {
-			return other
+			return other, longest
 		}
 	}
-	return found
+	return found, longest
 }
 
 // extend lengthens the paths by one character, and sorts them richest first.
@@ -272,7 +284,7 @@ func (s *search) runs(found shape) []Run {
 		if last := len(runs) - 1; last >= 0 && runs[last].Alphabet == string(members) {
 			runs[last].Length++
 		} else {
-			runs = append(runs, Run{string(members), 1})
+			runs = append(runs, Run{Alphabet: string(members), Length: 1})
 		}
 	}
 	return runs
