@@ -204,12 +204,13 @@ func (b *builder) leaves(n *node) []*form {
 
 // flattened adds the properties of every alternative to base, as optional ones.
 func (b *builder) flattened(n *node, base *shape, choices []*choice) *shape {
-	declared := map[string][]*node{}
+	declared, alternatives := map[string][]*node{}, 0
 	for _, c := range choices {
 		for _, m := range c.members {
 			for _, leaf := range b.leaves(m) {
+				alternatives++
 				for name, prop := range leaf.shape.props {
-					declared[name] = appendNew(declared[name], prop)
+					declared[name] = append(declared[name], prop)
 				}
 			}
 		}
@@ -219,10 +220,10 @@ func (b *builder) flattened(n *node, base *shape, choices []*choice) *shape {
 	flat.props = map[string]*node{}
 	maps.Copy(flat.props, base.props)
 	for _, name := range sortedKeys(declared) {
-		own, declarations := base.props[name], declared[name]
+		own, declarations := base.props[name], appendNew(nil, declared[name]...)
 		isEnum := func(d *node) bool { return b.form(d).isEnum() }
 		switch {
-		case own == nil, b.shape(own).saysNothing():
+		case own == nil, b.shape(own).saysNothing() && len(declared[name]) == alternatives:
 		case b.shape(own).types == typeString && !isEnum(own) && slices.ContainsFunc(declarations, isEnum):
 			declarations = appendNew([]*node{own}, declarations...) // to keep the values that they list
 		default:

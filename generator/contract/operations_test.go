@@ -127,6 +127,20 @@ func TestSchemesThatNoOperationNamesAreReported(t *testing.T) {
 	}
 }
 
+func TestUnionsThatMultiplyFallBackWithAWarning(t *testing.T) {
+	document := "paths: {}\ncomponents:\n  schemas:\n    L0: {oneOf: [" + object("a: {}") + "," + object("b: {}") + "]}\n"
+	for i := 1; i <= 20; i++ {
+		document += fmt.Sprintf(`    L%[1]d: {oneOf: [$ref: '#/components/schemas/M%[1]d', $ref: '#/components/schemas/N%[1]d']}
+    M%[1]d: {properties: {m%[1]d: {}}, oneOf: [$ref: '#/components/schemas/L%[2]d']}
+    N%[1]d: {properties: {n%[1]d: {}}, oneOf: [$ref: '#/components/schemas/L%[2]d']}
+`, i, i-1)
+	}
+	api, warnings, err := decide(t, document)
+	if err != nil || len(warnings) == 0 || warnings[0].Kind != "raw JSON" || len(api.Models) > 5000 {
+		t.Errorf("got %v, %v", warnings, err)
+	}
+}
+
 func TestMergingRecursiveSchemasEnds(t *testing.T) {
 	api, _, err := decide(t, `
 paths: {}

@@ -22,6 +22,9 @@ var typeWords = map[jsonTypes]string{
 	typeArray: "List", typeObject: "Object", 0: "Any",
 }
 
+// mostMergedVariants keeps unions within unions from multiplying without bound.
+const mostMergedVariants = 64
+
 // union decides the variants of a choice, of which base says what all share.
 func (b *builder) union(n *node, base *shape, c *choice) form {
 	baseNode := &node{shape: base, label: n.label.child("Base"), pointer: n.pointer}
@@ -32,7 +35,11 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 			continue
 		}
 		word := b.variantWord(m)
-		f := b.form(b.withBase(baseNode, m, n.label.child(word)))
+		whole := b.withBase(baseNode, m, n.label.child(word))
+		if whole != m && len(b.leaves(m)) > mostMergedVariants {
+			return form{node: n, shape: &shape{}, unusable: "its properties would have to be added to too many nested alternatives"}
+		}
+		f := b.form(whole)
 		result.nullable = result.nullable || f.nullable
 		found := f.variants
 		if found == nil {
