@@ -114,14 +114,21 @@ func TestReorderingChangesNoByte(t *testing.T) {
 			reorder(t, content, seed)
 		})
 	}
-	t.Run("parameters whose types want one name", func(t *testing.T) {
-		for seed := range uint64(3) {
-			reorder(t, []byte(`{openapi: 3.0.3, paths: {/a: {get: {responses: {}, parameters: [
-				{name: sort_by, in: query, schema: {enum: [a, b]}},
-				{name: sortBy, in: query, schema: {enum: [c, d]}},
-				{name: sortBy, in: cookie, schema: {enum: [e, f]}}]}}}}`), seed)
-		}
-	})
+	for name, operation := range map[string]string{
+		"parameters whose types want one name": `{responses: {}, parameters: [
+			{name: sort_by, in: query, schema: {enum: [a, b]}},
+			{name: sortBy, in: query, schema: {enum: [c, d]}},
+			{name: sortBy, in: cookie, schema: {enum: [e, f]}}]}`,
+		"one schema written twice": `{responses: {
+			200: {content: {application/json: {schema: {required: [a, b], properties: {a: {enum: [c, d, e]}, b: {}}}}}},
+			202: {content: {application/json: {schema: {required: [a, b], properties: {a: {enum: [c, d, e]}, b: {}}}}}}}}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(3) {
+				reorder(t, []byte("{openapi: 3.0.3, paths: {/a: {get: "+operation+"}}}"), seed)
+			}
+		})
+	}
 	for _, pattern := range []string{"../openapi/*.yaml", "../golden/fixtures/*/openapi.yaml", *moreDocuments} {
 		paths, err := filepath.Glob(pattern)
 		check(t, err)

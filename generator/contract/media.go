@@ -2,6 +2,8 @@ package contract
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -94,5 +96,23 @@ func sameSchema(x, y *openapi3.SchemaRef) bool {
 	if x.Ref != "" || y.Ref != "" {
 		return x.Ref == y.Ref
 	}
-	return reflect.DeepEqual(x.Value, y.Value)
+	a, b := x.Value, y.Value
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	return reflect.DeepEqual(ownKeywords(*a), ownKeywords(*b)) &&
+		maps.EqualFunc(a.Properties, b.Properties, sameSchema) && slices.EqualFunc(a.AllOf, b.AllOf, sameSchema) &&
+		slices.EqualFunc(a.OneOf, b.OneOf, sameSchema) && slices.EqualFunc(a.AnyOf, b.AnyOf, sameSchema) &&
+		sameSchema(a.Items, b.Items) && sameSchema(a.AdditionalProperties.Schema, b.AdditionalProperties.Schema)
+}
+
+// ownKeywords returns s without its subschemas, and with the lists whose order
+// means nothing sorted.
+func ownKeywords(s openapi3.Schema) openapi3.Schema {
+	s.Properties, s.AllOf, s.OneOf, s.AnyOf, s.Items, s.AdditionalProperties.Schema = nil, nil, nil, nil, nil, nil
+	s.Required = slices.Sorted(slices.Values(s.Required))
+	s.Enum = slices.SortedFunc(slices.Values(s.Enum), func(x, y any) int {
+		return strings.Compare(fmt.Sprintf("%#v", x), fmt.Sprintf("%#v", y))
+	})
+	return s
 }
