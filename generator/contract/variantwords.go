@@ -37,7 +37,7 @@ func (b *builder) typeWord(s *shape) string {
 }
 
 // wordMembers names the inline alternatives of a choice after what sets each
-// apart: a constant, a title, its type, or a property that only it requires.
+// apart: a title, a constant, its type, or a property that only it requires.
 func (b *builder) wordMembers(alternatives []*node, discriminator *openapi3.Discriminator) {
 	if len(alternatives) < 2 {
 		return
@@ -69,6 +69,10 @@ func (b *builder) candidateWords(m *node, discriminator *openapi3.Discriminator)
 	if m.schema != nil && chosenName(m.schema.Extensions) != "" {
 		words = append(words, chosenName(m.schema.Extensions))
 	}
+	// A title comes before a constant, which stops being one when its enum grows.
+	if s.title != "" && !isSentence(s.title) && s.types&typeScalar == 0 {
+		words = append(words, goname.Words(s.title))
+	}
 	names := sortedKeys(s.props)
 	if discriminator != nil && s.props[discriminator.PropertyName] != nil {
 		names = append([]string{discriminator.PropertyName}, names...)
@@ -77,9 +81,6 @@ func (b *builder) candidateWords(m *node, discriminator *openapi3.Discriminator)
 		if enum := b.shape(s.props[name]).enum; len(enum) == 1 && typeOfValue(enum[0].json) == typeString && !isSentence(enum[0].json) {
 			words = append(words, goname.Words(valueText(enum[0].json)))
 		}
-	}
-	if s.title != "" && !isSentence(s.title) && s.types&typeScalar == 0 {
-		words = append(words, goname.Words(s.title))
 	}
 	words = append(words, b.typeWord(s))
 	for _, name := range sortedKeys(s.required) {
