@@ -35,7 +35,7 @@ type opponent struct {
 
 var workloads = []workload{
 	{
-		name: "Small keyed POST", call: createOrder, rounds: 101, goroutines: 1, each: 400,
+		name: "Small keyed POST", call: createOrder, rounds: 31, goroutines: 1, each: 2000,
 		format: "%.1f µs", figure: func(d time.Duration) float64 { return d.Seconds() * 1e6 },
 		against: []opponent{
 			{rivals.NetHTTP, atMost(1.1)}, {rivals.Retryable, noTarget}, {rivals.OapiCodegen, noTarget}, {rivals.Ogen, noTarget},
