@@ -46,8 +46,8 @@ type folder struct {
 
 // Open returns the journal in the folder dir, which is created if it is absent.
 // Any number of processes on one machine may have it open, any number of times,
-// and there is nothing to close. Its files have mode 0600, and dir is made 0700
-// unless it holds other things too.
+// and there is nothing to close. Its files have mode 0600, and dir is made 0700,
+// so a folder that must stay open to others, such as /tmp, is refused.
 func Open(dir string) (runtime.Journal, error) {
 	if err := makeFolder(dir); err != nil {
 		return nil, fmt.Errorf("journal: %w", err)
@@ -56,7 +56,9 @@ func Open(dir string) (runtime.Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.makePrivate()
+	if err := f.makePrivate(); err != nil {
+		return nil, fmt.Errorf("journal: %s cannot be made private, so name a new folder within it: %w", dir, err)
+	}
 	return f, nil
 }
 
@@ -104,19 +106,16 @@ func makeFolder(dir string) error {
 	return syncFolder(parent)
 }
 
-// makePrivate leaves alone a folder that serves other ends, such as a home or
-// /tmp, and one that is not ours to change. The files are private either way.
-func (f *folder) makePrivate() {
-	mode := f.info.Mode()
-	if mode&0o077 == 0 || mode&fs.ModeSticky != 0 {
-		return
+// makePrivate keeps others from deleting an entry, and with it a key.
+func (f *folder) makePrivate() error {
+	switch mode := f.info.Mode(); {
+	case mode&0o077 == 0:
+		return nil
+	case mode&fs.ModeSticky != 0:
+		return errors.New("it is meant to be shared")
+	default:
+		return os.Chmod(f.path, mode&0o700)
 	}
-	for name, err := range f.names() {
-		if ext := filepath.Ext(name); err != nil || ext != entrySuffix && ext != draftSuffix {
-			return
-		}
-	}
-	_ = os.Chmod(f.path, mode&0o700)
 }
 
 func (f *folder) Load(ctx context.Context, id string) (runtime.Record, error) {

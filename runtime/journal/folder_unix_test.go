@@ -14,15 +14,24 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/journal"
 )
 
-func TestOpenMakesOnlyItsOwnFolderPrivate(t *testing.T) {
-	for other, want := range map[string]fs.FileMode{"a.entry": 0o700, "notes.txt": 0o755} {
+func TestOpenRefusesAFolderThatIsMeantToBeShared(t *testing.T) {
+	const shared = fs.ModeSticky | 0o777
+	dir := t.TempDir()
+	must(0, os.Chmod(dir, shared))
+	if _, err := journal.Open(dir); err == nil || must(os.Stat(dir)).Mode() != fs.ModeDir|shared {
+		t.Errorf("got %v, and the mode %v", err, must(os.Stat(dir)).Mode())
+	}
+}
+
+func TestOpenMakesAnExistingFolderPrivate(t *testing.T) {
+	for _, other := range []string{"a.entry", "notes.txt"} {
 		dir := t.TempDir()
 		if err := errors.Join(os.Chmod(dir, 0o755), os.WriteFile(filepath.Join(dir, other), nil, 0o600)); err != nil {
 			t.Fatal(err)
 		}
 		must(must(journal.Open(dir)).Swap(t.Context(), "b", "", []byte("private")))
-		if got := must(os.Stat(dir)).Mode().Perm(); got != want {
-			t.Errorf("the folder that holds %s has mode %o, want %o", other, got, want)
+		if got := must(os.Stat(dir)).Mode().Perm(); got != 0o700 {
+			t.Errorf("the folder that holds %s has mode %o", other, got)
 		}
 		if got := must(os.Stat(filepath.Join(dir, "b.entry"))).Mode().Perm(); got != 0o600 {
 			t.Errorf("the entry has mode %o", got)
