@@ -5,7 +5,9 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -125,10 +127,22 @@ func (s secret) applyTo(out *http.Request) {
 		addCookie(out.Header, s.sent)
 	case InQuery:
 		// The URL of a link or redirect may have the parameter already.
-		name, _, _ := strings.Cut(s.sent, "=")
-		rest := withoutPairs(out.URL.RawQuery, func(pairName, _ string) bool { return wire.Escape(pairName) == name })
-		out.URL.RawQuery = joinQuery(rest, s.sent)
+		if out.URL.RawQuery != "" {
+			own, _ := url.ParseQuery(s.sent)
+			out.URL.RawQuery = withoutPairs(out.URL.RawQuery, func(name, _ string) bool { return own.Has(name) })
+		}
+		out.URL.RawQuery = joinQuery(out.URL.RawQuery, s.sent)
 	}
+}
+
+// queryValues returns what the secret puts in a query: a list or an object has
+// several values.
+func (s secret) queryValues() []string {
+	if s.at.In != InQuery {
+		return nil
+	}
+	pairs, _ := url.ParseQuery(s.sent)
+	return slices.Concat(slices.Collect(maps.Values(pairs))...)
 }
 
 func addCookie(header http.Header, pair string) {
@@ -142,7 +156,9 @@ func addCookie(header http.Header, pair string) {
 func textsOf(sent []secret) secrets {
 	var texts secrets
 	for _, s := range sent {
-		texts = append(texts, s.token, wire.Escape(s.token))
+		for _, text := range append([]string{s.token}, s.queryValues()...) {
+			texts = append(texts, text, wire.Escape(text))
+		}
 		if scheme, token, ok := strings.Cut(s.sent, " "); ok && s.at.In == InHeader {
 			texts = append(texts, token)
 			if login, err := base64.StdEncoding.DecodeString(token); err == nil && scheme == "Basic" {

@@ -31,7 +31,7 @@ func (s secrets) redact(text string) string {
 // net/http quotes what it could not parse, which can be a body or an echo of
 // the request, and a URL's query can be a signature.
 var (
-	quotedText = regexp.MustCompile(`(?s)(malformed|invalid|unexpected|bad|unsupported|too many)([^":]*)(: |").*`)
+	quotedText = regexp.MustCompile(`(?s)(malformed|invalid|unexpected|bad|unsupported|too many|multiple)([^":]*)(: |").*`)
 	queryOfURL = regexp.MustCompile(`(https?://[^\s?"]*)\?[^\s"]*`)
 )
 
@@ -66,14 +66,23 @@ func describeJSON(err error, model reflect.Type) error {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		place := declaredPart(wrong.JSONPointer, model)
 		if wrong.JSONKind == 0 {
-			return fmt.Errorf("the %v at %s cannot be converted", wrong.GoType, place)
+			return fmt.Errorf("the %v at %s cannot be converted", typeName(wrong.GoType), place)
 		}
-		return fmt.Errorf("the JSON %s at %s does not fit %v", kindName(wrong.JSONKind), place, wrong.GoType)
+		return fmt.Errorf("the JSON %s at %s does not fit the type %v", kindName(wrong.JSONKind), place, typeName(wrong.GoType))
 	}
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Errorf("not valid JSON in UTF-8 at %s, byte %d", declaredPart(broken.JSONPointer, model), broken.ByteOffset)
 	}
 	return errors.New("not valid JSON")
+}
+
+// typeName spares the reader the fields of a model, which json/v2 sees as a
+// struct with no name.
+func typeName(t reflect.Type) string {
+	if t != nil && t.Kind() == reflect.Struct && t.Name() == "" {
+		return "object"
+	}
+	return fmt.Sprint(t)
 }
 
 func kindName(kind jsontext.Kind) string {

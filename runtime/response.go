@@ -195,10 +195,14 @@ func (a *attempt) readBody(buffer *bytes.Buffer, resp *http.Response, limit int6
 		buffer.Grow(int(min(resp.ContentLength, limit, largestBuffer/2)) + bytes.MinRead)
 	}
 	// net/http decompresses only what it asked to have compressed.
-	if resp.ContentLength != 0 && strings.EqualFold(resp.Header.Get("Content-Encoding"), "gzip") {
+	switch coding := strings.ToLower(resp.Header.Get("Content-Encoding")); {
+	case resp.ContentLength == 0, a.req.op.Method == http.MethodHead:
+	case coding == "gzip", coding == "x-gzip":
 		if body, err = gzip.NewReader(body); errors.Is(err, io.EOF) && a.body.broken == nil {
 			return nil
 		}
+	case coding == "br", coding == "zstd", coding == "deflate":
+		err = fmt.Errorf("the response is compressed with %s, and only gzip can be read", coding)
 	}
 	if err == nil {
 		_, err = buffer.ReadFrom(io.LimitReader(body, limit))

@@ -63,7 +63,7 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 	if a.foreign {
 		// A redirect often carries the query along, with our credential in it.
 		sent.RawQuery = withoutPairs(sent.RawQuery, func(_, value string) bool {
-			return slices.ContainsFunc(a.secrets, func(s secret) bool { return s.at.In == InQuery && s.token == value })
+			return slices.ContainsFunc(a.secrets, func(s secret) bool { return slices.Contains(s.queryValues(), value) })
 		})
 	} else {
 		for _, s := range a.secrets {

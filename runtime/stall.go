@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"compress/flate"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -118,7 +120,11 @@ func (b *responseBody) Read(p []byte) (int, error) {
 	if err == nil || err == io.EOF {
 		return n, err
 	}
-	b.broken = b.failure(KindTransport, b.attempt.cause(err))
+	kind := KindTransport
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) || isA[flate.CorruptInputError](err) {
+		kind = KindProtocol // net/http was decompressing
+	}
+	b.broken = b.failure(kind, b.attempt.cause(err))
 	if b.detached {
 		b.broken.Advice = b.broken.advice()
 	}
