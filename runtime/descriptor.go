@@ -117,6 +117,9 @@ type Key struct {
 	// also serves form and multipart bodies, whose fields are the members of
 	// the model.
 	At Place
+	// CopyTo points to a property that the body requires although the key is a
+	// header. It gets the same key.
+	CopyTo string
 	// Min and Max bound the length in characters. A Max of 0 is no bound.
 	Min, Max int
 	// A key matches every RE2 expression of Must and none of MustNot. They

@@ -36,6 +36,9 @@ const (
 	longestWrite = time.Minute
 )
 
+// readGrace is how long a cancelled call may take to learn its name's outcome.
+const readGrace = 100 * time.Millisecond
+
 // rivalPatience is how long after its start another sender is waited for. It is
 // short because that sender may have been killed.
 const rivalPatience = 10 * time.Second
@@ -240,6 +243,20 @@ func (l *ledger) explain(failure *Error) *Error {
 		failure.Key, failure.Outcome = string(e.Key), outcomeOf(e)
 	}
 	return failure
+}
+
+// recaller returns explain for a failure that came before the entry was read,
+// be it the end of caller.
+func (l *ledger) recaller(caller context.Context) func(*Error) {
+	return func(failure *Error) {
+		ctx, done := outlasting(caller, readGrace)
+		defer done()
+		if fresh := *l; fresh.load(ctx) == nil {
+			fresh.explain(failure)
+		} else {
+			failure.Outcome = Unknown
+		}
+	}
 }
 
 func outcomeOf(e *entry.Entry) Outcome {

@@ -51,8 +51,13 @@ func (s *Session) runOnce(ctx context.Context, step *Step) (Answer, *Error) {
 		return Answer{}, invalid("Once needs an operation that takes an idempotency key")
 	}
 	named := s.call.client.ledgerFor(*s.config.once)
+	s.config.once = nil
 	for {
 		if err := named.load(ctx); err != nil {
+			if err.Kind == KindTransport {
+				err.Outcome = NotSent
+				s.recall(s.unsent(err))
+			}
 			return Answer{}, err
 		}
 		req, next, err := s.prepareNamed(ctx, step, named)
@@ -109,6 +114,9 @@ func nameReused() *Error {
 // It returns errOvertaken where the entry has changed since it was loaded.
 func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named *ledger, e *entry.Entry) (Answer, *Error) {
 	setLifetime(req.op, e)
+	if req.dated && e.Request == nil {
+		req.setFirstSent(e.FirstSent)
+	}
 	obstacle := repeatObstacle(req.op, e)
 	switch {
 	case e.State == entry.Applied && (e.Receipt != nil || e.Closed || obstacle != nil):
@@ -120,12 +128,15 @@ func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named
 		if req.op.Retry == RetryNever && named.awaitRivals(ctx, s.config.retry) {
 			return Answer{}, errOvertaken
 		}
-		return Answer{}, obstacle
+		return Answer{}, unlessCancelled(ctx, obstacle)
 	default:
 		e.Request = req.stored()
 		// Recover cannot send the headers of this call, and one of them may scope the key.
 		e.Request.Withheld = e.Request.Withheld || s.config.hasCallHeader()
-		if err := named.begin(ctx, e); err != nil {
+		if err := named.begin(ctx, e); err == errOvertaken {
+			return Answer{}, err
+		} else if err != nil {
+			err.Outcome = err.Outcome.then(req.before)
 			return Answer{}, err
 		}
 	}
@@ -139,11 +150,20 @@ func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named
 	named.end(ctx, failure)
 	if mayBeCollision(req.op, failure) {
 		named.awaitRivals(ctx, s.config.retry)
+		failure = unlessCancelled(ctx, failure)
 	}
 	if named.hasReceiptFor(e) {
 		return named.receipt(req.op, step.Result)
 	}
 	return Answer{}, named.weigh(e, failure)
+}
+
+// unlessCancelled returns the failure of a call that may have waited for a rival.
+func unlessCancelled(ctx context.Context, failure *Error) *Error {
+	if ctx.Err() == nil || failure.Kind == KindTransport {
+		return failure
+	}
+	return interrupted(failure, NewError(KindTransport, NotSent, contextError(ctx)))
 }
 
 // mayBeCollision reports whether the server may have refused because it is busy

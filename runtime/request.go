@@ -28,6 +28,7 @@ type request struct {
 
 	key        string
 	callersKey bool    // a 409 may then be about an earlier call
+	dated      bool    // the time of the first send is ours to give
 	before     Outcome // of whatever was sent under the key before
 
 	secrets []secret // parameters that are credentials
@@ -267,6 +268,10 @@ func (r *request) setKey(given givenKey, body *bodyDraft) (err *Error) {
 		}
 		inBody, _ = wire.Text(wire.Find(body.data, at.Name))
 	}
+	copied := grammar.CopyTo != "" && body.form != nil && body.hasMembers(r.op)
+	if copied {
+		inBody, _ = wire.Text(wire.Find(body.data, grammar.CopyTo))
+	}
 	if r.key, r.callersKey, err = grammar.settle(given, inBody); err != nil {
 		return err
 	}
@@ -277,12 +282,22 @@ func (r *request) setKey(given givenKey, body *bodyDraft) (err *Error) {
 		r.query = joinQuery(r.query, wire.Escape(at.Name)+"="+wire.Escape(sent))
 	default:
 		r.setHeader(http.CanonicalHeaderKey(at.Name), sent)
-		if strings.EqualFold(at.Name, "Repeatability-Request-ID") {
-			// OASIS Repeatable Requests takes neither header without the other.
-			r.setDefaultHeader("Repeatability-First-Sent", time.Now().UTC().Format(http.TimeFormat))
+		// OASIS Repeatable Requests takes neither header without the other.
+		r.dated = strings.EqualFold(at.Name, "Repeatability-Request-ID") && r.headerValue(firstSentHeader) == ""
+		if r.dated {
+			r.setFirstSent(time.Now())
 		}
 	}
+	if copied {
+		return body.put(r.op, grammar.CopyTo, r.key)
+	}
 	return nil
+}
+
+const firstSentHeader = "Repeatability-First-Sent"
+
+func (r *request) setFirstSent(at time.Time) {
+	r.setHeader(firstSentHeader, at.UTC().Format(http.TimeFormat))
 }
 
 // url returns where the first request of an attempt goes.

@@ -37,10 +37,16 @@ func (s *Session) send(ctx context.Context, step *Step, req *request) (Answer, *
 			failure.RetryAfter = cmp.Or(failure.RetryAfter, wait)
 			return Answer{}, failure
 		}
+		if req.stream != nil {
+			// A context that ends here is reported after the wait, which it cuts short.
+			if err := req.stream.Rewind(ctx); err != nil && ctx.Err() == nil {
+				return Answer{}, failure.Because(fmt.Errorf("not repeated: %w", err))
+			}
+		}
 		if !s.spendRepeat() {
 			return Answer{}, failure.Because(errBudgetSpent)
 		}
-		done, err := s.beforeRepeat(ctx, step, req, failure, wait)
+		done, err := s.beforeRepeat(ctx, step, failure, wait)
 		if done || err != nil {
 			return Answer{Meta: Meta{Key: req.key, Attempts: attempts}}, err
 		}
@@ -50,16 +56,11 @@ func (s *Session) send(ctx context.Context, step *Step, req *request) (Answer, *
 
 var errBudgetSpent = errors.New("the call's retry budget is spent")
 
-// beforeRepeat waits, and makes sure that the request can and should go again.
-func (s *Session) beforeRepeat(ctx context.Context, step *Step, req *request, last *Error, wait time.Duration) (done bool, failure *Error) {
+// beforeRepeat waits, and makes sure that the request should go again.
+func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *Error, wait time.Duration) (done bool, failure *Error) {
 	logger := cmp.Or(s.call.client.logger, slog.Default())
 	logger.LogAttrs(ctx, slog.LevelWarn, "tenaz: repeating a request", append(last.attributes(), slog.Duration("wait", wait))...)
 	sleep(ctx, wait)
-	if req.stream != nil && ctx.Err() == nil {
-		if err := req.stream.Rewind(ctx); err != nil && ctx.Err() == nil {
-			return false, last.Because(fmt.Errorf("not repeated: %w", err))
-		}
-	}
 	if ctx.Err() != nil {
 		return false, interrupted(last, NewError(KindTransport, NotSent, contextError(ctx)))
 	}

@@ -23,6 +23,7 @@ type Session struct {
 	transferred atomic.Int64
 	ended       sync.Once
 	observed    func(*Error) // or nil
+	recall      func(*Error) // of a named call, or nil
 }
 
 // TransferOptions are what WithProgress, Parallel, BlockSize and Expect set.
@@ -156,6 +157,9 @@ func Begin(ctx context.Context, call Call, opts []CallOption) (context.Context, 
 	if ctx == nil {
 		return nil, nil, s.End(invalid("the context is nil"))
 	}
+	if name := s.config.once; name != nil && call.client.journal != nil {
+		s.recall = call.client.ledgerFor(*name).recaller(ctx)
+	}
 	if err := s.checkOptions(); err != nil {
 		return nil, nil, s.End(s.unsent(err))
 	}
@@ -211,6 +215,10 @@ func (s *Session) End(err error) error {
 	var failure *Error
 	if err != nil {
 		failure = asError(err, KindTransport)
+		// The name is still unclaimed where the call failed before it read the journal.
+		if s.recall != nil && s.config.once != nil && failure.Outcome == NotSent {
+			s.recall(failure)
+		}
 		failure.Operation = cmp.Or(failure.Operation, s.call.op.ID)
 		failure.Advice = cmp.Or(failure.Advice, failure.advice())
 		err = failure

@@ -84,7 +84,9 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 	for _, p := range op.parameters {
 		p.managed = p.managed || samePlace(p.at, site.at) || isKeyParameter(p)
 	}
+	copyTo := b.joinBodyKey(op, site)
 	key := b.declaredKey(op, site)
+	key.CopyTo = copyTo
 	b.adjustKey(key, general)
 	b.adjustKey(key, own)
 	b.planKey(op, key, site)

@@ -87,6 +87,20 @@ func (b *builder) declaredKeySite(op *operation) *keySite {
 	return site
 }
 
+// joinBodyKey makes site stand also for a key that the body requires, and
+// returns its pointer. Left alone, that key would go out empty in every call.
+func (b *builder) joinBodyKey(op *operation, site *keySite) (pointer string) {
+	if site.at.In != runtime.InHeader {
+		return ""
+	}
+	inBody, doubt := b.bodyKeySite(op)
+	if inBody == nil || doubt != "" || !inBody.required {
+		return ""
+	}
+	site.nodes = slices.Concat(site.nodes, inBody.nodes)
+	return inBody.at.Name
+}
+
 func (b *builder) holdsText(n *node) bool {
 	f := b.form(n)
 	return f.variants == nil && (f.shape.types == typeString && !f.isEnum() || f.shape.saysNothing())
