@@ -36,7 +36,9 @@ func (b *builder) build(opts Options) (api *API, warnings problem.List, err erro
 		doc.API.Components = &openapi3.Components{}
 	}
 	b.names.Reserve("Client", "New", "NewKey", "Code", "CodeOf")
-	b.methods.Reserve("Recover")
+	// go vet holds a method of one of the later names to its signature in the standard library.
+	b.methods.Reserve("Recover", "GobDecode", "GobEncode", "MarshalJSON", "MarshalXML", "UnmarshalJSON", "UnmarshalXML",
+		"ReadByte", "ReadRune", "UnreadByte", "UnreadRune", "WriteByte")
 	b.api.Servers = servers(doc.API.Servers)
 	b.readDefaults()
 	b.declareSchemes()

@@ -25,17 +25,19 @@ var (
 	errorWord = regexp.MustCompile(`^(` + errorWords + `)$`)
 	// containers are the members that hold an error's own details, as against the resource that it concerns.
 	containers = regexp.MustCompile(`^(api|inner|validation|field)?(` + errorWords + `|details?|detalhes|issues?|problems?|causes?|violations|invalidparams|` +
-		`coding|source|meta|status|result)$`)
+		`coding|source|meta|status|result|extensions|\w*messages|errorcodes)$`)
+	// verdict is a value that says that or how badly a call failed, and not why.
+	verdict  = regexp.MustCompile(`^(` + errorWords + `|fail|failed|failure|fatal|warning|warn|info|ok|success|[1-5]\d\d)$`)
 	codeName = regexp.MustCompile(`^((` + errorWords + `|api|app|result|response|reason)?(sub)?(code|codigo|código|codice|код)(de|do)?(` + errorWords + `)?|issue|errno|errornumber)$`)
 	// kindWords name a code where they are enums, or where nothing better exists.
-	kindWords = []string{"errortype", "errorname", "errorkey", "reason", "type", "name", "error", "tipo", "kind", "errorid", "id", "key", "status", "category"}
+	kindWords = []string{"errortype", "errorname", "errorkey", "scimtype", "reason", "type", "name", "error", "tipo", "kind", "errorid", "id", "key", "status", "category"}
 
 	messageNames = []string{
 		"message", "errormessage", "mensagem", "mensaje", "messaggio", "meldung", "nachricht", "сообщение", "msg", "errormsg", "errmsg",
-		"detail", "errordescription", "description", "descricao", "diagnostics", "title", "error", "err",
+		"detail", "errordescription", "description", "descricao", "diagnostics", "title", "error", "err", "text", "errorsummary",
 	}
 	requestIDNames = []string{"requestid", "debugid", "correlationid", "traceid", "requestuuid", "trackingid"}
-	fieldNames     = []string{"field", "fieldname", "fieldpath", "caminho", "campo", "champ", "feld", "поле", "param", "parameter", "pointer", "property"}
+	fieldNames     = []string{"field", "fieldname", "fieldpath", "caminho", "campo", "champ", "feld", "поле", "param", "parameter", "pointer", "property", "jsonpath"}
 
 	// problemDetails are the members that RFC 9457 gives every problem, listed or not.
 	problemDetails = []errorPart{{pointer: "/type", name: "type"}, {pointer: "/detail", name: "detail"}, {pointer: "/title", name: "title"}}
@@ -66,7 +68,11 @@ func (b *builder) walkError(n *node, here errorPart, above map[*node]bool) (part
 			parts = append(parts, part)
 		}
 		if s.types == typeArray && s.items != nil && (here.pointer == "" || containers.MatchString(here.name)) {
-			parts = append(parts, b.walkError(s.items, errorPart{pointer: here.pointer + "/0", depth: here.depth}, above)...)
+			item := errorPart{pointer: here.pointer + "/0", depth: here.depth}
+			if here.name == "errorcodes" {
+				item.name = "errorcode"
+			}
+			parts = append(parts, b.walkError(s.items, item, above)...)
 		}
 		for _, name := range sortedKeys(s.props) {
 			next := errorPart{pointer: below(here.pointer, name), name: squash(name), depth: here.depth + 1}
@@ -80,7 +86,7 @@ func (b *builder) walkError(n *node, here errorPart, above map[*node]bool) (part
 	return parts
 }
 
-var httpStatusText = regexp.MustCompile(`(?i)\b(http|status) (response |status )?(status|code)\b`)
+var httpStatusText = regexp.MustCompile(`(?i)\b(http|status) (response |status |return )?(status|code)\b`)
 
 // codeParts picks the codes among the parts of one error body.
 func codeParts(parts []errorPart) []errorPart {
@@ -89,7 +95,7 @@ func codeParts(parts []errorPart) []errorPart {
 		values[part.pointer] = append(values[part.pointer], part.values...)
 	}
 	isEnum := func(p errorPart) bool {
-		return !p.number && slices.ContainsFunc(values[p.pointer], func(value string) bool { return !errorWord.MatchString(squash(value)) })
+		return !p.number && slices.ContainsFunc(values[p.pointer], func(value string) bool { return !verdict.MatchString(squash(value)) })
 	}
 	isStatus := func(p errorPart) bool { return p.number && httpStatusText.MatchString(p.doc) }
 	has := func(names ...string) bool {
@@ -97,17 +103,21 @@ func codeParts(parts []errorPart) []errorPart {
 	}
 	tiers := []func(errorPart) bool{
 		func(p errorPart) bool {
-			return codeName.MatchString(p.name) && !isStatus(p) || isEnum(p) && slices.Contains(kindWords, p.name)
+			return codeName.MatchString(p.name) && !isStatus(p) || isEnum(p) && slices.Contains(kindWords, p.name) ||
+				p.name == "errortype" && has("errorcode")
 		},
 		func(p errorPart) bool {
 			// A lone "error" is a message; beside a message it is a code.
 			// Likewise "id" names the occurrence, unless a request id does.
-			named := slices.Contains(kindWords[:6], p.name) || p.name == "error" && has("errordescription", "message") ||
+			named := slices.Contains(kindWords[:7], p.name) || p.name == "error" && has("errordescription", "description", "message") ||
 				p.name == "id" && has(requestIDNames...)
+			// Beside a type, and with no other text, "reason" is the message.
+			named = named && (p.name != "reason" || !has("type") || has(messageNames...))
 			return named && !p.number && values[p.pointer] == nil && (p.depth == 0 || p.name != "name")
 		},
 		func(p errorPart) bool {
-			return codeName.MatchString(p.name) || isEnum(p) && !slices.Contains(messageNames, p.name)
+			return codeName.MatchString(p.name) || p.name == "errorid" && p.number ||
+				isEnum(p) && !slices.Contains(messageNames, p.name) && p.name != "severity" && p.name != "level"
 		},
 	}
 	for _, tier := range tiers {

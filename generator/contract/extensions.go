@@ -197,7 +197,5 @@ func (b *builder) checkPlacesWereFound() {
 
 // overlayFor shows the action that sets an extension on op.
 func overlayFor(op *operation, extension string) string {
-	path := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(op.Path)
-	target := fmt.Sprintf("$.paths['%s'].%s", path, strings.ToLower(op.Method))
-	return fmt.Sprintf("{target: %s, update: {%s}}", jsonString(target), extension)
+	return fmt.Sprintf("{target: %s, update: {%s}}", jsonString(op.target), extension)
 }

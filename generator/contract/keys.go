@@ -92,8 +92,8 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 	b.planKey(op, key, site)
 	op.Key = key
 
-	if !named && own.value == nil && op.extensions.retry == "" && conditionalKey.MatchString(site.doc) {
-		b.warn(site.pointer, "conditional key", "not every server honours this key, so %s is not repeated; if yours does, add the overlay action %s",
+	if !named && own.value == nil && op.extensions.retry == "" && isConditional(op, site) {
+		b.warn(site.pointer, "conditional key", "the document leaves it open whether this key is honoured, so %s is not repeated; if your server honours it, add the overlay action %s",
 			op.Name, overlayFor(op, "x-tenaz-key: "+placeField(site.at)))
 		return false
 	}
@@ -120,7 +120,8 @@ func (b *builder) namedKeySite(op *operation, s setting[keyExtension]) (site *ke
 	case at.In == runtime.InBody && at.Name[0] != '/':
 		b.fail(s.pointer+"/body", "extension", "body must be a JSON pointer, such as /idempotency_key")
 	case at.In == runtime.InBody:
-		site = b.bodySite(op, at.Name)
+		// Only the operation's own extension can vouch for the forms that lack the place.
+		site = b.bodySite(op, at.Name, s.pointer != op.extensions.key.pointer)
 		b.notePlace(s.pointer+"/body", site != nil)
 		return site, site != nil || s.pointer == op.extensions.key.pointer
 	case op.parameter(at) != nil:

@@ -17,20 +17,17 @@ type keySite struct {
 	required bool
 	doc      string
 	pointer  string
+
+	deprecated bool
+	// inAddition is set within an optional object that a key alone would make invalid.
+	inAddition bool
 }
 
-// These read names after squash, and descriptions as they are.
+// These read names after squash.
 var (
-	keyHeader   = regexp.MustCompile(`idempoten(cy|ce|cia|t)(request)?(key|id|token|uuid|identifier|header|reference|chave)?$`)
+	keyHeader   = regexp.MustCompile(`idempoten((cy|ce|cia|z|te?)(request)?(key|id|token|[gu]uid|identifier|header|reference|chave|code|nonce|value)+|cy|ce|cia)(v\d)?$|ididempotente$`)
 	keyProperty = regexp.MustCompile(`idempoten(cy|ce|cia)(key|id|token)?$`)
 	keyLike     = regexp.MustCompile(`idempoten(cy|ce|cia|t)(key|id|token)?$`)
-
-	othersKeyName = regexp.MustCompile(`(original|orig|previous|prior|parent|target|source|related|linked|old).*idempoten`)
-	othersKeyText = regexp.MustCompile(`(?i)\b(to be|to) (cancel|void|revers|look|retriev|fetch|find|search)|` +
-		`\b(of|from|for|in|with|by|on) (the|a|an) (original|previous|earlier|prior|existing)\b|\b(that )?(was|were) (used|sent|given|provided|supplied)\b`)
-	conditionalKey = regexp.MustCompile(`(?i)\badvertise|\b(if|when|where|unless) (it is |the server |the \w+ )?(is )?(supported|supports|enabled)|` +
-		`\b(may|might|can) (be ignored|ignore)|\b(currently|is|are) ignored|\bnot (yet |currently )?(supported|implemented|honou?red|enforced)|` +
-		`\bonly (supported|honou?red|effective|applies)|\b(honou?red|supported|effective|applies) only|\bbest.effort|\breserved for future`)
 )
 
 // squash keeps the letters and digits of a name, in lower case.
@@ -46,7 +43,7 @@ func squash(name string) string {
 func isKeyParameter(p *parameter) bool {
 	name := squash(p.Name)
 	switch {
-	case othersKeyName.MatchString(name), strings.HasSuffix(name, "idempotent"):
+	case namesAnothersKey(p.Name):
 		return false
 	case p.at.In == runtime.InHeader:
 		return keyHeader.MatchString(name) || vendorHeaders[name] != 0
@@ -55,7 +52,10 @@ func isKeyParameter(p *parameter) bool {
 }
 
 func (b *builder) parameterSite(p *parameter) *keySite {
-	return &keySite{at: p.at, nodes: []*node{p.node}, required: p.Required, doc: p.Description + "\n" + b.shape(p.node).doc, pointer: p.pointer}
+	return &keySite{
+		at: p.at, nodes: []*node{p.node}, required: p.Required, deprecated: p.Deprecated,
+		doc: p.Description + "\n\n" + b.shape(p.node).doc, pointer: p.pointer,
+	}
 }
 
 // declaredKeySite finds the key in plain OpenAPI. What may be a key but is not
@@ -71,13 +71,15 @@ func (b *builder) declaredKeySite(op *operation) *keySite {
 			others = append(others, b.parameterSite(p))
 		}
 	}
-	if headers != nil {
-		// A required header goes first, as the others will not be sent.
-		return headers[max(0, slices.IndexFunc(headers, func(s *keySite) bool { return s.required }))]
+	site, doubt := headerKeySite(op, headers)
+	if site == nil {
+		site, doubt = b.bodyKeySite(op)
 	}
-	site, doubt := b.bodyKeySite(op)
 	if site == nil && others != nil {
 		site, doubt = others[0], "it is a query parameter"
+	}
+	if site == nil {
+		site, doubt = b.keyByAnotherName(op), "its name does not say that it is one"
 	}
 	if site != nil && doubt != "" {
 		b.warn(site.pointer, "unclear key", "%s is not taken for the key of %s, because %s; if it is the key, add the overlay action %s, and otherwise the same with false",
@@ -101,6 +103,22 @@ func (b *builder) joinBodyKey(op *operation, site *keySite) (pointer string) {
 	return inBody.at.Name
 }
 
+// headerKeySite returns the best of the headers, and why it is in doubt, if it is.
+func headerKeySite(op *operation, headers []*keySite) (site *keySite, doubt string) {
+	if headers == nil {
+		return nil, ""
+	}
+	// A required header goes first, as the others will not be sent.
+	best := slices.IndexFunc(headers, func(s *keySite) bool { return s.required })
+	if best < 0 {
+		best = max(0, slices.IndexFunc(headers, func(s *keySite) bool { return !isConditional(op, s) }))
+	}
+	if pointsAtAnotherCall(op, headers[best]) {
+		doubt = anothersKey
+	}
+	return headers[best], doubt
+}
+
 func (b *builder) holdsText(n *node) bool {
 	f := b.form(n)
 	return f.variants == nil && (f.shape.types == typeString && !f.isEnum() || f.shape.saysNothing())
@@ -116,24 +134,17 @@ func (b *builder) bodyKeySite(op *operation) (site *keySite, doubt string) {
 		return nil, ""
 	}
 	rank := func(pointer string) int {
-		if !keyProperty.MatchString(squash(refName(pointer))) || othersKeyName.MatchString(squash(pointer)) {
+		if !keyProperty.MatchString(squash(refName(pointer))) || namesAnothersKey(pointer) {
 			return maxKeyDepth + strings.Count(pointer, "/")
 		}
 		return strings.Count(pointer, "/")
 	}
 	slices.SortFunc(candidates, func(x, y string) int { return cmp.Or(cmp.Compare(rank(x), rank(y)), cmp.Compare(x, y)) })
 	best := candidates[0]
-	if site = b.bodySite(op, best); site == nil {
-		return &keySite{at: runtime.Place{In: runtime.InBody, Name: best}, pointer: op.pointer + "/requestBody"}, "only some forms of the body have it"
+	if site = b.bodySite(op, best, true); site == nil {
+		return b.bodySite(op, best, false), "only some forms of the body have it"
 	}
-	sentence, _, _ := strings.Cut(strings.TrimSpace(site.doc), ". ")
-	sentence, _, _ = strings.Cut(sentence, ".\n")
-	switch {
-	case othersKeyName.MatchString(squash(best)), othersKeyText.MatchString(sentence), strings.Contains(squash(op.ID+op.Path), "byidempoten"):
-		doubt = "it seems to name the key of another call"
-	case !keyProperty.MatchString(squash(refName(best))):
-		doubt = "it may be data that the server stores"
-	case len(candidates) > 1 && rank(candidates[1]) == rank(best):
+	if doubt = b.doubtOfProperty(op, site); doubt == "" && len(candidates) > 1 && rank(candidates[1]) == rank(best) {
 		doubt = candidates[1] + " is just as likely"
 	}
 	return site, doubt
@@ -171,12 +182,10 @@ func (b *builder) keyCandidates(n *node, depth int) (found keyCandidates) {
 	return found
 }
 
-// bodySite returns the text property at pointer, or nil unless every form and
-// variant of the body has it.
-func (b *builder) bodySite(op *operation, pointer string) *keySite {
-	if len(op.requests) == 0 || len(op.requests) < len(op.Bodies) {
-		return nil
-	}
+// bodySite returns the text property at pointer, or nil if the body lacks it: in
+// any form or variant where it must be everywhere, and otherwise in all.
+func (b *builder) bodySite(op *operation, pointer string, everywhere bool) *keySite {
+	whole := len(op.requests) == len(op.Bodies)
 	site := &keySite{at: runtime.Place{In: runtime.InBody, Name: pointer}, nodes: op.requests, required: true}
 	for rest := pointer; rest != ""; {
 		var name string
@@ -184,18 +193,29 @@ func (b *builder) bodySite(op *operation, pointer string) *keySite {
 		var next []*node
 		for _, n := range site.nodes {
 			for _, leaf := range b.leaves(n) {
-				if leaf.shape.props[name] == nil {
-					return nil
+				prop, required := leaf.shape.props[name], leaf.shape.required
+				site.required = site.required && required[name]
+				if prop == nil {
+					whole = false
+					continue
 				}
-				next = appendNew(next, leaf.shape.props[name])
-				site.required = site.required && leaf.shape.required[name]
+				next = appendNew(next, prop)
+				site.inAddition = site.inAddition || rest != "" && !required[name] && len(required) > 0 && b.requiresMore(prop, rest)
 			}
 		}
 		site.nodes = next
 	}
-	if slices.ContainsFunc(site.nodes, func(n *node) bool { return !b.holdsText(n) }) {
+	texts := slices.DeleteFunc(slices.Clone(site.nodes), func(n *node) bool { return !b.holdsText(n) })
+	if len(texts) == 0 || everywhere && (!whole || len(texts) < len(site.nodes)) {
 		return nil
 	}
-	site.doc, site.pointer = b.shape(site.nodes[0]).doc, site.nodes[0].pointer
+	first := b.shape(texts[0])
+	site.nodes, site.doc, site.deprecated, site.pointer = texts, first.doc, first.deprecated, texts[0].pointer
 	return site
+}
+
+// requiresMore reports whether an object needs more than the member that pointer starts with.
+func (b *builder) requiresMore(object *node, pointer string) bool {
+	name, _ := nextToken(pointer)
+	return slices.ContainsFunc(sortedKeys(b.shape(object).required), func(other string) bool { return other != name })
 }

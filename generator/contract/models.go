@@ -83,6 +83,9 @@ func scalarKind(s *shape) Kind {
 // declareComponent makes sure that a schema under components has a type of its name.
 func (b *builder) declareComponent(n *node) {
 	if t := b.typeOf(n); t.Kind != Named || b.form(n).node != n {
+		if t.Kind != Named {
+			t = b.valueType(n)
+		}
 		b.api.Models = append(b.api.Models, &Model{Name: n.label.word, Kind: Alias, Base: t, Doc: n.schema.Description})
 	}
 }

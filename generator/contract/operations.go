@@ -18,6 +18,7 @@ type operation struct {
 	*Operation
 	spec    *openapi3.Operation
 	pointer string
+	target  string // what selects it in an overlay
 	label   *label
 	built   bool
 
@@ -40,6 +41,7 @@ func (b *builder) declareOperations() {
 			op := &operation{
 				Operation: &Operation{Method: method, Path: path, Template: template, Deprecated: spec.Deprecated},
 				spec:      spec,
+				target:    b.doc.Target(spec),
 				pointer:   below("/paths", path, strings.ToLower(method)),
 			}
 			b.operations = append(b.operations, op)

@@ -162,3 +162,34 @@ components:
 		}
 	}
 }
+
+func TestATypeHoldsEveryValueOfItsSchema(t *testing.T) {
+	for schema, want := range map[string]string{
+		"{type: integer, minimum: 0, maximum: 18446744073709551615}": "uint64",
+		"{type: integer, minimum: 0, maximum: 9223372036854775807}":  "int64",
+		"{anyOf: [{}, {type: boolean}]}":                             "runtime.Nullable[ActResponse] AsAny AsBool",
+		"{type: string, format: int-or-string}":                      "ActResponse AsInt AsString",
+	} {
+		op, _ := decideOne(t, "get", "responses: {'200': "+jsonBody(schema)+"}")
+		got := op.Results[0].Type.String()
+		if union := op.Results[0].Type.Plain().Model; union != nil {
+			for _, v := range union.Variants {
+				got += " " + v.Accessor
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", schema, got, want)
+		}
+	}
+	api, _, err := decide(t, "components: {schemas: {Note: {type: [string, 'null']}}}")
+	if err != nil || api.Models[0].Base.String() != "runtime.Nullable[string]" {
+		t.Errorf("got %v, %v", api.Models[0].Base, err)
+	}
+}
+
+func TestNoMethodHasANameThatVetReserves(t *testing.T) {
+	api, _, err := decide(t, "paths: {/a: {get: {operationId: readByte, "+done+"}}}")
+	if err != nil || api.Operations[0].Name != "ReadByteGetA" {
+		t.Errorf("got %s, %v", api.Operations[0].Name, err)
+	}
+}

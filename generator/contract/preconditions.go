@@ -84,7 +84,7 @@ func (b *builder) declaredMatch(op *operation, p *parameter) *runtime.Match {
 		match.Unquoted = slices.Contains([]string{"uuid", "guid", "int32", "int64"}, s.format) || s.types == typeInteger
 		if len(s.patterns) > 0 {
 			var err error
-			if match.Pattern, err = keygrammar.Translate(s.patterns[len(s.patterns)-1]); err != nil {
+			if match.Pattern, err = keygrammar.Translate(s.patterns[len(s.patterns)-1]); err != nil && !b.statesAccept(op) {
 				b.warn(p.pointer, "ETag pattern", "the pattern of If-Match cannot be used (%v); to pass any tag, add the overlay action %s",
 					err, overlayFor(op, "x-tenaz-if-match: {accept: any}"))
 			}
@@ -102,6 +102,11 @@ func (b *builder) declaredMatch(op *operation, p *parameter) *runtime.Match {
 		admit(match, strings.TrimSpace(tag))
 	}
 	return match
+}
+
+func (b *builder) statesAccept(op *operation) bool {
+	own, general := op.extensions.ifMatch.value, b.defaults.ifMatch.value
+	return own != nil && own.Accept != "" || general != nil && general.Accept != ""
 }
 
 func admit(match *runtime.Match, tag string) {

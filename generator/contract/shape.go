@@ -170,6 +170,10 @@ func (b *builder) ownShape(n *node) *shape {
 	if schema.MaxLength != nil {
 		s.maxLength = int(min(*schema.MaxLength, 1<<30))
 	}
+	// Only a uint64 holds this range. A far larger maximum is a way to say "no limit".
+	if schema.Min != nil && *schema.Min >= 0 && schema.Max != nil && *schema.Max > 1<<63 && *schema.Max <= 1<<64 {
+		s.format = "uint64"
+	}
 	if schema.Pattern != "" {
 		s.patterns = []string{schema.Pattern}
 	}
@@ -214,6 +218,8 @@ func declaredTypes(schema *openapi3.Schema, s *shape) (types jsonTypes) {
 		types |= typeByName[name]
 	}
 	switch {
+	case schema.Format == "int-or-string": // how Swagger 2.0 documents get round having no oneOf
+		return typeString | typeInteger
 	case types != 0:
 		return types
 	case s.props != nil, s.extra != nil:

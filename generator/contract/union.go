@@ -40,7 +40,8 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 			return form{node: n, shape: &shape{}, unusable: "its properties would have to be added to too many nested alternatives"}
 		}
 		f := b.form(whole)
-		result.nullable = result.nullable || f.nullable
+		// An alternative that admits any value admits null.
+		result.nullable = result.nullable || f.nullable || f.variants == nil && f.shape.saysNothing()
 		found := f.variants
 		if found == nil {
 			found = []*variant{{form: f, word: word}}

@@ -19,6 +19,7 @@ type builder struct {
 	version string
 	errors  problem.List
 	origins map[any]*tree.Node // by pointer to what was built
+	targets map[*openapi3.Operation]string
 
 	schemas    registry[openapi3.Schema]
 	parameters registry[openapi3.Parameter]

@@ -43,6 +43,7 @@ type Document struct {
 
 	sources *sources
 	origins map[any]*tree.Node
+	targets map[*openapi3.Operation]string
 }
 
 // File loads the document at path. The error is a [problem.Problem] or a
@@ -65,7 +66,7 @@ func File(path string, opts Options) (*Document, error) {
 	if err := b.errors.Err(); err != nil {
 		return nil, err
 	}
-	return &Document{API: api, Name: filepath.Base(path), Warnings: src.warnings.Sorted(), sources: src, origins: b.origins}, nil
+	return &Document{API: api, Name: filepath.Base(path), Warnings: src.warnings.Sorted(), sources: src, origins: b.origins, targets: b.targets}, nil
 }
 
 func (b *builder) readVersion() error {

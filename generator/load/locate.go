@@ -46,6 +46,10 @@ func (d *Document) Locate(pointer string) problem.Place {
 	return node.Place()
 }
 
+// Target returns the JSONPath by which an overlay selects an operation. Overlays
+// see the document before any repair, so it may differ from the path in d.API.
+func (d *Document) Target(op *openapi3.Operation) string { return d.targets[op] }
+
 func (d *Document) originOf(value any) *tree.Node {
 	switch value.(type) {
 	case *openapi3.T, *openapi3.PathItem, *openapi3.Operation, *openapi3.MediaType, *openapi3.Server, *openapi3.SecurityScheme,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/tenaz-go/tenaz/generator/load/overlay"
 	"github.com/tenaz-go/tenaz/generator/load/tree"
 )
 
@@ -41,19 +42,20 @@ func (b *builder) paths() *openapi3.Paths {
 	if b.root.Get("paths").Absent() && b.root.Get("x-ms-paths").Absent() && strings.HasPrefix(b.version, "3.0") {
 		b.warn(b.root, "missing field", "the document has no paths, so the client has no operations")
 	}
+	b.targets = map[*openapi3.Operation]string{}
 	for _, key := range []string{"paths", "x-ms-paths"} {
 		section := b.essential(b.root.Get(key))
 		b.refuseOurs(section)
 		for _, member := range section.Members() {
 			if !isExtension(member.Key) && !b.exhausted {
-				b.addPath(paths, member)
+				b.addPath(paths, key, member)
 			}
 		}
 	}
 	return paths
 }
 
-func (b *builder) addPath(paths *openapi3.Paths, member *tree.Node) {
+func (b *builder) addPath(paths *openapi3.Paths, section string, member *tree.Node) {
 	n := b.essential(member)
 	if n == nil {
 		return
@@ -88,6 +90,9 @@ func (b *builder) addPath(paths *openapi3.Paths, member *tree.Node) {
 		op := b.operation(source, n, inherited, template)
 		if op == nil {
 			continue
+		}
+		if b.targets[op] = overlay.Target(section, member.Key, source.Key); !slices.Contains(n.Kids, source) {
+			b.targets[op] = overlay.Target(section, member.Key, "additionalOperations", source.Key)
 		}
 		path := b.bindVariables(template, op, source)
 		item := paths.Value(path)

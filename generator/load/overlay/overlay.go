@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
@@ -41,6 +42,19 @@ func Apply(document, overlay *tree.Node, unmatched func(problem.Problem) error) 
 		}
 	}
 	return nil
+}
+
+// Target returns the query that selects the member at the end of a chain of names.
+func Target(names ...string) string {
+	query := "$"
+	for _, name := range names {
+		if name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			query += "." + name
+		} else {
+			query += strings.TrimPrefix(spec.NormalizedPath{spec.Name(name)}.String(), "$")
+		}
+	}
+	return query
 }
 
 type noMatch struct{ problem.Problem }

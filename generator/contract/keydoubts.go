@@ -1,0 +1,147 @@
+package contract
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/generator/goname"
+	"github.com/tenaz-go/tenaz/runtime"
+)
+
+// A wrong key makes a write happen twice, and a missed one costs only a repeat.
+// So what is named like a key is looked over for signs that it is none.
+
+// These read names in Go's style, where a capital starts each word.
+var (
+	othersKeyName = regexp.MustCompile(`((Orig|Prev|Prior|Parent|Target|Source|Related|Linked|Old)([A-Z].*)?I|(?i:(original|previous).*i))(?i:dempoten)`)
+	searchName    = regexp.MustCompile(`^(Search|List|Find|Look[Uu]p|Get|Query|Retrieve|Fetch|Count)([A-Z]|$)|.(Search|Lookup|Find)$`)
+	undoName      = regexp.MustCompile(`Cancel|Void|Revers|Abort|Delete|Status`)
+	subjectName   = regexp.MustCompile(`(ID|IDs|Ref|Reference|Number|Token|Code|Name)$`)
+	dataHolder    = regexp.MustCompile(`(?i)/(filters?|query|where|criteria|search|metadata|labels|tags)/`)
+)
+
+// These read descriptions.
+var (
+	undoneText    = regexp.MustCompile(`(?i)\b(to be|to) (cancel|void|revers)`)
+	othersKeyText = regexp.MustCompile(`(?i)\b(to be|to) (look|retriev|fetch|find|search)|\bfilter|` +
+		`\b(of|from|for|in|with|by|on) (the|a|an) (original|previous|earlier|prior|existing)\b|\b(that )?(was|were) (used|sent|given|provided|supplied)\b|` +
+		`\b(used|sent|given|provided|supplied|chose) (when|at|during) (the \w+ was )?creat|\byou (used|sent|chose|provided)\b`)
+	ownKeyText  = regexp.MustCompile(`(?i)unique|\bretr(y|ie[sd])|duplicate|\bonce\b`)
+	onlyStored  = regexp.MustCompile(`(?i)\b` + bookkeeping + `( purposes)? only|\b(only|solely|purely) (\w+ ){0,2}for (\w+ ){0,2}` + bookkeeping + `|\bstored (as.is|verbatim)`)
+	conditional = regexp.MustCompile(`(?i)\badvertise|\b(if|when|where|unless|once) ([\w-]+ ){0,4}(supported|supports|enabled|enables|implements|configured)|` +
+		`\b(may|might|can) (be ignored|ignore|not be (honou?red|supported))|\bcurrently (ignored|unused)|\bbest.effort|\breserved for future|` +
+		`\b(some|not all|not every) (\w+ )?(server|provider|deployment|backend|connector|bank|implementation)|\bdepend(s|ing) on the (server|provider|deployment|backend|connector)|` +
+		`\bmust be enabled|^\W*deprecated`)
+	restriction = regexp.MustCompile(`(?i)\bonly (supported|honou?red|effective|applies|works|enforced)|\b(honou?red|supported|effective|applies|works|enforced) only`)
+	denial      = regexp.MustCompile(`(?i)\b(ignored|ignores|unused|unsupported|no effect|no longer (used|supported|honou?red))\b|` +
+		`(\bnot|n't|\bnever) (yet |currently |be )?(support|implemented|honou?r|enforce|guarantee|de-?dup|checked|used\b|prevent)|\bno de-?dup`)
+	// A denial is no doubt where it is about the repeat, or about a call with no live key.
+	aboutRepeat = regexp.MustCompile(`(?i)\b(duplicate|subsequent|repeat|later|further|second|retried|retrying|replay|re-?sen[dt]|already|same\b|expired|older)`)
+	aboutNoKey  = regexp.MustCompile(`(?i)\b(without|omit|absent|missing|empty|not (provided|given|set|sent|supplied|specified)|after \d|used before)`)
+	methodWord  = regexp.MustCompile(`\b(GET|HEAD|POST|PUT|PATCH|DELETE)\b`)
+	sentenceEnd = regexp.MustCompile(`[.;!](\s+|$)|\n\s*[\n*-]`)
+	mentionsKey = regexp.MustCompile(`(?i)idempoten(cy|ce)|retry.key|repeatability`)
+)
+
+const bookkeeping = `(logging|tracing|correlation|audit\w*|information\w*|reference|debugging|display|reconciliation)`
+
+func sentences(text string) []string {
+	list := sentenceEnd.Split(strings.TrimSpace(text), -1)
+	for i, sentence := range list {
+		list[i] = strings.Join(strings.Fields(sentence), " ")
+	}
+	return list
+}
+
+func namesAnothersKey(name string) bool { return othersKeyName.MatchString(goname.Words(name)) }
+
+// isConditional reports whether the document leaves it open that the server
+// does not honour the key of op.
+func isConditional(op *operation, site *keySite) bool {
+	said := slices.DeleteFunc(sentences(op.Doc), func(sentence string) bool { return !mentionsKey.MatchString(sentence) })
+	return site.deprecated || slices.ContainsFunc(append(said, sentences(site.doc)...), func(sentence string) bool {
+		methods := methodWord.FindAllString(sentence, -1)
+		switch denied := denial.FindStringIndex(sentence); {
+		case conditional.MatchString(sentence), onlyStored.MatchString(sentence):
+			return true
+		case restriction.MatchString(sentence):
+			return !slices.Contains(methods, op.Method)
+		case denied == nil, aboutRepeat.MatchString(sentence[:denied[0]]), aboutNoKey.MatchString(sentence):
+			return false
+		}
+		return methods == nil || slices.Contains(methods, op.Method) || strings.Contains(sentence, "other")
+	})
+}
+
+const anothersKey = "it seems to name the key of another call"
+
+// pointsAtAnotherCall reports whether op plainly acts on the call that the key names.
+func pointsAtAnotherCall(op *operation, site *keySite) bool {
+	return namesAnothersKey(site.at.Name) || undoneText.MatchString(sentences(site.doc)[0]) || strings.Contains(squash(op.ID+op.Path), "byidempoten")
+}
+
+// doubtOfProperty says why a property that is named like a key may be none, or returns "".
+func (b *builder) doubtOfProperty(op *operation, site *keySite) string {
+	undescribed := !ownKeyText.MatchString(site.doc)
+	switch pointer := site.at.Name; {
+	case pointsAtAnotherCall(op, site), othersKeyText.MatchString(sentences(site.doc)[0]),
+		undescribed && (searchName.MatchString(op.Name) || undoName.MatchString(op.Name) && !b.namesItsSubject(op)):
+		return anothersKey
+	case !keyProperty.MatchString(squash(refName(pointer))), onlyStored.MatchString(site.doc),
+		undescribed && (dataHolder.MatchString(pointer) || b.writesBack(op, site)):
+		return "it may be data that the server stores"
+	case site.inAddition:
+		return "it belongs to an optional part of the body"
+	}
+	return ""
+}
+
+// namesItsSubject reports whether something but a key can say what op acts on.
+func (b *builder) namesItsSubject(op *operation) bool {
+	for _, leaf := range b.leaves(op.requests[0]) {
+		for name, prop := range leaf.shape.props {
+			if !keyLike.MatchString(squash(name)) && (subjectName.MatchString(goname.Words(name)) || b.form(prop).shape.types&typeScalar == 0) {
+				return true
+			}
+		}
+	}
+	return strings.Contains(op.Template, "{")
+}
+
+// writesBack reports whether op updates a resource that has the key among its
+// own properties. One that was read would hold the key of its creation.
+func (b *builder) writesBack(op *operation, site *keySite) bool {
+	return op.Method != http.MethodPost && !site.required && slices.ContainsFunc(op.successes, func(n *node) bool {
+		return slices.ContainsFunc(op.requests, func(body *node) bool { return b.form(body).node == b.form(n).node })
+	})
+}
+
+var tokenName = regexp.MustCompile(`(token|nonce|(request|deduplication|dedup|unique)(id|key))$`)
+
+// keyByAnotherName returns a value that is not named as a key, but may be one.
+func (b *builder) keyByAnotherName(op *operation) *keySite {
+	var sites []*keySite
+	for _, p := range op.parameters {
+		if (p.at.In == runtime.InHeader || p.at.In == runtime.InQuery) && b.holdsText(p.node) {
+			sites = append(sites, b.parameterSite(p))
+		}
+	}
+	for _, body := range op.requests {
+		for _, name := range sortedKeys(b.form(body).shape.props) {
+			if tokenName.MatchString(squash(name)) {
+				sites = append(sites, b.bodySite(op, below("", name), true))
+			}
+		}
+	}
+	for _, site := range sites {
+		if site == nil {
+			continue
+		}
+		if name := squash(site.at.Name); strings.Contains(name, "idempoten") || tokenName.MatchString(name) && strings.Contains(strings.ToLower(site.doc), "idempoten") {
+			return site
+		}
+	}
+	return nil
+}
