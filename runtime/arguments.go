@@ -58,7 +58,8 @@ func (s *Session) URL() (*url.URL, error) {
 // Resumed reports whether the caller's key may have been sent by an earlier call.
 func (s *Session) Resumed() bool { return s.config.key.resumed }
 
-// Cancelled returns the error of a call whose context has ended.
+// Cancelled returns the error of a call whose context has ended. For tenaz's own
+// packages.
 func Cancelled(ctx context.Context) *Error {
 	return NewError(KindTransport, Unknown, contextError(ctx))
 }

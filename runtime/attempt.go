@@ -132,6 +132,10 @@ func (a *attempt) cause(err error) error {
 
 // noResponse accounts for a request that got no response.
 func (a *attempt) noResponse(err error) *Error {
+	if a.upload != nil {
+		// The transport may still be running, and must not get the body once it counts as unsent.
+		a.upload.Close()
+	}
 	outcome := Unknown
 	if a.status == 0 && a.neverConnected(err) {
 		outcome = NotSent

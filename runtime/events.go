@@ -130,7 +130,7 @@ func (s *Stream) open(ctx context.Context, session *Session) (body *responseBody
 		if encoding := resp.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 			return errors.New("the stream is compressed, which was not asked for")
 		}
-		resp.Detach(true)
+		resp.body.detach(true)
 		body = resp.body
 		return nil
 	}})

@@ -28,7 +28,8 @@ type NamedUpload struct {
 	own     *entry.Entry
 }
 
-// UploadHandle is what is kept of the answer that opens an upload.
+// UploadHandle is what is kept of the answer that opens an upload. For tenaz's
+// own packages.
 type UploadHandle struct {
 	ID       string
 	PartSize int64 // or 0

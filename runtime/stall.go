@@ -136,6 +136,8 @@ func (b *responseBody) Close() error {
 	return nil
 }
 
+// detach takes the body out of the attempt; the caller must close it. With
+// quiet, silence on it is no stall.
 func (b *responseBody) detach(quiet bool) io.ReadCloser {
 	b.detached, b.quiet = true, b.quiet || quiet
 	return b
