@@ -252,7 +252,7 @@ func (l *ledger) recaller(caller context.Context) func(*Error) {
 		ctx, done := outlasting(caller, readGrace)
 		defer done()
 		if fresh := *l; fresh.load(ctx) == nil {
-			fresh.explain(failure)
+			_ = fresh.explain(failure)
 		} else {
 			failure.Outcome = Unknown
 		}

@@ -68,7 +68,10 @@ func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *Error, wai
 		return false, nil
 	}
 	done, err := step.BeforeRepeat(ctx)
-	if err != nil {
+	if errors.Is(err, errKeyExpired) {
+		failure = interrupted(last, asError(err, KindInvalid))
+		failure.Advice = adviceToSettle
+	} else if err != nil {
 		failure = asError(err, KindTransport)
 		failure.Outcome, failure.Key, failure.Attempts = last.Outcome, last.Key, last.Attempts
 	}
