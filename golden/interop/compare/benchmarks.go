@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,8 +13,9 @@ import (
 var resultLine = regexp.MustCompile(`(?m)^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+(.+)$`)
 
 // benchmark runs Go benchmarks that take turns with a baseline by themselves,
-// and returns the medians of their metrics, by name. A skipped one is absent.
-func benchmark(ctx context.Context, dir string, arguments ...string) (map[string]figures, error) {
+// and returns for each name the run whose metric ratio is the median. A skipped
+// one is absent.
+func benchmark(ctx context.Context, dir, ratio string, arguments ...string) (map[string]figures, error) {
 	printed, err := output(ctx, dir, append([]string{"go", "test", "-run", "^$"}, arguments...)...)
 	if err != nil {
 		return nil, err
@@ -28,8 +31,9 @@ func benchmark(ctx context.Context, dir string, arguments ...string) (map[string
 		runs[match[1]] = append(runs[match[1]], run)
 	}
 	results := map[string]figures{}
-	for name := range runs {
-		results[name] = medians(runs[name])
+	for name, repeats := range runs {
+		slices.SortFunc(repeats, func(a, b figures) int { return cmp.Compare(a[ratio], b[ratio]) })
+		results[name] = repeats[len(repeats)/2]
 	}
 	return results, nil
 }
@@ -37,7 +41,7 @@ func benchmark(ctx context.Context, dir string, arguments ...string) (map[string
 func skippedRow(work string) { row(work, "skipped: a server is not installed", "", "", "", "") }
 
 func transfers(ctx context.Context, w *workshop) error {
-	results, err := benchmark(ctx, w.interop, "-bench", ".", "-benchtime", "1x", "-count", "3", "./transfers")
+	results, err := benchmark(ctx, w.interop, "x-baseline", "-bench", ".", "-benchtime", "2x", "-count", "3", "./transfers")
 	if err != nil {
 		return err
 	}
@@ -66,12 +70,12 @@ func transfers(ctx context.Context, w *workshop) error {
 
 func journal(ctx context.Context, w *workshop) error {
 	const folder = "./golden/fixtures/journal"
-	cycles, err := benchmark(ctx, w.root(), "-bench", "CallsAgainstBareCycles", "-count", "3", folder)
+	cycles, err := benchmark(ctx, w.root(), "ratio", "-bench", "CallsAgainstBareCycles", "-count", "5", folder)
 	if err != nil {
 		return err
 	}
 	// Calls add entries, so this run is kept short.
-	entries, err := benchmark(ctx, w.root(), "-bench", "CallsAmongManyEntries", "-benchtime", "50x", folder)
+	entries, err := benchmark(ctx, w.root(), "ratio", "-bench", "CallsAmongManyEntries", "-benchtime", "50x", folder)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func generation(ctx context.Context, w *workshop) error {
 	}
 	ratioHeader("Document", "tenaz", "oapi-codegen")
 	generate := func(g generator, d document) (figures, error) { return w.generate(ctx, g, d.name, w.source(d)) }
-	return onEachDocument(5, generate, func(name string, ours, theirs figures) {
+	return onEachDocument(3, generate, func(name string, ours, theirs figures) {
 		ratioRow(name+", time", "%.2f s", ours[seconds], theirs[seconds], atMost(0.5))
 		ratioRow(name+", peak memory", "%.0f MiB", ours[mebibytes], theirs[mebibytes], atMost(1))
 	})
