@@ -48,18 +48,30 @@ const maxErrorDepth = 3
 func (b *builder) partsOfError(n *node) []errorPart {
 	parts, known := b.errorParts[n]
 	if !known {
-		parts = b.walkError(n, errorPart{depth: -1}, map[*node]bool{})
+		parts = b.walkError(n, errorPart{depth: -1}, errorWalk{map[*node]bool{}, map[nodeAtPointer]bool{}})
 		b.errorParts[n] = parts
 	}
 	return parts
 }
 
-func (b *builder) walkError(n *node, here errorPart, above map[*node]bool) (parts []errorPart) {
-	if above[n] {
+// errorWalk holds the schemas that a walk is within, and where it has been:
+// many variants may lead to one schema at one place.
+type errorWalk struct {
+	above map[*node]bool
+	seen  map[nodeAtPointer]bool
+}
+
+type nodeAtPointer struct {
+	node    *node
+	pointer string
+}
+
+func (b *builder) walkError(n *node, here errorPart, walk errorWalk) (parts []errorPart) {
+	if walk.above[n] || walk.seen[nodeAtPointer{n, here.pointer}] {
 		return nil
 	}
-	above[n] = true
-	defer delete(above, n)
+	walk.above[n], walk.seen[nodeAtPointer{n, here.pointer}] = true, true
+	defer delete(walk.above, n)
 	for _, leaf := range b.leaves(n) {
 		s := leaf.shape
 		if s.types&(typeString|typeInteger|typeNumber) != 0 && here.name != "" {
@@ -72,14 +84,14 @@ func (b *builder) walkError(n *node, here errorPart, above map[*node]bool) (part
 			if here.name == "errorcodes" {
 				item.name = "errorcode"
 			}
-			parts = append(parts, b.walkError(s.items, item, above)...)
+			parts = append(parts, b.walkError(s.items, item, walk)...)
 		}
 		for _, name := range sortedKeys(s.props) {
 			next := errorPart{pointer: below(here.pointer, name), name: squash(name), depth: here.depth + 1}
 			// The only member of an error body is its envelope, whatever its name.
 			open := next.depth < maxErrorDepth && (containers.MatchString(next.name) || next.depth == 0 && len(s.props) == 1)
 			if open || b.form(s.props[name]).shape.types&typeScalar != 0 {
-				parts = append(parts, b.walkError(s.props[name], next, above)...)
+				parts = append(parts, b.walkError(s.props[name], next, walk)...)
 			}
 		}
 	}

@@ -133,18 +133,12 @@ func (b *builder) bodyKeySite(op *operation) (site *keySite, doubt string) {
 	if candidates == nil {
 		return nil, ""
 	}
-	rank := func(pointer string) int {
-		if !keyProperty.MatchString(squash(refName(pointer))) || namesAnothersKey(pointer) {
-			return maxKeyDepth + strings.Count(pointer, "/")
-		}
-		return strings.Count(pointer, "/")
-	}
-	slices.SortFunc(candidates, func(x, y string) int { return cmp.Or(cmp.Compare(rank(x), rank(y)), cmp.Compare(x, y)) })
+	candidates = candidates.likeliest()
 	best := candidates[0]
 	if site = b.bodySite(op, best, true); site == nil {
 		return b.bodySite(op, best, false), "only some forms of the body have it"
 	}
-	if doubt = b.doubtOfProperty(op, site); doubt == "" && len(candidates) > 1 && rank(candidates[1]) == rank(best) {
+	if doubt = b.doubtOfProperty(op, site); doubt == "" && len(candidates) > 1 && keyRank(candidates[1]) == keyRank(best) {
 		doubt = candidates[1] + " is just as likely"
 	}
 	return site, doubt
@@ -154,6 +148,20 @@ const maxKeyDepth = 5
 
 // keyCandidates are the JSON pointers of properties that are named like a key.
 type keyCandidates []string
+
+// likeliest returns the best two, which is enough to see a tie. Where schemas
+// refer to each other, all the ways to a key are too many to list.
+func (c keyCandidates) likeliest() keyCandidates {
+	slices.SortFunc(c, func(x, y string) int { return cmp.Or(cmp.Compare(keyRank(x), keyRank(y)), cmp.Compare(x, y)) })
+	return c[:min(len(c), 2)]
+}
+
+func keyRank(pointer string) int {
+	if !keyProperty.MatchString(squash(refName(pointer))) || namesAnothersKey(pointer) {
+		return maxKeyDepth + strings.Count(pointer, "/")
+	}
+	return strings.Count(pointer, "/")
+}
 
 type nodeAtDepth struct {
 	node  *node
@@ -178,6 +186,7 @@ func (b *builder) keyCandidates(n *node, depth int) (found keyCandidates) {
 			}
 		}
 	}
+	found = found.likeliest()
 	b.bodyKeys[nodeAtDepth{n, depth}] = found
 	return found
 }

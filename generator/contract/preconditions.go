@@ -22,6 +22,9 @@ type ifMatchExtension struct {
 
 func (b *builder) decidePrecondition(op *operation) {
 	own, general := op.extensions.ifMatch, b.defaults.ifMatch
+	if own.off || general.off && !own.isSet() {
+		return
+	}
 	if p := op.parameter(runtime.Place{In: runtime.InHeader, Name: "If-Match"}); p != nil {
 		p.managed = true
 		op.IfMatch = b.declaredMatch(op, p)
@@ -29,10 +32,6 @@ func (b *builder) decidePrecondition(op *operation) {
 	if op.IsWrite() && op.spec.Responses.Value("428") != nil {
 		op.IfMatch = cmp.Or(op.IfMatch, b.declaredMatch(op, nil))
 		op.IfMatch.Required = true
-	}
-	if own.off || general.off && !own.isSet() {
-		op.IfMatch = nil
-		return
 	}
 	// A POST usually creates, and then there is no tag to send.
 	b.adjustMatch(op, general, general.value != nil && general.value.Required != nil && op.IsWrite() && op.Method != http.MethodPost)
@@ -90,18 +89,33 @@ func (b *builder) declaredMatch(op *operation, p *parameter) *runtime.Match {
 			}
 		}
 	} else {
-		for _, r := range op.results() {
-			for name, header := range r.Headers {
-				if strings.EqualFold(name, "ETag") && header.Value != nil {
+		shown = etagExamples(op.spec)
+	}
+	// What a read of the resource is shown to give must pass. Only a weak tag
+	// counts, as YAML takes the quotes off many a strong one.
+	given := etagExamples(op.spec, b.doc.API.Paths.Value(op.Path).Get)
+	match.Weak = slices.ContainsFunc(given, func(tag string) bool { return strings.HasPrefix(tag, "W/") })
+	for _, tag := range shown {
+		admit(match, strings.TrimSpace(tag))
+	}
+	return match
+}
+
+// etagExamples returns the tags that the successes of some operations show.
+func etagExamples(specs ...*openapi3.Operation) (shown []string) {
+	for _, spec := range specs {
+		if spec == nil {
+			continue
+		}
+		for status, r := range spec.Responses.Map() {
+			for name, header := range r.Value.Headers {
+				if strings.HasPrefix(status, "2") && strings.EqualFold(name, "ETag") && header.Value != nil {
 					shown = append(shown, examplesOf(&header.Value.Parameter)...)
 				}
 			}
 		}
 	}
-	for _, tag := range shown {
-		admit(match, strings.TrimSpace(tag))
-	}
-	return match
+	return shown
 }
 
 func (b *builder) statesAccept(op *operation) bool {

@@ -111,6 +111,40 @@ func TestPreconditionsAdmitWhatTheDocumentShows(t *testing.T) {
 	}
 }
 
+func TestAWeakTagPassesWhereAReadIsShownToGiveOne(t *testing.T) {
+	api, _, err := decide(t, `paths: {/a: {get: {responses: {'200': {headers: {ETag: {example: 'W/"1"', schema: {}}}}}}, `+
+		"put: {parameters: ["+header("If-Match", "schema: {}")+"], "+done+"}}}")
+	if err != nil || *api.Operations[1].IfMatch != (runtime.Match{Weak: true}) {
+		t.Errorf("got %+v, %v", api.Operations[1].IfMatch, err)
+	}
+}
+
+func TestIfMatchSwitchedOffIsAnOrdinaryParameter(t *testing.T) {
+	op, _ := decideOne(t, "put", "x-tenaz-if-match: false, parameters: ["+header("If-Match", "schema: {}")+"], "+done)
+	if op.IfMatch != nil || signature(op) != "IfMatch *string" {
+		t.Errorf("got %+v and %s", op.IfMatch, signature(op))
+	}
+}
+
+// Listing every way through these schemas would not end within the test's time.
+func TestKeysAndCodesAreFoundAmongSchemasThatAllReferToEachOther(t *testing.T) {
+	const all = "{$ref: '#/components/schemas/All'}"
+	var links, variants string
+	for i := range 100 {
+		links += fmt.Sprintf("p%d: %s, ", i, all)
+		variants += object(fmt.Sprintf("v%d: {}, code: {type: string}, error: {$ref: '#/components/schemas/NEXT'}", i)) + ", "
+	}
+	level := func(next string) string { return "{oneOf: [" + strings.ReplaceAll(variants, "NEXT", next) + "]}" }
+	api, _, err := decide(t, "paths: {/a: {post: {requestBody: "+jsonBody(all)+", responses: {'400': "+jsonBody(level("B"))+"}}}}\n"+
+		"components: {schemas: {All: "+object(links+"idempotency_key: {type: string}")+", B: "+level("C")+", C: "+level("B")+"}}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if op := api.Operations[0]; op.Key.At.Name != "/idempotency_key" || len(op.Errors.Codes) != 3 {
+		t.Errorf("got %v and %v", op.Key.At, op.Errors.Codes)
+	}
+}
+
 func TestEnvelopesAreFound(t *testing.T) {
 	const text = "{type: string}"
 	list := func(items string) string { return "{type: array, items: " + items + "}" }
