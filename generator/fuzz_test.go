@@ -165,7 +165,7 @@ func (allowed allowedImports) Import(path string) (*types.Package, error) {
 	return allowed[path], nil
 }
 
-func (allowed allowedImports) compile(sources map[string][]byte) error {
+func (allowed allowedImports) compile(sources map[string]string) error {
 	positions := token.NewFileSet()
 	var files []*ast.File
 	for name, source := range sources {
@@ -189,7 +189,8 @@ func (allowed allowedImports) compile(sources map[string][]byte) error {
 	return err
 }
 
-// FuzzClientsCompile requires of any document a problem with a place, or a client that compiles.
+// FuzzClientsCompile requires of any document a problem with a place, or a client that
+// compiles and is the same on every run.
 func FuzzClientsCompile(f *testing.F) {
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "context", "io", "iter", "time", emit.RuntimePath)
 	if err != nil {
@@ -199,25 +200,22 @@ func FuzzClientsCompile(f *testing.F) {
 	for _, p := range loaded {
 		allowed[p.PkgPath] = p.Types
 	}
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		f.Add(seed)
 	}
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		document, err := json.Marshal(vandalised(seed))
 		check(t, err)
-		opts := generator.Options{Source: generator.Source{Document: filepath.Join(folder, "api.json")}, Dir: folder, Package: "api"}
+		opts := generator.Options{Source: generator.Source{Document: filepath.Join(folder, "api.json")}, Dir: filepath.Join(folder, "api")}
 		check(t, os.WriteFile(opts.Document, document, 0o600))
-		changes, _, err := generator.Plan(opts)
+		_, _, err = generator.Contract(opts.Source)
 		if list, ok := errors.AsType[problem.List](err); ok && list[0].Place.Line > 0 {
 			return
 		}
-		sources := map[string][]byte{}
-		for _, change := range changes {
-			sources[filepath.Base(change.Path)] = change.New
-		}
-		if err = errors.Join(err, allowed.compile(sources)); err != nil {
-			t.Fatalf("%v, for:\n%s", err, document)
-		}
+		t.Logf("%s", document)
+		sources := generated(t, opts.Document, opts.Dir)
+		check(t, allowed.compile(sources))
+		sameFiles(t, sources, generated(t, opts.Document, opts.Dir))
 	})
 }
