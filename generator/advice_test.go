@@ -20,15 +20,16 @@ func TestASuggestedActionSettlesItsProblem(t *testing.T) {
 		return v3 + "paths: {/a: {put: {responses: {204: {}}, parameters: [{in: header, " + header + "}]}}}"
 	}
 	for name, document := range map[string]string{
-		"x-ms-paths":     v2 + "x-ms-paths: {'/a/{id}?comp=b': {put: " + unclear + "}}",
-		"repaired path":  v2 + "paths: {'a/:id': {POST: " + unclear + "}}",
-		"awkward path":   v2 + `paths: {"/a('{id}')\\\"\t": {post: ` + unclear + "}}",
-		"further method": v3 + "paths: {'/a/{id}': {additionalOperations: {LINK: " + unclear + "}}}",
-		"reference":      v2 + "paths: {'/a/{id}': {$ref: '#/x-item'}}\nx-item: {post: " + unclear + "}",
-		"conditional":    withHeader("name: Idempotency-Key, description: May be ignored., schema: {type: string}"),
-		"grammar":        withHeader(`name: Idempotency-Key, schema: {type: string, pattern: '(a)\1'}`),
-		"ETag pattern":   withHeader(`name: If-Match, schema: {type: string, pattern: '(a)\1'}`),
-		"unused scheme":  v2 + "paths: {}\nsecurityDefinitions: {a b: {type: basic}}",
+		"x-ms-paths":      v2 + "x-ms-paths: {'/a/{id}?comp=b': {put: " + unclear + "}}",
+		"repaired path":   v2 + "paths: {'a/:id': {POST: " + unclear + "}}",
+		"awkward path":    v2 + `paths: {"/a('{id}')\\\"\t": {post: ` + unclear + "}}",
+		"further method":  v3 + "paths: {'/a/{id}': {additionalOperations: {LINK: " + unclear + "}}}",
+		"reference":       v2 + "paths: {'/a/{id}': {$ref: '#/x-item'}}\nx-item: {post: " + unclear + "}",
+		"conditional":     withHeader("name: Idempotency-Key, description: May be ignored., schema: {type: string}"),
+		"conditional API": strings.Replace(withHeader("name: Idempotency-Key"), "title: T", "description: Some servers honour idempotency keys.", 1),
+		"grammar":         withHeader(`name: Idempotency-Key, schema: {type: string, pattern: '(a)\1'}`),
+		"ETag pattern":    withHeader(`name: If-Match, schema: {type: string, pattern: '(a)\1'}`),
+		"unused scheme":   v2 + "paths: {}\nsecurityDefinitions: {a b: {type: basic}}",
 		"some variants": v3 + "paths: {/a: {post: {requestBody: {content: {application/json: {schema: " +
 			"{oneOf: [{properties: {idempotency_key: {type: string}}}, {properties: {b: {}}}]}}}}}}}",
 	} {

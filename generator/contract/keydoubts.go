@@ -2,6 +2,7 @@ package contract
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ var (
 	searchName    = regexp.MustCompile(`^(Search|List|Find|Look[Uu]p|Get|Query|Retrieve|Fetch|Count)([A-Z]|$)|.(Search|Lookup|Find)$`)
 	undoName      = regexp.MustCompile(`Cancel|Void|Revers|Abort|Delete|Status`)
 	subjectName   = regexp.MustCompile(`(ID|IDs|Ref|Reference|Number|Token|Code|Name)$`)
+	ownPrefix     = regexp.MustCompile(`^(x|client|request|api|unique|operation|call|merchant|partner|caller|external)*$`)
 	dataHolder    = regexp.MustCompile(`(?i)/(filters?|query|where|criteria|search|metadata|labels|tags)/`)
 )
 
@@ -27,25 +29,30 @@ var (
 	undoneText    = regexp.MustCompile(`(?i)\b(to be|to) (cancel|void|revers)`)
 	othersKeyText = regexp.MustCompile(`(?i)\b(to be|to) (look|retriev|fetch|find|search)|\bfilter|` +
 		`\b(of|from|for|in|with|by|on) (the|a|an) (original|previous|earlier|prior|existing)\b|\b(that )?(was|were) (used|sent|given|provided|supplied)\b|` +
-		`\b(used|sent|given|provided|supplied|chose) (when|at|during) (the \w+ was )?creat|\byou (used|sent|chose|provided)\b`)
-	ownKeyText  = regexp.MustCompile(`(?i)unique|\bretr(y|ie[sd])|duplicate|\bonce\b`)
-	onlyStored  = regexp.MustCompile(`(?i)\b` + bookkeeping + `( purposes)? only|\b(only|solely|purely) (\w+ ){0,2}for (\w+ ){0,2}` + bookkeeping + `|\bstored (as.is|verbatim)`)
-	conditional = regexp.MustCompile(`(?i)\badvertise|\b(if|when|where|unless|once) ([\w-]+ ){0,4}(supported|supports|enabled|enables|implements|configured)|` +
+		`\b(used|sent|given|provided|supplied|chose) (when|at|during) (the \w+ was )?creat|\byou (used|sent|chose|provided)\b|` +
+		`\bkey (of|for) .*\b(to|to be|being) (refund|captur|confirm|delet|updat)`)
+	settingText   = regexp.MustCompile(`(?i)\bname of the (\w+ )?(header|field|property)|\b(expression|template|json ?path)\b`)
+	ownKeyText    = regexp.MustCompile(`(?i)unique|\bretr(y|ie[sd])|duplicate|\bonce\b`)
+	onlyStored    = regexp.MustCompile(`(?i)\b` + bookkeeping + `( purposes)? only|\b(only|solely|purely) (\w+ ){0,2}for (\w+ ){0,2}` + bookkeeping + `|\bstored (as.is|verbatim)`)
+	serversDiffer = regexp.MustCompile(`(?i)\badvertise|\b(some|not all|not every) (\w+ )?` + servingParty + `|\bdepend(s|ing) on the ` + servingParty)
+	conditional   = regexp.MustCompile(`(?i)\b(if|when|where|unless|once) ([\w-]+ ){0,4}(supported|supports|enabled|enables|implements|configured)|` +
 		`\b(may|might|can) (be ignored|ignore|not be (honou?red|supported))|\bcurrently (ignored|unused)|\bbest.effort|\breserved for future|` +
-		`\b(some|not all|not every) (\w+ )?(server|provider|deployment|backend|connector|bank|implementation)|\bdepend(s|ing) on the (server|provider|deployment|backend|connector)|` +
-		`\bmust be enabled|^\W*deprecated`)
+		`\bmust be enabled|^\W*deprecated|\b(se|si|quando|cuando) (\S+ ){0,3}(s[uo]porta|habilitad)`)
 	restriction = regexp.MustCompile(`(?i)\bonly (supported|honou?red|effective|applies|works|enforced)|\b(honou?red|supported|effective|applies|works|enforced) only`)
-	denial      = regexp.MustCompile(`(?i)\b(ignored|ignores|unused|unsupported|no effect|no longer (used|supported|honou?red))\b|` +
-		`(\bnot|n't|\bnever) (yet |currently |be )?(support|implemented|honou?r|enforce|guarantee|de-?dup|checked|used\b|prevent)|\bno de-?dup`)
+	denial      = regexp.MustCompile(`(?i)\b(ignored|ignores|ignorad[oa]s?|(^|is )unused|unsupported|not (yet |currently )?used|no effect|no longer (used|supported|honou?red))\b|` +
+		`(\bnot|n't|\bnever) (yet |currently |be )?(support|implemented|honou?r|enforce|guarantee|de-?dup|checked|prevent)|\bno de-?dup`)
 	// A denial is no doubt where it is about the repeat, or about a call with no live key.
-	aboutRepeat = regexp.MustCompile(`(?i)\b(duplicate|subsequent|repeat|later|further|second|retried|retrying|replay|re-?sen[dt]|already|same\b|expired|older)`)
+	aboutRepeat = regexp.MustCompile(`(?i)\b(duplica[td]|subsequent|repeat|repetid|later|further|second|retried|retrying|replay|re-?sen[dt]|already|same\b|expired|older)`)
 	aboutNoKey  = regexp.MustCompile(`(?i)\b(without|omit|absent|missing|empty|not (provided|given|set|sent|supplied|specified)|after \d|used before)`)
 	methodWord  = regexp.MustCompile(`\b(GET|HEAD|POST|PUT|PATCH|DELETE)\b`)
 	sentenceEnd = regexp.MustCompile(`[.;!](\s+|$)|\n\s*[\n*-]`)
-	mentionsKey = regexp.MustCompile(`(?i)idempoten(cy|ce)|retry.key|repeatability`)
+	mentionsKey = regexp.MustCompile(`(?i)idempoten(cy|ce)|retry-key`)
 )
 
-const bookkeeping = `(logging|tracing|correlation|audit\w*|information\w*|reference|debugging|display|reconciliation)`
+const (
+	servingParty = `(server|provider|deployment|backend|connector|bank|implementation)`
+	bookkeeping  = `(logging|tracing|correlation|audit\w*|information\w*|reference|debugging|display|reconciliation)`
+)
 
 func sentences(text string) []string {
 	list := sentenceEnd.Split(strings.TrimSpace(text), -1)
@@ -55,16 +62,32 @@ func sentences(text string) []string {
 	return list
 }
 
+// saidOfKeys returns the sentences of a wider description that are about keys.
+func saidOfKeys(text string) []string {
+	if lower := strings.ToLower(text); !strings.Contains(lower, "idempoten") && !strings.Contains(lower, "retry-key") {
+		return nil
+	}
+	return slices.DeleteFunc(sentences(text), func(sentence string) bool { return !mentionsKey.MatchString(sentence) })
+}
+
+// keyOwner returns the word that says whose key a property holds, as in
+// payment_idempotency_key, or "" if it is plainly the request's.
+func keyOwner(pointer string) string {
+	if owner, _, _ := strings.Cut(squash(refName(pointer)), "idempoten"); !ownPrefix.MatchString(owner) {
+		return owner
+	}
+	return ""
+}
+
 func namesAnothersKey(name string) bool { return othersKeyName.MatchString(goname.Words(name)) }
 
 // isConditional reports whether the document leaves it open that the server
 // does not honour the key of op.
-func isConditional(op *operation, site *keySite) bool {
-	said := slices.DeleteFunc(sentences(op.Doc), func(sentence string) bool { return !mentionsKey.MatchString(sentence) })
-	return site.deprecated || slices.ContainsFunc(append(said, sentences(site.doc)...), func(sentence string) bool {
+func (b *builder) isConditional(op *operation, site *keySite) bool {
+	return b.keysConditional || site.deprecated || slices.ContainsFunc(append(saidOfKeys(op.Doc), sentences(site.doc)...), func(sentence string) bool {
 		methods := methodWord.FindAllString(sentence, -1)
 		switch denied := denial.FindStringIndex(sentence); {
-		case conditional.MatchString(sentence), onlyStored.MatchString(sentence):
+		case conditional.MatchString(sentence), serversDiffer.MatchString(sentence), onlyStored.MatchString(sentence):
 			return true
 		case restriction.MatchString(sentence):
 			return !slices.Contains(methods, op.Method)
@@ -84,12 +107,13 @@ func pointsAtAnotherCall(op *operation, site *keySite) bool {
 
 // doubtOfProperty says why a property that is named like a key may be none, or returns "".
 func (b *builder) doubtOfProperty(op *operation, site *keySite) string {
-	undescribed := !ownKeyText.MatchString(site.doc)
+	first, undescribed := sentences(site.doc)[0], !ownKeyText.MatchString(site.doc)
 	switch pointer := site.at.Name; {
-	case pointsAtAnotherCall(op, site), othersKeyText.MatchString(sentences(site.doc)[0]),
+	case pointsAtAnotherCall(op, site), othersKeyText.MatchString(first),
+		!strings.HasPrefix(squash(path.Base(op.Template)), keyOwner(pointer)),
 		undescribed && (searchName.MatchString(op.Name) || undoName.MatchString(op.Name) && !b.namesItsSubject(op)):
 		return anothersKey
-	case !keyProperty.MatchString(squash(refName(pointer))), onlyStored.MatchString(site.doc),
+	case !keyProperty.MatchString(squash(refName(pointer))), onlyStored.MatchString(site.doc), settingText.MatchString(first),
 		undescribed && (dataHolder.MatchString(pointer) || b.writesBack(op, site)):
 		return "it may be data that the server stores"
 	case site.inAddition:

@@ -92,7 +92,7 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 	b.planKey(op, key, site)
 	op.Key = key
 
-	if !named && own.value == nil && op.extensions.retry == "" && isConditional(op, site) {
+	if !named && own.value == nil && op.extensions.retry == "" && b.isConditional(op, site) {
 		b.warn(site.pointer, "conditional key", "the document leaves it open whether this key is honoured, so %s is not repeated; if your server honours it, add the overlay action %s",
 			op.Name, overlayFor(op, "x-tenaz-key: "+placeField(site.at)))
 		return false

@@ -71,7 +71,7 @@ func (b *builder) declaredKeySite(op *operation) *keySite {
 			others = append(others, b.parameterSite(p))
 		}
 	}
-	site, doubt := headerKeySite(op, headers)
+	site, doubt := b.headerKeySite(op, headers)
 	if site == nil {
 		site, doubt = b.bodyKeySite(op)
 	}
@@ -104,14 +104,14 @@ func (b *builder) joinBodyKey(op *operation, site *keySite) (pointer string) {
 }
 
 // headerKeySite returns the best of the headers, and why it is in doubt, if it is.
-func headerKeySite(op *operation, headers []*keySite) (site *keySite, doubt string) {
+func (b *builder) headerKeySite(op *operation, headers []*keySite) (site *keySite, doubt string) {
 	if headers == nil {
 		return nil, ""
 	}
 	// A required header goes first, as the others will not be sent.
 	best := slices.IndexFunc(headers, func(s *keySite) bool { return s.required })
 	if best < 0 {
-		best = max(0, slices.IndexFunc(headers, func(s *keySite) bool { return !isConditional(op, s) }))
+		best = max(0, slices.IndexFunc(headers, func(s *keySite) bool { return !b.isConditional(op, s) }))
 	}
 	if pointsAtAnotherCall(op, headers[best]) {
 		doubt = anothersKey
@@ -157,7 +157,7 @@ func (c keyCandidates) likeliest() keyCandidates {
 }
 
 func keyRank(pointer string) int {
-	if !keyProperty.MatchString(squash(refName(pointer))) || namesAnothersKey(pointer) {
+	if !keyProperty.MatchString(squash(refName(pointer))) || namesAnothersKey(pointer) || keyOwner(pointer) != "" {
 		return maxKeyDepth + strings.Count(pointer, "/")
 	}
 	return strings.Count(pointer, "/")
