@@ -108,16 +108,6 @@ func (e *Error) Because(cause error) *Error {
 	return &wider
 }
 
-// Opaque returns a copy of e that keeps only the text of its cause. For tenaz's
-// own packages.
-func (e *Error) Opaque() *Error {
-	opaque := *e
-	if e.cause != nil {
-		opaque.cause = errors.New(e.cause.Error())
-	}
-	return &opaque
-}
-
 // CodeOf returns the API's error code in err, or "".
 func CodeOf(err error) string {
 	if e, ok := errors.AsType[*Error](err); ok {
@@ -135,8 +125,25 @@ func (e *Error) Header() http.Header {
 	return header
 }
 
-// Unwrap returns the cause, if there is one.
-func (e *Error) Unwrap() error { return e.cause }
+// Unwrap returns the cause, if there is one. No Error matches [io.EOF], which a
+// loop over a stream takes for success: a connection that was closed matches
+// [io.ErrUnexpectedEOF] instead.
+func (e *Error) Unwrap() error {
+	if errors.Is(e.cause, io.EOF) {
+		return &unexpectedEnd{e.cause}
+	}
+	return e.cause
+}
+
+// unexpectedEnd is all that its cause is, except io.EOF.
+type unexpectedEnd struct{ cause error }
+
+func (e *unexpectedEnd) Error() string      { return e.cause.Error() }
+func (e *unexpectedEnd) As(target any) bool { return errors.As(e.cause, target) }
+
+func (e *unexpectedEnd) Is(target error) bool {
+	return target == io.ErrUnexpectedEOF || target != io.EOF && errors.Is(e.cause, target)
+}
 
 // Is reports whether target is a generated Code that the response carried.
 func (e *Error) Is(target error) bool {

@@ -178,10 +178,8 @@ var refusalsOfAPublishedUpload = []int{http.StatusNotFound, http.StatusConflict,
 // longer has the upload; if it cannot have been published, its name is freed.
 func (n *NamedUpload) Fail(ctx context.Context, err error, gone bool) error {
 	l, failure := n.ledger, asError(err, KindTransport)
-	if failure.Outcome == Applied {
-		l.succeed(ctx, n.own, nil)
-		return failure
-	}
+	// Even after a 2xx the entry stays open: a completion counts only once its
+	// body decodes, and the next call can ask for it again.
 	l.end(ctx, failure)
 	if gone {
 		n.free(ctx)

@@ -127,8 +127,9 @@ func (a *attempt) roundTrip(out *http.Request) (*http.Response, error) {
 		}
 	}
 	a.status, a.body = resp.StatusCode, responseBody{attempt: a, source: resp.Body, header: resp.Header}
-	// An event stream may have nothing to say for hours.
-	a.body.quiet = isSuccess(a.status) && strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Type")), "text/event-stream")
+	// An event stream may have nothing to say for hours, but a range of a stored one has.
+	a.body.quiet = isSuccess(a.status) && a.status != http.StatusPartialContent &&
+		strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Type")), "text/event-stream")
 	return resp, nil
 }
 

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	goruntime "runtime"
 	"slices"
 	"strings"
@@ -269,6 +271,56 @@ func TestNoFailureMatchesEOF(t *testing.T) {
 		_, err := r.download(nil)
 		if wantKind(t, err, runtime.KindTransport); errors.Is(err, io.EOF) {
 			t.Errorf("%v would pass for success", err)
+		}
+	}
+	r.fail(read, server.LoseRequest)
+	if _, err := r.ReadBlob(t.Context(), "b1", nil); errors.Is(err, io.EOF) || !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("the plain operation gave %v", err)
+	}
+}
+
+func TestStatusThatIsNeitherARangeNorARefusalIsAProtocolError(t *testing.T) {
+	r := newRig(t, server.Config{})
+	r.blob(1, block)
+	for _, status := range []int{http.StatusNotModified, http.StatusFound} {
+		r.fail(read, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(status) })
+		_, err := r.download(nil)
+		wantKind(t, err, runtime.KindProtocol)
+		r.wantCount(read, 1)
+	}
+}
+
+func TestSilentRangeIsAStallWhateverItsMediaType(t *testing.T) {
+	r := newRig(t, server.Config{})
+	digest := r.store.Put("b1", server.Synthetic(1, block))
+	r.fail(read, func(w http.ResponseWriter, req *http.Request, _ http.Handler) {
+		maps.Copy(w.Header(), http.Header{
+			"Content-Type": {"text/event-stream"}, "Content-Range": {"bytes 0-999/1000"}, "Content-Length": {"1000"}, "Etag": {`"` + digest + `"`},
+		})
+		w.WriteHeader(http.StatusPartialContent)
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-req.Context().Done():
+		case <-time.After(10 * time.Second):
+		}
+	})
+	_, err := r.download(nil, runtime.Expect(block, digest), runtime.WithRetry(runtime.Retry{Attempts: 1, Stall: 100 * time.Millisecond}))
+	if !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Errorf("got %v, want a stall", err)
+	}
+}
+
+func TestSizeMayBeWrittenAsAnyWholeNumber(t *testing.T) {
+	r := newRig(t, server.Config{})
+	digest := r.store.Put("b1", server.Synthetic(1, block))
+	for size, usable := range map[string]bool{"1000.0": true, "1e3": true, "1000.5": false, "1e30": false} {
+		r.fail(describe, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			_, _ = io.WriteString(w, `{"length": `+size+`, "digest": "`+digest+`"}`)
+		})
+		if _, err := r.download(nil); usable {
+			must(t, err)
+		} else {
+			wantKind(t, err, runtime.KindSchema)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package artifacts_test
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -93,6 +94,24 @@ func TestFinishedNamedUploadGivesItsResultWithoutSending(t *testing.T) {
 	must(t, err)
 	if _, err = r.send(data, named); wantKind(t, err, runtime.KindInvalid).Outcome != runtime.Applied {
 		t.Errorf("once pruned: %v", err)
+	}
+}
+
+func TestNamedUploadIsNotDoneUntilItsCompletionDecodes(t *testing.T) {
+	garbage := func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		_, _ = io.WriteString(w, "<html>OK</html>")
+	}
+	for _, fault := range []server.Fault{garbage, server.CutResponse(5)} {
+		r, _ := newJournaledRig(t)
+		data := content(1, 2*block)
+		r.fail(seal, fault)
+		if _, err := r.send(data, named); err == nil {
+			t.Fatal("the completion counted")
+		}
+		r.inject(nil)
+		sealed, err := r.send(data, named)
+		r.wantPublished(data, sealed, err)
+		r.wantSlices()
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -333,6 +334,22 @@ func TestCompletionCountsOnlyIfItsBodyDecodes(t *testing.T) {
 		}
 		r.wantCount(seal, 1)
 	}
+}
+
+func TestCompletionWithoutItsDeclaredBodyDoesNotCount(t *testing.T) {
+	r := newRig(t, server.Config{})
+	r.fail(seal, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusNoContent) })
+	_, err := r.send(content(1, block))
+	if wantKind(t, err, runtime.KindSchema); upload.ID(err) == "" {
+		t.Errorf("%v names no upload", err)
+	}
+}
+
+func TestSectionOfTheLargestSizeIsAnErrorAndNoCrash(t *testing.T) {
+	r := newRig(t, server.Config{})
+	_, err := r.upload().Send(t.Context(), io.NewSectionReader(server.Synthetic(1, block), 0, math.MaxInt64))
+	wantKind(t, err, runtime.KindIntegrity)
+	r.wantCount(open, 0)
 }
 
 func TestUnusableDraftIsASchemaError(t *testing.T) {

@@ -17,6 +17,8 @@ import (
 // home is the key of the API's own origin among the tags.
 const home = ""
 
+var errNoRange = errors.New("the reply is no range: the object has changed, or the server or a proxy does not serve ranges")
+
 // object is what one call is to fetch. It asks for ranges and judges the replies.
 type object struct {
 	session *runtime.Session
@@ -61,11 +63,10 @@ func (o *object) fetch(ctx context.Context, block []byte, offset int64) error {
 			return err
 		},
 	})
-	if failure, ok := errors.AsType[*runtime.Error](err); ok && errors.Is(err, io.EOF) {
-		// A closed connection wraps io.EOF, which the stream's reader takes for success.
-		if failure = failure.Opaque(); ctx.Err() != nil {
-			return failure.Because(ctx.Err())
-		}
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && failure.Kind == runtime.KindAPI && failure.Status < http.StatusBadRequest {
+		// A 304, or a redirect that leads nowhere, is neither a range nor a refusal.
+		failure = failure.Because(errNoRange)
+		failure.Kind, failure.Advice = runtime.KindProtocol, ""
 		return failure
 	}
 	if err == nil {
@@ -80,7 +81,7 @@ func (o *object) check(resp *runtime.Response, span string, length int) error {
 	contentRange := fmt.Sprintf("bytes %s/%d", span, o.size)
 	switch encoding, tag := header("Content-Encoding"), header("Etag"); {
 	case resp.StatusCode != http.StatusPartialContent:
-		return errors.New("the reply is no range: the object has changed, or the server or a proxy does not serve ranges")
+		return errNoRange
 	case resp.Uncompressed || encoding != "" && !strings.EqualFold(encoding, "identity"):
 		return errors.New("the range came with a Content-Encoding")
 	case !strings.EqualFold(header("Content-Range"), contentRange):

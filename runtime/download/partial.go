@@ -77,12 +77,14 @@ func stemOf(target string) string {
 	return fmt.Sprintf("%s%s-%x", folder, strings.ToValidUTF8(name[:200], ""), sum[:16])
 }
 
+const ownerAccess fs.FileMode = 0o600
+
 // workingMode opens the partial files to no one who cannot read the target.
 func (p *partial) workingMode() fs.FileMode {
 	if p.replaced == nil {
 		return 0o666
 	}
-	return p.replaced.Mode().Perm()&0o666 | 0o600
+	return p.replaced.Mode().Perm()&0o666 | ownerAccess
 }
 
 // mayBePublished reports whether an earlier call for o may have died between
@@ -121,15 +123,18 @@ func (p *partial) continueWith(ctx context.Context, o *object) (kept int64, err 
 // publish puts the verified data in the target's place.
 func (p *partial) publish() error {
 	if p.replaced != nil {
-		// Some file systems have no permissions to set.
-		_ = p.data.Chmod(p.replaced.Mode().Perm())
+		// Some file systems have no permissions to set. Until the rename the file
+		// stays writable, for the call that goes on if this one is killed.
+		_ = p.data.Chmod(p.replaced.Mode().Perm() | ownerAccess)
 	}
 	if err := errors.Join(p.data.Sync(), p.data.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(p.dataPath, p.target); err != nil {
-		_ = os.Chmod(p.dataPath, p.workingMode()) // the next call must be able to open it
 		return err
+	}
+	if p.replaced != nil && p.replaced.Mode()&ownerAccess != ownerAccess {
+		_ = os.Chmod(p.target, p.replaced.Mode().Perm())
 	}
 	syncFolderOf(p.target)
 	return nil

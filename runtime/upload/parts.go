@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"net/http"
 	"slices"
 	"strconv"
 	"sync"
@@ -121,8 +122,25 @@ func (p *Parts) finish(ctx context.Context, j *job, opened *runtime.Answer, resu
 	}
 	complete := p.step(j, p.Complete, runtime.RepeatAlways)
 	complete.Result, complete.KeepBody, j.concluding = result, j.named != nil, true
-	j.last, err = j.session.Run(ctx, complete)
-	return err
+	if j.last, err = j.session.Run(ctx, complete); err != nil {
+		return err
+	}
+	return p.checkReceipt(&j.last)
+}
+
+// checkReceipt refuses a completion that has no body to decode, where every
+// success that the document knows has one. A proxy may have answered.
+func (p *Parts) checkReceipt(answer *runtime.Answer) error {
+	replies := p.Complete.Operation.Replies
+	mayBeEmpty := len(replies) == 0 || slices.ContainsFunc(replies, func(r runtime.Reply) bool {
+		return r.Field == "" || r.Status == strconv.Itoa(answer.Status)
+	})
+	if mayBeEmpty || answer.Status != http.StatusNoContent && answer.Status != http.StatusResetContent {
+		return nil
+	}
+	failure := transfer.Errorf(runtime.KindSchema, "the completion was answered without a body")
+	failure.Outcome, failure.Status, failure.Attempts = runtime.Applied, answer.Status, answer.Attempts
+	return failure
 }
 
 func (p *Parts) partSizeIn(answer *runtime.Answer, at runtime.Place) (int64, error) {

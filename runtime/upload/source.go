@@ -41,6 +41,12 @@ type source struct {
 func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool) (*source, *runtime.Error) {
 	s := &source{content: content, size: content.Size(), wholeFile: wholeFile}
 	s.grain = max(smallestGrain, s.size/mostGrains)
+	if s.grain > batchSize {
+		// Sections are often made with the largest size, and buffers must not grow to match.
+		if err := s.load(new(make([]byte, 1)), s.size-1, s.size); err != nil {
+			return nil, err
+		}
+	}
 	s.batches.New = func() any { return new(make([]byte, min(s.size, max(1, batchSize/s.grain)*s.grain))) }
 	under, _, _ := content.Outer()
 	s.file, _ = under.(*os.File)

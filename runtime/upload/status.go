@@ -2,7 +2,6 @@ package upload
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
@@ -67,8 +66,8 @@ func (s *Status) storedParts(answer *runtime.Answer, firstIndex int64) (map[int6
 	parts := make(map[int64]*transfer.Digest, len(items))
 	for _, item := range items {
 		text, _ := wire.Text(wire.Find(item, s.PartIndex))
-		index, err := strconv.ParseInt(text, 10, 64)
-		if err != nil || index < firstIndex {
+		index, ok := transfer.Whole(text)
+		if !ok || index < firstIndex {
 			return nil, transfer.Unusable(answer, s.Parts, "usable index for a part")
 		}
 		parts[index-firstIndex] = nil

@@ -3,6 +3,7 @@ package transfer
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -57,11 +58,21 @@ func Unusable(answer *runtime.Answer, at runtime.Place, what string) *runtime.Er
 // Count reads a whole number of at least least from an answer.
 func Count(answer *runtime.Answer, at runtime.Place, least int64, what string) (int64, error) {
 	text, _ := answer.Lookup(at)
-	count, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || count < least {
+	count, ok := Whole(text)
+	if !ok || count < least {
 		return 0, Unusable(answer, at, what)
 	}
 	return count, nil
+}
+
+// Whole reads a whole number, also where a server writes it as 5.0 or 1e6.
+func Whole(text string) (int64, bool) {
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return whole, true
+	}
+	const largestExact = 1 << 53
+	number, err := strconv.ParseFloat(text, 64)
+	return int64(number), err == nil && number == math.Trunc(number) && math.Abs(number) < largestExact
 }
 
 // DigestAt reads a SHA-256 from an answer.
