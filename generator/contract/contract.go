@@ -42,7 +42,7 @@ type Operation struct {
 	ResultName string
 	Method     string
 	Path       string // as the document writes it
-	Template   string // Path without a #fragment
+	Template   string // Path without a #fragment or a {?query} template
 	Doc        string
 	Deprecated bool
 

@@ -28,7 +28,10 @@ type operation struct {
 	successes  []*node // those of its JSON results
 }
 
-var pathVariable = regexp.MustCompile(`\{([^{}]+)\}`)
+var (
+	pathVariable  = regexp.MustCompile(`\{([^{}]+)\}`)
+	queryTemplate = regexp.MustCompile(`\{[?&][^{}]*\}`) // RFC 6570's {?page,size}
+)
 
 // declareOperations lists and names every operation.
 func (b *builder) declareOperations() {
@@ -37,7 +40,7 @@ func (b *builder) declareOperations() {
 		methods := paths[path].Operations()
 		for _, method := range sortedKeys(methods) {
 			spec := methods[method]
-			template, _, _ := strings.Cut(path, "#")
+			template, _, _ := strings.Cut(queryTemplate.ReplaceAllString(path, ""), "#")
 			op := &operation{
 				Operation: &Operation{Method: method, Path: path, Template: template, Deprecated: spec.Deprecated},
 				spec:      spec,

@@ -193,3 +193,10 @@ func TestNoMethodHasANameThatVetReserves(t *testing.T) {
 		t.Errorf("got %s, %v", api.Operations[0].Name, err)
 	}
 }
+
+func TestAQueryTemplateIsNoPathVariable(t *testing.T) {
+	api, _, err := decide(t, "paths: {'/a{?page}': {get: {parameters: [{name: page, in: query, schema: {type: integer}}], "+done+"}}}")
+	if op := api.Operations[0]; err != nil || op.Template != "/a" || signature(op) != "Page *int64" {
+		t.Errorf("got %s with %s, %v", op.Template, signature(op), err)
+	}
+}

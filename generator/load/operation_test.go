@@ -69,7 +69,7 @@ func TestOperationDefectsAreRepaired(t *testing.T) {
 		want: map[string]string{"/paths/~1a~1{id}/get/parameters": integerID},
 		warnings: []string{
 			`api.yaml:2:9 (/paths/a~1:id): a path starts with a slash; read as "/a/:id"`,
-			"api.yaml:2:19 (/paths/a~1:id/get): a path variable is written in braces; :id is read as {id}",
+			"api.yaml:2:19 (/paths/a~1:id/get): a path variable is a bare name in braces; :id is read as {id}",
 		},
 	}, {
 		name:     "repeated path",
@@ -169,6 +169,37 @@ func TestDefectsWithNoOneReadingAreErrors(t *testing.T) {
 		errors: []string{
 			"api.yaml:3:38 (/paths/~1a/get/requestBody/x-tenaz-key): x-tenaz-key has no effect here; it belongs on the document, an operation or a parameter",
 			"api.yaml:3:2 (/paths/~1a/get/X-Tenaz-Retry): X-Tenaz-Retry is not an extension of tenaz; their names start with x-tenaz-",
+		},
+	}})
+}
+
+func TestWhatOtherToolsWriteIsRepaired(t *testing.T) {
+	declaresID := "{get: {parameters: [{name: id, in: path, required: true, schema: {type: integer}}], " + ok + "}}"
+	run(t, []scenario{{
+		name: "variables of routers",
+		api:  v31 + `paths: {'/a/<int:id>': ` + declaresID + `, '/b/{{id}}': ` + declaresID + `, '/c/{id:\d{4}}': ` + declaresID + "}",
+		want: map[string]string{
+			"/paths/~1a~1{id}/get/responses/204/description": `"Done"`,
+			"/paths/~1b~1{id}/get/responses/204/description": `"Done"`,
+			"/paths/~1c~1{id}/get/responses/204/description": `"Done"`,
+		},
+		warnings: []string{
+			"api.yaml:2:25 (/paths/~1a~1<int:id>/get): a path variable is a bare name in braces; <int:id> is read as {id}",
+			"api.yaml:2:163 (/paths/~1b~1{{id}}/get): a path variable is a bare name in braces; {{id}} is read as {id}",
+			`api.yaml:2:305 (/paths/~1c~1{id:\d{4}}/get): a path variable is a bare name in braces; {id:\d{4}} is read as {id}`,
+		},
+	}, {
+		name:     "parameters without names",
+		api:      v20 + "paths: {/a: {post: {parameters: [{name: '', in: header}, {in: body, schema: {type: string}}], " + ok + "}}}",
+		want:     map[string]string{"/paths/~1a/post/parameters": "", "/paths/~1a/post/requestBody/content/application~1json/schema": `{"type":"string"}`},
+		warnings: []string{"api.yaml:2:34 (/paths/~1a/post/parameters/0): an optional parameter with an empty name cannot be sent; left out"},
+	}, {
+		name: "components in two parts",
+		api:  v31 + "components: {schemas: {A: {}}}\ncomponents: {schemas: {B: {}}}",
+		want: map[string]string{"/components/schemas": `{"A":{},"B":{}}`},
+		warnings: []string{
+			`api.yaml:3:1 (/components): "components" is also on line 2; the two are merged`,
+			`api.yaml:3:14 (/components/schemas): "schemas" is also on line 2; the two are merged`,
 		},
 	}})
 }

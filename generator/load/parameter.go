@@ -25,10 +25,12 @@ func (b *builder) parameterList(list *tree.Node) [][]*tree.Node {
 			items = append(items, target.Kids...)
 		case target.Absent() || target.Is(tree.Map) && len(flatten(hops).Kids) == 0:
 			b.warn(items[i], "wrong type", "the parameter is empty; ignored")
-		case flatten(hops).Get("name").Str() != "":
+		case flatten(hops).Get("name").Str() != "", flatten(hops).Get("in").Str() == "body":
 			chains = append(chains, hops)
 		case len(hops) > 1 && looksLikeSchema(target):
 			b.warn(items[i], "wrong kind of component", "%q is a schema, which does not say what the parameter is called or where it goes; left out", referenceOf(items[i]).Text)
+		case target.Get("name").Is(tree.String) && !target.Get("required").True():
+			b.warn(items[i], "incomplete parameter", "an optional parameter with an empty name cannot be sent; left out")
 		default:
 			b.fail(items[i], "incomplete parameter", "the parameter has no name")
 		}
@@ -55,12 +57,12 @@ func (b *builder) overriding(inherited, own [][]*tree.Node, template string) [][
 		listed := map[[2]string]bool{}
 		for _, hops := range list {
 			n := flatten(hops)
-			key := [2]string{b.locationOf(n, template), n.Get("name").Text}
+			key := [2]string{b.locationOf(n, template), n.Get("name").Str()}
 			if key[0] == "header" {
 				key[1] = strings.ToLower(key[1])
 			}
 			if listed[key] {
-				b.warn(hops[0], "repeated parameter", "the %s parameter %q is listed twice; the last one counts", key[0], n.Get("name").Text)
+				b.warn(hops[0], "repeated parameter", "the %s parameter %q is listed twice; the last one counts", key[0], n.Get("name").Str())
 			}
 			listed[key] = true
 			if i, ok := positions[key]; ok {

@@ -147,19 +147,21 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 
 var (
 	variablePattern = regexp.MustCompile(`\{([^{}]+)\}`)
-	colonPattern    = regexp.MustCompile(`/:[\w-]+`)
+	// foreignVariable is one as routers and Postman write it: :id, <int:id>, {{id}}, {id:\d{4}}.
+	foreignVariable = regexp.MustCompile(`/:([\w-]+)|<(?:\w+:)?([\w-]+)>|\{\{([\w-]+)\}\}|\{([\w-]+) ?:(?:[^{}]*\{[\d,]+\})+[^{}]*\}`)
 )
 
 // bindVariables makes an operation's path parameters and the variables of its
 // path agree, and returns the path.
 func (b *builder) bindVariables(template string, op *openapi3.Operation, at *tree.Node) string {
-	template = colonPattern.ReplaceAllStringFunc(template, func(segment string) string {
-		name := segment[2:]
-		if op.Parameters.GetByInAndName("path", name) == nil || strings.Contains(template, "{"+name+"}") {
-			return segment
+	template = foreignVariable.ReplaceAllStringFunc(template, func(match string) string {
+		name := cmp.Or(foreignVariable.FindStringSubmatch(match)[1:]...)
+		if match[0] != '{' && (op.Parameters.GetByInAndName("path", name) == nil || strings.Contains(template, "{"+name+"}")) {
+			return match
 		}
-		b.warn(at, "malformed path", "a path variable is written in braces; :%s is read as {%[1]s}", name)
-		return "/{" + name + "}"
+		written := strings.TrimPrefix(match, "/")
+		b.warn(at, "malformed path", "a path variable is a bare name in braces; %s is read as {%s}", written, name)
+		return strings.TrimSuffix(match, written) + "{" + name + "}"
 	})
 	if strings.ContainsAny(variablePattern.ReplaceAllString(template, ""), "{}") {
 		b.fail(at, "malformed path", "the braces of %q do not enclose a name each", template)
@@ -167,7 +169,9 @@ func (b *builder) bindVariables(template string, op *openapi3.Operation, at *tre
 	}
 	var variables, unbound []string
 	for _, match := range variablePattern.FindAllStringSubmatch(template, -1) {
-		if name := match[1]; !slices.Contains(variables, name) {
+		if name := match[1]; name[0] == '?' || name[0] == '&' {
+			b.warn(at, "malformed path", "%s only lists query parameters, and is not sent", match[0])
+		} else if !slices.Contains(variables, name) {
 			variables = append(variables, name)
 			if op.Parameters.GetByInAndName("path", name) == nil {
 				unbound = append(unbound, name)

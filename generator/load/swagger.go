@@ -31,7 +31,7 @@ func (b *builder) swaggerServers(schemes *tree.Node) openapi3.Servers {
 		}
 		for _, hops := range b.parameterList(custom.Get("parameters")) {
 			n := flatten(hops)
-			b.addVariable(server, n.Get("name").Text, n)
+			b.addVariable(server, n.Get("name").Str(), n)
 		}
 	}
 	if host == "" || strings.Contains(host, "://") {
@@ -152,7 +152,7 @@ func (b *builder) bodyFromParameters(operation *tree.Node, body, form [][]*tree.
 	hops := body[len(body)-1]
 	for _, other := range all {
 		if other[0] != hops[0] && other[0].Parent == hops[0].Parent {
-			b.fail(other[0], "two bodies", "the operation also has the body parameter %q, and a request has one body; remove one with an overlay", flatten(hops).Get("name").Text)
+			b.fail(other[0], "two bodies", "the operation also has the body parameter %q, and a request has one body; remove one with an overlay", flatten(hops).Get("name").Str())
 		}
 	}
 	n := flatten(hops)

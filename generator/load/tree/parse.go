@@ -152,7 +152,7 @@ func (p *parser) add(object, member *Node) error {
 		object.Set(member)
 	case Equal(earlier, member):
 		p.repeated(member, earlier, "the values are equal")
-	case earlier.Is(Map) && member.Is(Map) && holdsOperations(member):
+	case earlier.Is(Map) && member.Is(Map) && isSection(member):
 		p.repeated(member, earlier, "the two are merged")
 		for _, kid := range member.Kids {
 			if err := p.add(earlier, kid); err != nil {
@@ -172,9 +172,10 @@ func (p *parser) repeated(member, earlier *Node, outcome string) {
 	p.warnings = append(p.warnings, member.Problem("repeated key", "%q is also on line %d; %s", member.Key, earlier.line, outcome))
 }
 
-func holdsOperations(n *Node) bool {
+// isSection reports whether n is a list of operations or components by name.
+func isSection(n *Node) bool {
 	path := n.Path()
-	return len(path) <= 2 && path[0].Key == "paths"
+	return len(path) <= 2 && (path[0].Key == "paths" || path[0].Key == "components") || len(path) == 1 && n.Key == "definitions"
 }
 
 func essential(n *Node) bool {
@@ -184,7 +185,7 @@ func essential(n *Node) bool {
 			return true
 		}
 	}
-	if n.Key == "summary" || n.Key == "description" || strings.HasPrefix(n.Key, "x-") {
+	if n.Key == "summary" || n.Key == "description" || n.Key == "tags" || strings.HasPrefix(n.Key, "x-") {
 		return false
 	}
 	return len(path) == 1 || len(path) <= 4 && path[0].Key == "paths"
