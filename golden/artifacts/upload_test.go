@@ -345,6 +345,21 @@ func TestCompletionWithoutItsDeclaredBodyDoesNotCount(t *testing.T) {
 	}
 }
 
+func TestPublishedUploadThatListsNoPartsIsComparedAsAWhole(t *testing.T) {
+	r := newRig(t, server.Config{})
+	data := content(1, 2*block)
+	r.fail(seal, server.LoseResponse)
+	_, err := r.send(data)
+	id := upload.ID(err)
+	r.fail(status, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		_, _ = io.WriteString(w, `{"phase": "sealed", "digest": "`+server.Digest(server.Bytes(data))+`"}`)
+	})
+	_, err = r.upload().Resume(t.Context(), id, server.Synthetic(2, 2*block))
+	wantKind(t, err, runtime.KindIntegrity)
+	sealed, err := r.upload().Resume(t.Context(), id, server.Bytes(data))
+	r.wantPublished(data, sealed, err)
+}
+
 func TestSectionOfTheLargestSizeIsAnErrorAndNoCrash(t *testing.T) {
 	r := newRig(t, server.Config{})
 	_, err := r.upload().Send(t.Context(), io.NewSectionReader(server.Synthetic(1, block), 0, math.MaxInt64))

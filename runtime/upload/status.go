@@ -48,6 +48,9 @@ func (p *Parts) askStatus(ctx context.Context, j *job) (held holding, err error)
 		// Neither side could tell a wrong part from a right one, so all go again.
 		clear(held.parts)
 	}
+	if held.published && (status.PartSHA256 == "" || len(held.parts) == 0) && p.namesOtherContent(&answer, j.source) {
+		return held, transfer.Errorf(runtime.KindIntegrity, "the server has published other content than the source")
+	}
 	if held.published && len(held.parts) == 0 {
 		// A server may forget how it divided what it has published.
 		held.partSize = max(j.source.size, 1)
@@ -55,6 +58,13 @@ func (p *Parts) askStatus(ctx context.Context, j *job) (held holding, err error)
 	}
 	held.partSize, err = p.partSizeIn(&answer, status.PartSize)
 	return held, err
+}
+
+// namesOtherContent looks for the digest of the whole where the opening request
+// had it. Once an upload is published without its parts, there is no other proof.
+func (p *Parts) namesOtherContent(status *runtime.Answer, source *source) bool {
+	digest, err := transfer.DigestAt(status, p.SHA256.At)
+	return err == nil && p.SHA256.At.In == runtime.InBody && digest != source.digest
 }
 
 func (s *Status) storedParts(answer *runtime.Answer, firstIndex int64) (map[int64]*transfer.Digest, error) {
