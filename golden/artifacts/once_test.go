@@ -102,12 +102,14 @@ func TestNamedUploadIsNotDoneUntilItsCompletionDecodes(t *testing.T) {
 		_, _ = io.WriteString(w, "<html>OK</html>")
 	}
 	for _, fault := range []server.Fault{garbage, server.CutResponse(5)} {
-		r, _ := newJournaledRig(t)
+		r, j := newJournaledRig(t)
 		data := content(1, 2*block)
 		r.fail(seal, fault)
 		if _, err := r.send(data, named); err == nil {
 			t.Fatal("the completion counted")
 		}
+		_, err := journal.Prune(t.Context(), j, time.Now().Add(time.Hour))
+		must(t, err)
 		r.inject(nil)
 		sealed, err := r.send(data, named)
 		r.wantPublished(data, sealed, err)
