@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,11 +85,28 @@ func tryExamples(t *testing.T, doc *load.Document, counts map[string]int) {
 			counts["equal only as float64"]++
 		case beyondInt64.MatchString(result.Error):
 			counts["refused for an integer beyond int64"]++
+		case result.Error != "" && contradictsAnAlternative(typed[example.Schema].Schema, example.Value):
+			counts["refused for a member that is wrong in the alternative that lists it"]++
 		default:
 			counts["failed"]++
 			t.Errorf("%s: %s %s", example.Place, result.Error, difference("", sent, got))
 		}
 	}
+}
+
+// contradictsAnAlternative reports whether an object is valid only because some
+// alternative does not list a member that it has wrong. Alternatives that share
+// a struct give that member one type.
+func contradictsAnAlternative(schema *openapi3.Schema, example []byte) bool {
+	members, _ := rounded(example).(map[string]any)
+	for _, alternative := range slices.Concat(schema.OneOf, schema.AnyOf) {
+		for name, value := range members {
+			if listed := alternative.Value.Properties[name]; listed != nil && len(schema.Properties) > 0 && listed.Value.VisitJSON(value) != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // runRoundTrip compiles the client as a program that decodes and encodes each input.
