@@ -25,6 +25,10 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The scripts run offline, and a pattern with ... needs modules that no build here has fetched.
+	if output, err := exec.Command("go", "mod", "download").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
 	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
