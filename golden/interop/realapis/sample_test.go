@@ -173,8 +173,8 @@ func (g sampler) string(s *openapi3.Schema) string {
 	}
 	var text strings.Builder
 	for _, run := range plan.Shape {
-		alphabet := []rune(run.Alphabet)
-		text.WriteString(strings.Repeat(string(alphabet[len(alphabet)/2]), run.Length))
+		choices := append(strings.Split(run.Alphabet, ""), run.Words...)
+		text.WriteString(strings.Repeat(choices[len(choices)/2], run.Length))
 	}
 	return text.String()
 }
