@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +20,12 @@ func TestCommittedClientsAreCurrent(t *testing.T) {
 	tenaz := filepath.Join(t.TempDir(), "tenaz.exe")
 	if output, err := exec.Command("go", "build", "-o", tenaz, "../cmd/tenaz").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
+	}
+	// go test caches a pass until a file that the test itself has looked at changes.
+	for _, folder := range []string{".", "../openapi", "../cmd", "../generator", "../templates"} {
+		if err := filepath.WalkDir(folder, func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+			t.Fatal(err)
+		}
 	}
 	checked := 0
 	for _, pattern := range []string{"*/doc.go", "*/*/doc.go", "*/*/*/doc.go", "*/*/*/*/doc.go"} {
