@@ -71,7 +71,7 @@ func (b *builder) decideEnvelope(op *operation) {
 	envelope.Message = slices.DeleteFunc(envelope.Message, func(at runtime.Place) bool { return slices.Contains(envelope.Codes, at) })
 
 	op.Errors = envelope
-	if own := op.extensions.errors; own.off || b.defaults.errors.off && !own.isSet() {
+	if own := op.extensions.errors; own.isOff(b.defaults.errors) {
 		op.Errors = &Envelope{Bodies: envelope.Bodies}
 	} else {
 		b.fillModels()
@@ -99,9 +99,16 @@ func (b *builder) codesAt(op *operation, at runtime.Place, parts []errorPart) (c
 			codes = append(codes, part.values...)
 		}
 	}
-	guessed := codes != nil
+	if codes == nil {
+		codes = b.lookUpCodes(op, at)
+	}
+	return slices.DeleteFunc(codes, func(code string) bool { return code == "" })
+}
+
+// lookUpCodes serves a header, or a place in the body that only an extension names.
+func (b *builder) lookUpCodes(op *operation, at runtime.Place) (codes []string) {
 	for _, r := range op.responses() {
-		if !r.isFailure() || guessed {
+		if !r.isFailure() {
 			continue
 		}
 		if header := r.Headers[at.Name]; at.In == runtime.InHeader && header != nil && header.Value != nil {
@@ -110,7 +117,7 @@ func (b *builder) codesAt(op *operation, at runtime.Place, parts []errorPart) (c
 			codes = append(codes, b.valuesAt(b.node(r.schema(), r.label, r.pointer), at.Name)...)
 		}
 	}
-	return slices.DeleteFunc(codes, func(code string) bool { return code == "" })
+	return codes
 }
 
 // valuesAt returns the members of the enums at a JSON pointer within a schema.

@@ -95,7 +95,7 @@ func (b *builder) adjustEvents(e *Events, s setting[eventsExtension], inputs []s
 		return
 	}
 	at, ok := b.expression(*text, "request", pointer)
-	if ok && !slices.ContainsFunc(inputs, func(in slot) bool { return samePlace(in.at, at) && isFlag(in) }) {
+	if ok && !slices.ContainsFunc(inputs, func(in slot) bool { return SamePlace(in.at, at) && isFlag(in) }) {
 		b.fail(pointer, "extension", "the request has no boolean at %s", *text)
 	}
 	e.Switch, e.On = at, "true"

@@ -32,7 +32,8 @@ type setting[T any] struct {
 	pointer string
 }
 
-func (s setting[T]) isSet() bool { return s.value != nil || s.off }
+// isOff reports whether an operation's extension is false, by itself or by the document's default.
+func (s setting[T]) isOff(general setting[T]) bool { return s.off || s.value == nil && general.off }
 
 // site is a set of the places where an extension can stand.
 type site uint8

@@ -51,8 +51,7 @@ func (b *builder) decideKey(op *operation) {
 		if own.value != nil {
 			b.fail(own.pointer, "extension", "only a write can have a key, and this is a %s", op.Method)
 		}
-	case own.off, !own.isSet() && b.defaults.key.off:
-	default:
+	case !own.isOff(b.defaults.key):
 		honoured = b.findKey(op)
 	}
 	switch {
@@ -82,7 +81,7 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 		return false
 	}
 	for _, p := range op.parameters {
-		p.managed = p.managed || samePlace(p.at, site.at) || isKeyParameter(p)
+		p.managed = p.managed || SamePlace(p.at, site.at) || isKeyParameter(p)
 	}
 	copyTo := b.joinBodyKey(op, site)
 	key := b.declaredKey(op, site)

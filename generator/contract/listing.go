@@ -113,7 +113,7 @@ func listingOf(op *operation) listing {
 func (l listing) outputs() []slot { return slices.Concat(l.members, l.headers) }
 
 func (l listing) declares(header runtime.Place) bool {
-	return slices.ContainsFunc(l.headers, func(s slot) bool { return samePlace(s.at, header) })
+	return slices.ContainsFunc(l.headers, func(s slot) bool { return SamePlace(s.at, header) })
 }
 
 func (l listing) size() slot {

@@ -71,7 +71,7 @@ type pagesExtension struct {
 func (b *builder) decidePages(op *operation) {
 	own, shared := op.extensions.pages, b.defaults.pages
 	switch {
-	case own.off, shared.off && own.value == nil:
+	case own.isOff(shared):
 		return
 	case own.value != nil:
 		op.Pages = b.declaredPages(op, own, func(at, format string, args ...any) { b.fail(at, "extension", format, args...) })
@@ -128,7 +128,7 @@ func (b *builder) declaredPages(op *operation, s setting[pagesExtension], misfit
 	} else if first, known := b.firstNumber(op, p.Into); known && x.Page+x.Offset != "" {
 		p.First = first
 	}
-	if next := r.output("next", x.Next); next.In != 0 && !samePlace(next, linkHeader) {
+	if next := r.output("next", x.Next); next.In != 0 && !SamePlace(next, linkHeader) {
 		p.Next = []runtime.Place{next}
 		if next.In == runtime.InBody && p.Into.In != runtime.InBody && isComposite(r.body.At(next.Name)) {
 			r.lacks("next", "next must name the cursor or URL itself, not an object or array")
@@ -233,7 +233,7 @@ func (r *pagesReader) input(field, text string) runtime.Place {
 			r.lacks(field, "the request's body has no property at %s", cmp.Or(at.Name, "its top"))
 		}
 	default:
-		if !slices.ContainsFunc(r.op.Params, func(p *Param) bool { return samePlace(p.At, at) }) {
+		if !slices.ContainsFunc(r.op.Params, func(p *Param) bool { return SamePlace(p.At, at) }) {
 			r.lacks(field, "the operation has no query or header parameter %s", at.Name)
 		}
 	}

@@ -86,14 +86,15 @@ func (b *builder) unordered(pointer string) string {
 // parameter returns the parameter at a place, or nil.
 func (op *operation) parameter(at runtime.Place) *parameter {
 	for _, p := range op.parameters {
-		if samePlace(p.at, at) {
+		if SamePlace(p.at, at) {
 			return p
 		}
 	}
 	return nil
 }
 
-func samePlace(x, y runtime.Place) bool {
+// SamePlace reports whether two places are one. The case of a header does not count.
+func SamePlace(x, y runtime.Place) bool {
 	return x == y || x.In == runtime.InHeader && y.In == runtime.InHeader && strings.EqualFold(x.Name, y.Name)
 }
 
@@ -153,7 +154,7 @@ func (b *builder) param(op *operation, p *parameter) *Param {
 		flags = []string{"json"}
 	}
 	// A scheme that sends the same header makes the parameter only another way to give it.
-	credential := slices.ContainsFunc(slices.Concat(op.Security...), func(s *Scheme) bool { return samePlace(s.At, p.at) })
+	credential := slices.ContainsFunc(slices.Concat(op.Security...), func(s *Scheme) bool { return SamePlace(s.At, p.at) })
 	if credential {
 		param.Required = false
 	}

@@ -1,30 +1,27 @@
 package contract
 
-import "strings"
+import (
+	"strings"
 
-var (
-	tokenEscaper   = strings.NewReplacer("~", "~0", "/", "~1")
-	tokenUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // below extends a JSON pointer.
 func below(pointer string, tokens ...string) string {
+	extended := jsontext.Pointer(pointer)
 	for _, token := range tokens {
-		pointer += "/" + tokenEscaper.Replace(token)
+		extended = extended.AppendToken(token)
 	}
-	return pointer
+	return string(extended)
 }
 
 // nextToken splits the first token off a JSON pointer that is not empty.
 func nextToken(pointer string) (token, rest string) {
-	token = pointer[1:]
-	if end := strings.IndexByte(token, '/'); end >= 0 {
-		token, rest = token[:end], token[end:]
+	if end := strings.IndexByte(pointer[1:], '/'); end >= 0 {
+		pointer, rest = pointer[:end+1], pointer[end+1:]
 	}
-	return tokenUnescaper.Replace(token), rest
+	return refName(pointer[1:]), rest
 }
 
 // refName returns the last token of a reference: the name of the component.
-func refName(ref string) string {
-	return tokenUnescaper.Replace(ref[strings.LastIndexByte(ref, '/')+1:])
-}
+func refName(ref string) string { return jsontext.Pointer(ref).LastToken() }

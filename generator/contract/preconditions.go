@@ -22,7 +22,7 @@ type ifMatchExtension struct {
 
 func (b *builder) decidePrecondition(op *operation) {
 	own, general := op.extensions.ifMatch, b.defaults.ifMatch
-	if own.off || general.off && !own.isSet() {
+	if own.isOff(general) {
 		return
 	}
 	if p := op.parameter(runtime.Place{In: runtime.InHeader, Name: "If-Match"}); p != nil {

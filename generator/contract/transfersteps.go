@@ -67,7 +67,7 @@ func (b binder) slot(op *operation, text, field string) upload.Slot {
 	}
 	if at.In != runtime.InBody {
 		for _, p := range slices.Concat(op.PathParams, op.Params) {
-			if samePlace(p.At, at) {
+			if SamePlace(p.At, at) {
 				return upload.Slot{At: p.At}
 			}
 		}
@@ -150,13 +150,13 @@ func (b binder) step(op *operation, field string, sendsBytes bool, filled ...upl
 	}
 	step := &Step{Operation: op.Operation, Never: op.extensions.retry == "never"}
 	isFilled := func(at runtime.Place) bool {
-		return slices.ContainsFunc(filled, func(s upload.Slot) bool { return samePlace(s.At, at) })
+		return slices.ContainsFunc(filled, func(s upload.Slot) bool { return SamePlace(s.At, at) })
 	}
 	lacks := func(what string) {
 		b.failAt(field, "%s requires %s, which neither the binding nor a call of %s gives", op.ID, what, b.owner.ID)
 	}
 	for _, p := range slices.Concat(op.PathParams, op.Params) {
-		given := slices.ContainsFunc(slices.Concat(b.owner.PathParams, b.owner.Params), func(own *Param) bool { return samePlace(own.At, p.At) })
+		given := slices.ContainsFunc(slices.Concat(b.owner.PathParams, b.owner.Params), func(own *Param) bool { return SamePlace(own.At, p.At) })
 		given = given && (p.At.In != runtime.InHeader || !aboutOneMessage.MatchString(p.At.Name))
 		switch {
 		case isFilled(p.At), given && p.At.In == runtime.InPath:

@@ -30,7 +30,7 @@ func (c *comparison) client() {
 			c.about(was.Option)(Callers, "option-removed", "the credential option is gone")
 		case was.Password != now.Password, was.FuncOption != now.FuncOption:
 			c.about(was.Option)(Callers, "option-retyped", "the option takes another kind of credential")
-		case !samePlace(was.At, now.At), was.Prefix != now.Prefix:
+		case !contract.SamePlace(was.At, now.At), was.Prefix != now.Prefix:
 			c.about(was.Option)(Compatible, "credential-moved", "the credential now travels in %s, after %q", explain.Place(now.At), now.Prefix)
 		}
 	}
@@ -79,8 +79,4 @@ func credentialSets(security [][]*contract.Scheme) [][]string {
 		}
 	}
 	return sets
-}
-
-func samePlace(a, b runtime.Place) bool {
-	return a == b || a.In == runtime.InHeader && b.In == runtime.InHeader && strings.EqualFold(a.Name, b.Name)
 }

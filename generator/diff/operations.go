@@ -100,7 +100,7 @@ func (c *comparison) parameters(say note, before, after []*contract.Param) {
 			say(Compatible, "parameter-added", "new optional parameter %s (%s)", now.Name, explain.Place(now.At))
 		case !c.sameType(was.Type, now.Type):
 			say(Callers, "parameter-retyped", "parameter %s is now %s, not %s", was.Name, now.Type, was.Type)
-		case !samePlace(was.At, now.At), was.Style != now.Style:
+		case !contract.SamePlace(was.At, now.At), was.Style != now.Style:
 			say(Compatible, "parameter-moved", "parameter %s is now sent differently, in %s", was.Name, explain.Place(now.At))
 		}
 	}

@@ -53,7 +53,7 @@ func compareKeys(say note, was, now *contract.Key) {
 		say(Safety, "key-removed", "the key in %s is gone, so a repeat can take effect twice; remove WithKey, ResumeKey and Once, which now fail, and %s", explain.Place(was.At), settleFirst)
 		return
 	}
-	if !samePlace(was.At, now.At) {
+	if !contract.SamePlace(was.At, now.At) {
 		say(Safety, "key-moved", "the key now travels in %s, not %s; %s", explain.Place(now.At), explain.Place(was.At), settleFirst)
 	}
 	if was.Quoted != now.Quoted {
@@ -94,7 +94,7 @@ func comparePreconditions(say note, before, after *contract.Operation) {
 		say(Safety, "if-match-tightened", "If-Match takes fewer forms of tag; pass the ETag of a result unchanged")
 	}
 	switch {
-	case !samePlace(before.ETagFrom, after.ETagFrom) && before.ETagFrom.In != 0:
+	case !contract.SamePlace(before.ETagFrom, after.ETagFrom) && before.ETagFrom.In != 0:
 		say(Safety, "etag-moved", "Meta.ETag no longer comes from %s; check that it is still filled", explain.Place(before.ETagFrom))
 	case before.ETag && !after.ETag && after.ETagFrom.In == 0:
 		say(Safety, "etag-removed", "the response no longer declares an ETag, so Meta.ETag may be empty; take the tag from another read")
@@ -114,12 +114,12 @@ func compareEnvelopes(say note, before, after *contract.Envelope) {
 	for i, was := range explain.EnvelopeParts(before) {
 		now := parts[i]
 		lost := slices.ContainsFunc(was.Places, func(at runtime.Place) bool {
-			return !slices.ContainsFunc(now.Places, func(other runtime.Place) bool { return samePlace(at, other) })
+			return !slices.ContainsFunc(now.Places, func(other runtime.Place) bool { return contract.SamePlace(at, other) })
 		})
 		switch {
 		case len(was.Places) > 0 && len(now.Places) == 0:
 			say(Safety, "envelope-removed", "an error's %s is no longer read from %s, and will be empty; x-tenaz-errors can say where it is", was.Name, was.Where())
-		case lost, len(was.Places) > 0 && was.Name == "code" && !samePlace(was.Places[0], now.Places[0]):
+		case lost, len(was.Places) > 0 && was.Name == "code" && !contract.SamePlace(was.Places[0], now.Places[0]):
 			say(Safety, "envelope-moved", "an error's %s moved from %s to %s; deploy together with the server, or it will be empty", was.Name, was.Where(), now.Where())
 		case len(now.Places) > len(was.Places):
 			say(Compatible, "envelope-added", "an error's %s is now read from %s", now.Name, now.Where())

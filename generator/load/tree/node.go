@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/tenaz-go/tenaz/generator/problem"
 )
 
@@ -192,10 +194,8 @@ func (n *Node) Path() []*Node {
 	return path
 }
 
-var escaper = strings.NewReplacer("~", "~0", "/", "~1")
-
 // Escape returns key as a token of a JSON pointer.
-func Escape(key string) string { return escaper.Replace(key) }
+func Escape(key string) string { return string(jsontext.Pointer("").AppendToken(key)[1:]) }
 
 // Place says where n was written. For a member, that is where its key stands.
 func (n *Node) Place() problem.Place {
