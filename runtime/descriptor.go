@@ -135,8 +135,25 @@ type Key struct {
 	Quoted bool
 	// Lifetime is how long the server remembers a key.
 	Lifetime time.Duration
-	// InFlight lists the error codes that mean the first try is still running.
-	InFlight []string
+	// AccountScope says that a key outlives a change of credential.
+	AccountScope bool
+	// InFlight lists the answers that mean the first try is still running.
+	InFlight []AnswerPattern
+	// Applied lists the answers that mean an earlier try took effect.
+	Applied []AnswerPattern
+	// Conclusive lists the refusals that are given only after the key was looked
+	// up, so that no earlier try took effect.
+	Conclusive []AnswerPattern
+}
+
+// AnswerPattern describes responses. Each member that is set must match. For
+// generated code.
+type AnswerPattern struct {
+	Status int
+	Code   string
+	// Header must be present, and hold Value unless that is empty. The case of
+	// neither matters.
+	Header, Value string
 }
 
 // KeyRun is Length draws from the runes of Alphabet, or else from Words. For

@@ -36,7 +36,7 @@ func (a *attempt) refusal(resp *http.Response, answer Answer) *Error {
 	inFlight := false
 	if key := a.req.op.Key; key != nil && len(key.InFlight) > 0 {
 		// A conflict whose code was lost on the way may have been one of them.
-		inFlight = slices.ContainsFunc(key.InFlight, failure.hasCode) || conflict && cut != nil && failure.Code == ""
+		inFlight = failure.fitsAny(key.InFlight) || conflict && cut != nil && failure.Code == ""
 	}
 	unclear := status == http.StatusRequestTimeout || inFlight || conflict && a.req.callersKey
 	if status/100 == 4 && !unclear {

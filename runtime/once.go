@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/entry"
@@ -169,7 +168,7 @@ func unlessCancelled(ctx context.Context, failure *Error) *Error {
 // mayBeCollision reports whether the server may have refused because it is busy
 // with this very request, from another process.
 func mayBeCollision(op *Operation, failure *Error) bool {
-	return failure.Status == http.StatusConflict || op.Key != nil && slices.ContainsFunc(op.Key.InFlight, failure.hasCode)
+	return failure.Status == http.StatusConflict || op.Key != nil && failure.fitsAny(op.Key.InFlight)
 }
 
 // setLifetime dates an entry that is about to be sent. A key that the server

@@ -151,7 +151,7 @@ func (b *builder) declaredKey(op *operation, site *keySite) *Key {
 	}
 	for _, code := range op.Codes {
 		if inFlightCode.MatchString(code) {
-			key.InFlight = append(key.InFlight, code)
+			key.InFlight = append(key.InFlight, runtime.AnswerPattern{Code: code})
 		}
 	}
 	return key
@@ -182,7 +182,10 @@ func (b *builder) adjustKey(key *Key, s setting[keyExtension]) {
 		key.Quoted = *ext.Quoted
 	}
 	if ext.InFlight != nil {
-		key.InFlight = ext.InFlight
+		key.InFlight = nil
+		for _, code := range ext.InFlight {
+			key.InFlight = append(key.InFlight, runtime.AnswerPattern{Code: code})
+		}
 	}
 	if ext.Lifetime != "" {
 		var err error

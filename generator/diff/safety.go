@@ -71,10 +71,10 @@ func compareKeys(say note, was, now *contract.Key) {
 	case now.Lifetime > was.Lifetime:
 		say(Compatible, "lifetime-lengthened", "a key now lives %s, not %s", after, before)
 	}
-	for _, code := range missing(was.InFlight, now.InFlight) {
+	for _, code := range missing(was.InFlightCodes(), now.InFlightCodes()) {
 		say(Safety, "in-flight-removed", "code %s no longer means that the first try is still running, and now ends the call", code)
 	}
-	for _, code := range missing(now.InFlight, was.InFlight) {
+	for _, code := range missing(now.InFlightCodes(), was.InFlightCodes()) {
 		say(Compatible, "in-flight-added", "code %s now makes the call wait and repeat", code)
 	}
 }

@@ -79,7 +79,7 @@ func keyOf(key *contract.Key) *Key {
 	}
 	out := &Key{
 		In: locations[key.At.In], Name: key.At.Name, Required: key.Required, Min: unlessZero(key.Min), Max: unlessZero(key.Max),
-		Format: key.Format, Quoted: key.Quoted, Lifetime: Duration(key.Lifetime), InFlight: key.InFlight,
+		Format: key.Format, Quoted: key.Quoted, Lifetime: Duration(key.Lifetime), InFlight: key.InFlightCodes(),
 	}
 	if len(key.Patterns) > 0 {
 		out.Pattern, out.MorePatterns = &key.Patterns[0], key.Patterns[1:]

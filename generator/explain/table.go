@@ -54,7 +54,7 @@ func describeKey(key *contract.Key) []string {
 	}
 	parts = append(parts, "lifetime "+Duration(key.Lifetime))
 	if len(key.InFlight) > 0 {
-		parts = append(parts, "repeated on "+strings.Join(key.InFlight, " or "))
+		parts = append(parts, "repeated on "+strings.Join(key.InFlightCodes(), " or "))
 	}
 	return parts
 }
