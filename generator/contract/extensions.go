@@ -74,7 +74,7 @@ func (b *builder) readExtensions(declared map[string]any, pointer string, here s
 		}
 		switch name {
 		case "x-tenaz-key":
-			read.key = readSetting[keyExtension](b, value, at)
+			read.key = b.readKeyExtension(value, at)
 		case "x-tenaz-if-match":
 			read.ifMatch = readSetting[ifMatchExtension](b, value, at)
 		case "x-tenaz-errors":

@@ -13,20 +13,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime"
 )
 
-// keyExtension is x-tenaz-key.
-type keyExtension struct {
-	Header    string  `json:"header"`
-	Query     string  `json:"query"`
-	Body      string  `json:"body"`
-	MinLength *uint16 `json:"minLength"`
-	MaxLength *uint16 `json:"maxLength"`
-	Pattern   *string `json:"pattern"`
-	Format    *string `json:"format"`
-	Quoted    *bool   `json:"quoted"`
-	Lifetime  string  `json:"lifetime"`
-	InFlight  texts   `json:"in-flight"`
-}
-
 const (
 	defaultLifetime = 30 * time.Minute
 	fewestKeyBits   = 8
@@ -86,8 +72,8 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 	copyTo := b.joinBodyKey(op, site)
 	key := b.declaredKey(op, site)
 	key.CopyTo = copyTo
-	b.adjustKey(key, general)
-	b.adjustKey(key, own)
+	general.value.adjust(key)
+	own.value.adjust(key)
 	b.planKey(op, key, site)
 	op.Key = key
 
@@ -155,44 +141,6 @@ func (b *builder) declaredKey(op *operation, site *keySite) *Key {
 		}
 	}
 	return key
-}
-
-// adjustKey lets an extension override what is known of a key.
-func (b *builder) adjustKey(key *Key, s setting[keyExtension]) {
-	ext := s.value
-	if ext == nil {
-		return
-	}
-	if ext.MinLength != nil {
-		key.Min = int(*ext.MinLength)
-	}
-	if ext.MaxLength != nil {
-		key.Max = int(*ext.MaxLength)
-	}
-	if ext.Pattern != nil {
-		key.Patterns = slices.DeleteFunc([]string{*ext.Pattern}, func(pattern string) bool { return pattern == "" })
-	}
-	if ext.Format != nil {
-		if key.Format = *ext.Format; !slices.Contains([]string{"", "uuid", "uuid7"}, key.Format) {
-			b.fail(s.pointer+"/format", "extension", "format must be uuid or uuid7")
-			key.Format = ""
-		}
-	}
-	if ext.Quoted != nil {
-		key.Quoted = *ext.Quoted
-	}
-	if ext.InFlight != nil {
-		key.InFlight = nil
-		for _, code := range ext.InFlight {
-			key.InFlight = append(key.InFlight, runtime.AnswerPattern{Code: code})
-		}
-	}
-	if ext.Lifetime != "" {
-		var err error
-		if key.Lifetime, err = time.ParseDuration(ext.Lifetime); err != nil || key.Lifetime <= 0 {
-			b.fail(s.pointer+"/lifetime", "extension", "lifetime must be a duration in h, m or s, such as 24h")
-		}
-	}
 }
 
 // Grammar returns the grammar as declared.
