@@ -62,7 +62,8 @@ func Contract(source Source) (api *contract.API, warnings problem.List, err erro
 	return api, warnings, err
 }
 
-// Generate writes a client. After an error the folder is as it was.
+// Generate writes a client. After an error the folder is as it was, except
+// that after [write.Interrupted] it holds the whole new client.
 func Generate(opts Options) (warnings problem.List, err error) {
 	changes, warnings, err := Plan(opts)
 	if err != nil {

@@ -21,7 +21,8 @@ func generateCommand() *cobra.Command {
 		Long: `Write a Go client for an OpenAPI 3 or Swagger 2.0 document, in YAML or JSON.
 
 Only files with tenaz's header are replaced or removed, unchanged ones are left
-alone, and a run that fails changes nothing.`,
+alone, and a run that fails changes nothing. One that is interrupted leaves the
+old output or the new, whole.`,
 		Example: `  //go:generate go tool tenaz generate api.yaml
   tenaz generate -o internal/shop --overlay fixes.yaml --include orders api.yaml
   tenaz generate -o internal/shop --vendor-runtime internal/tenaz api.yaml
@@ -79,6 +80,8 @@ func reportStale(command *cobra.Command, changes []write.Change) error {
 	for _, change := range changes {
 		state := "out of date"
 		switch {
+		case change.Leftover:
+			state = "left by a run that was killed"
 		case change.Old == nil:
 			state = "missing"
 		case change.New == nil:

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/tenaz-go/tenaz/generator/problem"
+	"github.com/tenaz-go/tenaz/generator/write"
 	"github.com/tenaz-go/tenaz/vet"
 )
 
@@ -64,6 +66,9 @@ or a finding; 2 is a wrong call.`,
 	if err == nil {
 		return 0
 	}
+	if interrupted, ok := errors.AsType[write.Interrupted](err); ok {
+		dieOf(interrupted.Signal)
+	}
 	if _, wrong := errors.AsType[usageError](err); wrong || !started {
 		fmt.Fprintf(os.Stderr, "tenaz: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), command.CommandPath())
 		return exitUsage
@@ -77,6 +82,14 @@ or a finding; 2 is a wrong call.`,
 		fmt.Fprintln(os.Stderr, "tenaz:", err)
 	}
 	return exitFailure
+}
+
+// dieOf ends the process by a signal, where the system can: a shell goes on
+// with its script after a program that merely exits.
+func dieOf(signal os.Signal) {
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(signal) == nil {
+		time.Sleep(time.Second) // another thread may be the one to take it
+	}
 }
 
 // arguments accepts exactly the arguments that are named.

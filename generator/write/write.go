@@ -39,10 +39,14 @@ type Folder struct {
 type Change struct {
 	Path     string
 	Old, New []byte // nil where the file does not exist
+	// Leftover marks a file or folder that a killed run had staged.
+	Leftover bool
 }
 
 // Plan returns the changes that would bring the folders up to date.
 func Plan(folders ...Folder) (changes []Change, err error) {
+	folders = slices.DeleteFunc(slices.Clone(folders), func(f Folder) bool { return len(f.Files) == 0 && isStaged(f.Path) })
+	changes = leftovers(folders)
 	filled := map[string]bool{}
 	for _, folder := range folders {
 		if len(folder.Files) > 0 {
@@ -98,79 +102,4 @@ func (f Folder) plan() (changes []Change, err error) {
 		}
 	}
 	return changes, nil
-}
-
-// Apply makes the changes. If one fails, it undoes the others.
-func Apply(changes []Change) (err error) {
-	var undo []func() error
-	defer func() {
-		for _, step := range slices.Backward(undo) {
-			if err != nil {
-				err = errors.Join(err, step())
-			}
-		}
-	}()
-	// Everything that needs space happens before any file is touched.
-	staged := make([]string, len(changes))
-	for i, change := range changes {
-		if change.New == nil {
-			continue
-		}
-		for _, folder := range missingFolders(filepath.Dir(change.Path)) {
-			if err = os.MkdirAll(folder, 0o777); err != nil {
-				return err
-			}
-			undo = append(undo, func() error { return os.Remove(folder) })
-		}
-		if staged[i], err = stage(change.Path, change.New); err != nil {
-			return err
-		}
-		defer os.Remove(staged[i])
-	}
-	for i, change := range changes {
-		if err = put(change.Path, staged[i]); err != nil {
-			return err
-		}
-		undo = append(undo, change.revert)
-	}
-	for _, change := range slices.Backward(changes) {
-		if change.New == nil {
-			_ = os.Remove(filepath.Dir(change.Path)) // succeeds only if that left the folder empty
-		}
-	}
-	return nil
-}
-
-// missingFolders returns the folders on a path that do not exist, outermost first.
-func missingFolders(path string) []string {
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
-		return nil
-	}
-	return append(missingFolders(filepath.Dir(path)), path)
-}
-
-func (c Change) revert() error {
-	if c.Old == nil {
-		return os.Remove(c.Path)
-	}
-	return os.WriteFile(c.Path, c.Old, 0o666)
-}
-
-// put moves a staged file to path, or removes path if nothing is staged.
-func put(path, staged string) error {
-	if staged == "" {
-		return os.Remove(path)
-	}
-	return os.Rename(staged, path)
-}
-
-// stage writes content beside path, under a name that go build ignores.
-func stage(path string, content []byte) (string, error) {
-	folder, name := filepath.Split(path)
-	staged := filepath.Join(folder, fmt.Sprintf(".%s.%d.tmp", name, os.Getpid()))
-	if err := os.WriteFile(staged, content, 0o666); err != nil {
-		_ = os.Remove(staged)
-		return "", err
-	}
-	return staged, nil
 }
