@@ -17,6 +17,17 @@ security:
   - bearerAuth: []
 x-tenaz-key:
   lifetime: 24h
+  scope: account
+  # The refusals that come only once the key was looked up and found unused. A 413
+  # may come before that, and LOTE_CONFLITANTE also says that the key was used.
+  conclusive:
+    - {status: 404, code: NAO_ENCONTRADO}
+    - {status: 409, code: ASSINATURA_INATIVA}
+    - {status: 409, code: DESTINO_CATALOGO_OBRIGATORIO}
+    - {status: 409, code: INGESTAO_ENCERRADA}
+    - {status: 409, code: REVISAO_HUMANA_NECESSARIA}
+    - {status: 412}
+    - {status: 422}
 tags:
   - {name: products, description: The items that a company sells.}
   - {name: orders, description: Purchases of products.}

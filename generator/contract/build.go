@@ -57,6 +57,8 @@ func (b *builder) build(opts Options) (api *API, warnings problem.List, err erro
 	}
 	b.checkSchemesAreUsed()
 	b.shareEnvelope()
+	b.checkAnswersCanMatch()
+	b.checkKeyScopes()
 	b.checkPlacesWereFound()
 	b.declareCodes()
 	b.finishModels()

@@ -113,14 +113,6 @@ type Key struct {
 	Patterns []string
 }
 
-// InFlightCodes lists the codes that mean the first try is still running.
-func (k *Key) InFlightCodes() (codes []string) {
-	for _, answer := range k.InFlight {
-		codes = append(codes, answer.Code)
-	}
-	return codes
-}
-
 // Envelope says where an error response holds what. Each list starts with the
 // most specific place.
 type Envelope struct {

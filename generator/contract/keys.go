@@ -14,14 +14,15 @@ import (
 )
 
 const (
-	defaultLifetime = 30 * time.Minute
+	// defaultLifetime is below the shortest that any vendor is known to document.
+	defaultLifetime = 5 * time.Minute
 	fewestKeyBits   = 8
 )
 
 var (
-	// vendorHeaders are keys under other names, with how long each is known to be kept.
+	// vendorHeaders are keys under other names, with the shortest time for which each is known to be kept.
 	vendorHeaders = map[string]time.Duration{
-		"paypalrequestid": 6 * time.Hour, "xlineretrykey": defaultLifetime, "repeatabilityrequestid": defaultLifetime,
+		"paypalrequestid": 3 * time.Hour, "xlineretrykey": 24 * time.Hour, "repeatabilityrequestid": defaultLifetime,
 	}
 	inFlightCode = regexp.MustCompile(`(?i)idempot.*(in.?flight|in.?progress|in.?use)`)
 	headerName   = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")

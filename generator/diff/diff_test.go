@@ -60,6 +60,7 @@ func TestBreaks(t *testing.T) {
 		{"safety CreateOrder key-quoting-changed", "lifetime: 24h", "lifetime: 24h, quoted: true"},
 		{"safety CreateOrder lifetime-shortened", "24h", "1h"},
 		{"safety CreateOrder in-flight-removed", "in-flight: [BUSY]", "in-flight: []"},
+		{"safety CreateOrder in-flight-removed", "in-flight: [BUSY]", "in-flight: [{status: 409, code: BUSY}]"},
 		{"safety CreateOrder retry-changed; safety CreateOrder key-removed", "{lifetime: 24h, in-flight: [BUSY]}", "false"},
 		{"safety DropOrder retry-changed; safety DropOrder key-added", "dropOrder", "dropOrder\n      x-tenaz-key: {header: Idempotency-Key}"},
 		{"safety DropOrder retry-changed", "dropOrder", "dropOrder\n      x-tenaz-retry: safe"},
@@ -135,5 +136,37 @@ func TestEnvelopeAndUploadMoves(t *testing.T) {
 		if got := summary(report, diff.Safety); !strings.Contains(got, c[1]) {
 			t.Errorf("%q: got %s, want %s", c[2:], got, c[1])
 		}
+	}
+}
+
+func TestScopeAndAnswersAreCompared(t *testing.T) {
+	with := func(fields string) *contract.API {
+		return contractOf(t, shop, "lifetime: 24h", "lifetime: 24h, "+fields)
+	}
+	plain, full := contractOf(t, shop), with("scope: account, applied: [{status: 409, header: X-Accepted}], conclusive: [{status: 412}]")
+	for _, c := range []struct {
+		before, after *contract.API
+		want          string
+	}{
+		{full, plain, "safety CreateOrder applied-removed; safety CreateOrder conclusive-removed; safety CreateOrder scope-narrowed"},
+		{plain, full, "compatible CreateOrder applied-added; compatible CreateOrder conclusive-added; compatible CreateOrder scope-widened"},
+		{full, with("scope: account, applied: {header: x-accepted, status: 409}, conclusive: [{status: 412}]"), ""},
+	} {
+		got := strings.Split(summary(diff.Compare(c.before, c.after), diff.Safety, diff.Compatible), "; ")
+		if slices.Sort(got); strings.Join(got, "; ") != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestAKeysCopyInTheBodyIsCompared(t *testing.T) {
+	before, after := contractOf(t, shop), contractOf(t, shop)
+	for _, op := range after.Operations {
+		if op.Key != nil {
+			op.Key.CopyTo = "/idempotency_key"
+		}
+	}
+	if got := summary(diff.Compare(before, after), diff.Safety); got != "safety CreateOrder key-copy-changed" {
+		t.Errorf("got %q", got)
 	}
 }

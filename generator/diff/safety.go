@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/explain"
@@ -56,6 +58,10 @@ func compareKeys(say note, was, now *contract.Key) {
 	if !contract.SamePlace(was.At, now.At) {
 		say(Safety, "key-moved", "the key now travels in %s, not %s; %s", explain.Place(now.At), explain.Place(was.At), settleFirst)
 	}
+	if was.CopyTo != now.CopyTo {
+		say(Safety, "key-copy-changed", "the property of the body that gets a copy of the key is now %s, and was %s; %s",
+			cmp.Or(now.CopyTo, "none"), cmp.Or(was.CopyTo, "none"), settleFirst)
+	}
 	if was.Quoted != now.Quoted {
 		say(Safety, "key-quoting-changed", "the key's quoting changed, so the server may take a stored key for a new one; %s", settleFirst)
 	}
@@ -71,12 +77,44 @@ func compareKeys(say note, was, now *contract.Key) {
 	case now.Lifetime > was.Lifetime:
 		say(Compatible, "lifetime-lengthened", "a key now lives %s, not %s", after, before)
 	}
-	for _, code := range missing(was.InFlightCodes(), now.InFlightCodes()) {
-		say(Safety, "in-flight-removed", "code %s no longer means that the first try is still running, and now ends the call", code)
+	switch {
+	case was.AccountScope && !now.AccountScope:
+		say(Safety, "scope-narrowed", "a key now belongs to a credential, not to the account; settle unfinished calls before you change the credential")
+	case now.AccountScope && !was.AccountScope:
+		say(Compatible, "scope-widened", "a key now belongs to the account, so a call is resumed under another credential too")
 	}
-	for _, code := range missing(now.InFlightCodes(), was.InFlightCodes()) {
-		say(Compatible, "in-flight-added", "code %s now makes the call wait and repeat", code)
+	compareAnswers(say, "in-flight", was.InFlight, now.InFlight,
+		"no longer means that the first try is still running, and now ends the call", "now makes the call wait and repeat")
+	compareAnswers(say, "applied", was.Applied, now.Applied,
+		"no longer means that an earlier try took effect, so its outcome is no longer Applied", "now has the outcome Applied")
+	compareAnswers(say, "conclusive", was.Conclusive, now.Conclusive,
+		"no longer shows that an unclear try had no effect, so the outcome then stays Unknown", "now has the outcome Rejected after an unclear try too")
+}
+
+func compareAnswers(say note, list string, was, now []runtime.AnswerPattern, removed, added string) {
+	for _, answer := range answersLacking(was, now) {
+		say(Safety, list+"-removed", "%s %s", answer, removed)
 	}
+	for _, answer := range answersLacking(now, was) {
+		say(Compatible, list+"-added", "%s %s", answer, added)
+	}
+}
+
+// answersLacking names the answers of from that in does not have.
+func answersLacking(from, in []runtime.AnswerPattern) (names []string) {
+	for i, name := range explain.Answers(from) {
+		answer := from[i]
+		if answer.Status == 0 && answer.Code != "" {
+			name = "code " + name
+		}
+		if !slices.ContainsFunc(in, func(other runtime.AnswerPattern) bool {
+			return answer.Status == other.Status && answer.Code == other.Code &&
+				strings.EqualFold(answer.Header, other.Header) && strings.EqualFold(answer.Value, other.Value)
+		}) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func comparePreconditions(say note, before, after *contract.Operation) {

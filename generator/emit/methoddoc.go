@@ -43,6 +43,9 @@ func repeating(op *contract.Operation) string {
 		if op.Key.At.In == runtime.InBody {
 			key += " of the body"
 		}
+		if op.Key.CopyTo != "" {
+			key += " and in " + oneLine(op.Key.CopyTo) + " of the body"
+		}
 	}
 	switch {
 	case op.Retry == runtime.RetryKeyed:

@@ -43,7 +43,20 @@ type Key struct {
 	Format       string   `json:"format,omitempty"`
 	Quoted       bool     `json:"quoted,omitempty"`
 	Lifetime     string   `json:"lifetime"`
-	InFlight     []string `json:"in_flight,omitempty"`
+	Scope        string   `json:"scope"`
+	// CopyTo points at a property of the body that gets a header's key too.
+	CopyTo string `json:"copy_to,omitempty"`
+	// Each item of these is a string, which is a code, or an [AnswerObject].
+	InFlight   []any `json:"in_flight,omitempty"`
+	Applied    []any `json:"applied,omitempty"`
+	Conclusive []any `json:"conclusive,omitempty"`
+}
+
+// AnswerObject is an answer that is more than a code, as an extension writes it.
+type AnswerObject struct {
+	Status int    `json:"status,omitzero"`
+	Code   string `json:"code,omitempty"`
+	Header string `json:"header,omitempty"`
 }
 
 // Envelope gives the most specific place of each part of an error response.
@@ -79,10 +92,22 @@ func keyOf(key *contract.Key) *Key {
 	}
 	out := &Key{
 		In: locations[key.At.In], Name: key.At.Name, Required: key.Required, Min: unlessZero(key.Min), Max: unlessZero(key.Max),
-		Format: key.Format, Quoted: key.Quoted, Lifetime: Duration(key.Lifetime), InFlight: key.InFlightCodes(),
+		Format: key.Format, Quoted: key.Quoted, Lifetime: Duration(key.Lifetime), Scope: Scope(key), CopyTo: key.CopyTo,
+		InFlight: answersOf(key.InFlight), Applied: answersOf(key.Applied), Conclusive: answersOf(key.Conclusive),
 	}
 	if len(key.Patterns) > 0 {
 		out.Pattern, out.MorePatterns = &key.Patterns[0], key.Patterns[1:]
+	}
+	return out
+}
+
+func answersOf(answers []runtime.AnswerPattern) (out []any) {
+	for _, answer := range answers {
+		if answer.Status == 0 && answer.Header == "" {
+			out = append(out, answer.Code)
+		} else {
+			out = append(out, AnswerObject{answer.Status, answer.Code, headerOf(answer)})
+		}
 	}
 	return out
 }

@@ -52,9 +52,17 @@ func describeKey(key *contract.Key) []string {
 	if key.Quoted {
 		parts = append(parts, "sent in quotes")
 	}
-	parts = append(parts, "lifetime "+Duration(key.Lifetime))
-	if len(key.InFlight) > 0 {
-		parts = append(parts, "repeated on "+strings.Join(key.InFlightCodes(), " or "))
+	if key.CopyTo != "" {
+		parts = append(parts, "copied to body "+key.CopyTo)
+	}
+	parts = append(parts, "lifetime "+Duration(key.Lifetime), "scope "+Scope(key))
+	for _, list := range []struct {
+		verb    string
+		answers []runtime.AnswerPattern
+	}{{"repeated", key.InFlight}, {"applied", key.Applied}, {"conclusive", key.Conclusive}} {
+		if len(list.answers) > 0 {
+			parts = append(parts, list.verb+" on "+strings.Join(Answers(list.answers), " or "))
+		}
 	}
 	return parts
 }

@@ -62,6 +62,39 @@ func Grammar(key *contract.Key) string {
 	return strings.Join(parts, " ")
 }
 
+// Scope says whom a key belongs to: account or credential.
+func Scope(key *contract.Key) string {
+	if key.AccountScope {
+		return "account"
+	}
+	return "credential"
+}
+
+// Answers writes each answer, such as "BUSY" or "status 409 with header X-Accepted-Id".
+func Answers(answers []runtime.AnswerPattern) (texts []string) {
+	for _, answer := range answers {
+		var parts []string
+		if answer.Status != 0 {
+			parts = append(parts, "status "+strconv.Itoa(answer.Status))
+		}
+		if answer.Code != "" {
+			parts = append(parts, answer.Code)
+		}
+		if answer.Header != "" {
+			parts = append(parts, "header "+headerOf(answer))
+		}
+		texts = append(texts, strings.Join(parts, " with "))
+	}
+	return texts
+}
+
+func headerOf(answer runtime.AnswerPattern) string {
+	if answer.Value == "" {
+		return answer.Header
+	}
+	return answer.Header + ": " + answer.Value
+}
+
 // Duration writes 24h where time.Duration writes 24h0m0s.
 func Duration(d time.Duration) string {
 	text := d.String()

@@ -35,7 +35,7 @@ type AddBatchResult struct {
 
 var opAddBatch = runtime.Operation{
 	ID: "addBatch", Method: "POST", Path: "/ingestoes/{id}/lotes",
-	Retry: runtime.RetryKeyed, Key: key_11def652, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_c22c7a6e,
 }
 
@@ -61,7 +61,7 @@ type ApplyIngestionResult struct {
 
 var opApplyIngestion = runtime.Operation{
 	ID: "applyIngestion", Method: "POST", Path: "/ingestoes/{id}/aplicar",
-	Retry: runtime.RetryKeyed, Key: key_11def652, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
 	Accept: "application/json", Replies: replies_68898a13, Errors: errors_e0d1933f,
 }
 
@@ -89,7 +89,7 @@ type CreateOrderResult struct {
 
 var opCreateOrder = runtime.Operation{
 	ID: "createOrder", Method: "POST", Path: "/pedidos",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, ETag: true, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, ETag: true, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_8f61baba,
 }
 
@@ -117,7 +117,7 @@ type CreateProductResult struct {
 
 var opCreateProduct = runtime.Operation{
 	ID: "createProduct", Method: "POST", Path: "/produtos",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, ETag: true, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, ETag: true, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_e4e7893f,
 }
 
@@ -145,7 +145,7 @@ type CreateWebhookResult struct {
 
 var opCreateWebhook = runtime.Operation{
 	ID: "createWebhook", Method: "POST", Path: "/webhooks",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_cea90cf5,
 }
 
@@ -171,7 +171,7 @@ type DeleteOrderResult struct {
 
 var opDeleteOrder = runtime.Operation{
 	ID: "deleteOrder", Method: "DELETE", Path: "/pedidos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, IfMatch: &runtime.Match{Required: true}, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, Security: security_82f90367,
 	Replies: replies_5b52d75b, Errors: errors_4f2b4975,
 }
 
@@ -197,7 +197,7 @@ type DeleteProductResult struct {
 
 var opDeleteProduct = runtime.Operation{
 	ID: "deleteProduct", Method: "DELETE", Path: "/produtos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, IfMatch: &runtime.Match{Required: true}, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, Security: security_82f90367,
 	Replies: replies_5b52d75b, Errors: errors_4f2b4975,
 }
 
@@ -422,7 +422,7 @@ type OpenIngestionResult struct {
 
 var opOpenIngestion = runtime.Operation{
 	ID: "openIngestion", Method: "POST", Path: "/ingestoes",
-	Retry: runtime.RetryKeyed, Key: key_11def652, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_e4e7893f,
 }
 
@@ -453,7 +453,7 @@ type ReplaceOrderResult struct {
 
 var opReplaceOrder = runtime.Operation{
 	ID: "replaceOrder", Method: "PUT", Path: "/pedidos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_9a7c01a3,
 }
 
@@ -482,7 +482,7 @@ type ReplaceProductResult struct {
 
 var opReplaceProduct = runtime.Operation{
 	ID: "replaceProduct", Method: "PUT", Path: "/produtos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_9a7c01a3,
 }
 
@@ -508,7 +508,7 @@ type ResendDeliveryResult struct {
 
 var opResendDelivery = runtime.Operation{
 	ID: "resendDelivery", Method: "POST", Path: "/entregas/{id}/reenviar",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
 	Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_b4d61da0,
 }
 
@@ -536,7 +536,7 @@ type StartAnalysisResult struct {
 
 var opStartAnalysis = runtime.Operation{
 	ID: "startAnalysis", Method: "POST", Path: "/analises",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_e4e7893f,
 }
 
@@ -562,6 +562,6 @@ type TestWebhookResult struct {
 
 var opTestWebhook = runtime.Operation{
 	ID: "testWebhook", Method: "POST", Path: "/webhooks/{id}/testar",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, Security: security_82f90367,
+	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
 	Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_b4d61da0,
 }

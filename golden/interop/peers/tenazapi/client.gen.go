@@ -101,7 +101,7 @@ var schemeWithQueryKey = runtime.Scheme{Name: "queryKey", At: runtime.Place{In: 
 
 var bodies_039b7afd = []runtime.BodyForm{{Field: "Body", Media: "application/json", As: runtime.AsJSON}}
 
-var key_58cd6bcf = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 30 * time.Minute}
+var key_9b211cb1 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 5 * time.Minute}
 
 var replies_68898a13 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON}}
 

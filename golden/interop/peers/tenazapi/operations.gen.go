@@ -59,7 +59,7 @@ type CreateOrderResult struct {
 
 var opCreateOrder = runtime.Operation{
 	ID: "createOrder", Method: "POST", Path: "/orders",
-	Retry: runtime.RetryKeyed, Key: key_58cd6bcf, Security: security_dd733ce1,
+	Retry: runtime.RetryKeyed, Key: key_9b211cb1, Security: security_dd733ce1,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13,
 }
 
@@ -196,6 +196,6 @@ type ReplaceOrderResult struct {
 
 var opReplaceOrder = runtime.Operation{
 	ID: "replaceOrder", Method: "PUT", Path: "/orders/{id}",
-	Retry: runtime.RetryKeyed, Key: key_58cd6bcf, IfMatch: &runtime.Match{Required: true}, Security: security_dd733ce1,
+	Retry: runtime.RetryKeyed, Key: key_9b211cb1, IfMatch: &runtime.Match{Required: true}, Security: security_dd733ce1,
 	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13,
 }
