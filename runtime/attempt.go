@@ -38,6 +38,8 @@ type attempt struct {
 	status  int
 	body    responseBody
 
+	redirects []http.Header // of those that were followed
+
 	started bool // it counts as an attempt
 	passing bool // its failure may not happen again
 }

@@ -91,6 +91,7 @@ func (a *attempt) redirectTarget(resp *http.Response) (*url.URL, error) {
 
 // leave is done with a redirect, and readies the body to go again.
 func (a *attempt) leave(resp *http.Response) *Error {
+	a.redirects = append(a.redirects, resp.Header)
 	a.body.discard(resp)
 	resp.Body.Close()
 	if a.upload == nil {

@@ -83,7 +83,7 @@ func (a *attempt) answerTo(resp *http.Response) Answer {
 		values := resp.Header[name]
 		return len(values) > 0 && (strings.EqualFold(values[0], "true") || values[0] == "1" || values[0] == "?1")
 	})
-	answer := Answer{Meta: meta, URL: a.url}
+	answer := Answer{Meta: meta, URL: a.url, Redirects: a.redirects}
 	if a.step.KeepBody {
 		answer.secrets = a.secrets
 	}

@@ -93,6 +93,8 @@ type Answer struct {
 	// URL is where the response came from, for resolving its links. It may be
 	// signed: never log it.
 	URL *url.URL
+	// Redirects are the headers of the redirects that led there, in their order.
+	Redirects []http.Header
 	// secrets are those that the request carried, where the step keeps the body.
 	secrets []secret
 }
