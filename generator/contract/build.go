@@ -66,6 +66,9 @@ func (b *builder) build(opts Options) (api *API, warnings problem.List, err erro
 
 	slices.SortFunc(b.api.Operations, func(x, y *Operation) int { return cmp.Compare(x.Name, y.Name) })
 	slices.SortFunc(b.api.Codes, func(x, y *Code) int { return cmp.Compare(x.Name, y.Name) })
+	if b.growth.refusal != nil {
+		return nil, nil, b.growth.refusal // anything else may come of types that were cut short
+	}
 	if err := b.errors.Err(); err != nil {
 		return nil, b.warnings.Sorted(), err
 	}
@@ -117,7 +120,7 @@ func sortedKeys[M ~map[string]V, V any](m M) []string {
 
 // appendNew appends the items that list does not hold yet.
 func appendNew[T comparable](list []T, items ...T) []T {
-	if len(list)+len(items) <= 32 {
+	if len(items) <= 4 || len(list)+len(items) <= 32 {
 		for _, item := range items {
 			if !slices.Contains(list, item) {
 				list = append(list, item)

@@ -34,16 +34,13 @@ func (b *builder) decideEnvelope(op *operation) {
 		if !r.isFailure() {
 			continue
 		}
-		first := len(parts)
+		source := errorSource{problem: len(r.contents) > 0 && baseMedia(r.contents[0].media) == "application/problem+json"}
 		if r.schema() != nil {
-			n := b.node(r.schema(), r.label, r.contents[0].pointer)
-			envelope.Bodies = append(envelope.Bodies, ErrorBody{Status: r.status, Type: b.typeOf(n)})
-			parts = append(parts, b.partsOfError(n)...)
+			source.node = b.node(r.schema(), r.label, r.contents[0].pointer)
+			envelope.Bodies = append(envelope.Bodies, ErrorBody{Status: r.status, Type: b.typeOf(source.node)})
 		}
-		if len(r.contents) > 0 && baseMedia(r.contents[0].media) == "application/problem+json" {
-			parts = append(parts, problemDetails...)
-		}
-		codes = append(codes, codeParts(parts[first:])...)
+		body := b.errorBody(source)
+		parts, codes = append(parts, body.parts...), append(codes, body.codes...)
 		for _, name := range sortedKeys(r.Headers) {
 			at := runtime.Place{In: runtime.InHeader, Name: name}
 			if codeHeader.MatchString(squash(name)) {
@@ -56,11 +53,7 @@ func (b *builder) decideEnvelope(op *operation) {
 	if envelope.Bodies == nil {
 		// Some APIs declare one schema for success and failure, with the errors as a member.
 		for _, n := range op.successes {
-			for _, part := range b.partsOfError(n) {
-				if first, rest := nextToken(part.pointer); rest != "" && errorWord.MatchString(squash(first)) {
-					parts = append(parts, part)
-				}
-			}
+			parts = append(parts, b.errorBody(errorSource{node: n, success: true}).parts...)
 		}
 		codes = codeParts(parts)
 	}
@@ -78,8 +71,12 @@ func (b *builder) decideEnvelope(op *operation) {
 		b.adjustEnvelope(op, b.defaults.errors)
 		b.adjustEnvelope(op, own)
 	}
+	listed := map[string][]string{}
+	for _, part := range parts {
+		listed[part.pointer] = append(listed[part.pointer], part.values...)
+	}
 	for _, at := range op.Errors.Codes {
-		op.Codes = append(op.Codes, b.codesAt(op, at, parts)...)
+		op.Codes = append(op.Codes, b.codesAt(op, at, listed)...)
 	}
 	slices.Sort(op.Codes)
 	op.Codes = slices.Compact(op.Codes)
@@ -93,11 +90,9 @@ func (e *Envelope) hasPlaces() bool {
 }
 
 // codesAt returns the codes that the error responses of op list at a place.
-func (b *builder) codesAt(op *operation, at runtime.Place, parts []errorPart) (codes []string) {
-	for _, part := range parts {
-		if at.In == runtime.InBody && part.pointer == at.Name {
-			codes = append(codes, part.values...)
-		}
+func (b *builder) codesAt(op *operation, at runtime.Place, inBody map[string][]string) (codes []string) {
+	if at.In == runtime.InBody {
+		codes = slices.Clone(inBody[at.Name])
 	}
 	if codes == nil {
 		codes = b.lookUpCodes(op, at)
@@ -121,21 +116,29 @@ func (b *builder) lookUpCodes(op *operation, at runtime.Place) (codes []string) 
 }
 
 // valuesAt returns the members of the enums at a JSON pointer within a schema.
-func (b *builder) valuesAt(n *node, pointer string) (values []string) {
+func (b *builder) valuesAt(n *node, pointer string) []string {
+	at := nodeAtPointer{n, pointer}
+	values, known := b.enumValues[at]
+	if known {
+		return values
+	}
 	if own := b.shape(n).enum; pointer == "" && own != nil {
-		return memberValues(own)
-	}
-	for _, leaf := range b.leaves(n) {
-		if pointer == "" {
-			values = append(values, memberValues(leaf.shape.enum)...)
-			continue
+		values = memberValues(own)
+	} else {
+		name, rest := "", ""
+		if pointer != "" {
+			name, rest = nextToken(pointer)
 		}
-		name, rest := nextToken(pointer)
-		if next := cmp.Or(leaf.shape.props[name], leaf.shape.items); next != nil {
-			values = append(values, b.valuesAt(next, rest)...)
+		for _, leaf := range b.leaves(n) {
+			if pointer == "" {
+				values = append(values, memberValues(leaf.shape.enum)...)
+			} else if next := cmp.Or(leaf.shape.props[name], leaf.shape.items); next != nil {
+				values = append(values, b.valuesAt(next, rest)...)
+			}
 		}
 	}
-	return values
+	b.enumValues[at] = slices.Clip(appendNew(nil, values...))
+	return b.enumValues[at]
 }
 
 func memberValues(list []member) (values []string) {

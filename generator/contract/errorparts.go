@@ -45,20 +45,82 @@ var (
 
 const maxErrorDepth = 3
 
-func (b *builder) partsOfError(n *node) []errorPart {
-	parts, known := b.errorParts[n]
-	if !known {
-		parts = b.walkError(n, errorPart{depth: -1}, errorWalk{map[*node]bool{}, map[nodeAtPointer]bool{}})
-		b.errorParts[n] = parts
+// errorSource is a schema, if there is one, as the body of an error.
+type errorSource struct {
+	node    *node
+	problem bool // it is sent as application/problem+json
+	success bool // it also describes success, with the errors as a member
+}
+
+// errorBody is what an envelope takes from one body. Many operations may share it.
+type errorBody struct{ parts, codes []errorPart }
+
+func (b *builder) errorBody(source errorSource) *errorBody {
+	body := b.errorParts[source]
+	if body != nil {
+		return body
 	}
-	return parts
+	var parts []errorPart
+	if source.node != nil {
+		parts = b.walkError(source.node, errorPart{depth: -1}, errorWalk{map[*node]bool{}, map[nodeAtPointer]bool{}, map[shapeAtDepth]int{}})
+	}
+	if source.problem {
+		parts = append(parts, problemDetails...)
+	}
+	if source.success {
+		parts = slices.DeleteFunc(parts, func(p errorPart) bool {
+			first, rest := nextToken(p.pointer)
+			return rest == "" || !errorWord.MatchString(squash(first))
+		})
+		// The codes of these are picked among all the successes of an operation.
+		body = &errorBody{parts: parts}
+	} else {
+		body = &errorBody{codes: joinParts(codeParts(parts)), parts: slices.DeleteFunc(joinParts(parts), func(p errorPart) bool {
+			return p.values == nil && !slices.Contains(messageNames, p.name) && !slices.Contains(requestIDNames, p.name) && !slices.Contains(fieldNames, p.name)
+		})}
+	}
+	b.errorParts[source] = body
+	return body
+}
+
+// joinParts makes one of the parts that variants have at one place.
+func joinParts(parts []errorPart) (all []errorPart) {
+	type place struct {
+		pointer, name string
+		depth         int
+		number        bool
+	}
+	positions := map[place]int{}
+	for _, part := range parts {
+		at := place{part.pointer, part.name, part.depth, part.number}
+		if i, known := positions[at]; known {
+			all[i].values = append(all[i].values, part.values...)
+		} else {
+			part.values = slices.Clone(part.values)
+			positions[at], all = len(all), append(all, part)
+		}
+	}
+	for _, part := range all {
+		slices.Sort(part.values) // once, for all the operations that list them
+	}
+	return all
+}
+
+// mostVisits bounds the places at one depth where a search looks into one
+// object. Where schemas refer to each other, the ways to it are too many to list.
+const mostVisits = 16
+
+type shapeAtDepth struct {
+	shape *shape
+	depth int
 }
 
 // errorWalk holds the schemas that a walk is within, and where it has been:
 // many variants may lead to one schema at one place.
 type errorWalk struct {
-	above map[*node]bool
-	seen  map[nodeAtPointer]bool
+	above  map[*node]bool
+	seen   map[nodeAtPointer]bool
+	visits map[shapeAtDepth]int
 }
 
 type nodeAtPointer struct {
@@ -86,6 +148,9 @@ func (b *builder) walkError(n *node, here errorPart, walk errorWalk) (parts []er
 			}
 			parts = append(parts, b.walkError(s.items, item, walk)...)
 		}
+		if walk.visits[shapeAtDepth{s, here.depth}]++; walk.visits[shapeAtDepth{s, here.depth}] > mostVisits {
+			continue
+		}
 		for _, name := range sortedKeys(s.props) {
 			next := errorPart{pointer: below(here.pointer, name), name: squash(name), depth: here.depth + 1}
 			// The only member of an error body is its envelope, whatever its name.
@@ -102,16 +167,19 @@ var httpStatusText = regexp.MustCompile(`(?i)\b(http|status) (response |status |
 
 // codeParts picks the codes among the parts of one error body.
 func codeParts(parts []errorPart) []errorPart {
-	values := map[string][]string{}
+	values, present := map[string][]string{}, map[string]bool{}
 	for _, part := range parts {
+		present[part.name] = true
 		values[part.pointer] = append(values[part.pointer], part.values...)
 	}
-	isEnum := func(p errorPart) bool {
-		return !p.number && slices.ContainsFunc(values[p.pointer], func(value string) bool { return !verdict.MatchString(squash(value)) })
+	reasons := map[string]bool{}
+	for pointer, listed := range values {
+		reasons[pointer] = slices.ContainsFunc(listed, func(value string) bool { return !verdict.MatchString(squash(value)) })
 	}
+	isEnum := func(p errorPart) bool { return !p.number && reasons[p.pointer] }
 	isStatus := func(p errorPart) bool { return p.number && httpStatusText.MatchString(p.doc) }
 	has := func(names ...string) bool {
-		return slices.ContainsFunc(parts, func(p errorPart) bool { return slices.Contains(names, p.name) })
+		return slices.ContainsFunc(names, func(name string) bool { return present[name] })
 	}
 	tiers := []func(errorPart) bool{
 		func(p errorPart) bool {
@@ -163,7 +231,7 @@ func placesNamed(parts []errorPart, names []string) []runtime.Place {
 
 func bodyPlaces(parts []errorPart) (places []runtime.Place) {
 	for _, part := range parts {
-		places = appendNew(places, runtime.Place{In: runtime.InBody, Name: part.pointer})
+		places = append(places, runtime.Place{In: runtime.InBody, Name: part.pointer})
 	}
-	return places
+	return appendNew(nil, places...)
 }

@@ -17,6 +17,7 @@ type form struct {
 	node     *node // whose type it has; wrappers and aliases lead to another's
 	shape    *shape
 	variants []*variant
+	leaves   []*form // of its variants, all but the common one
 	nullable bool
 	unusable string // why it falls back to raw JSON
 }
@@ -59,6 +60,7 @@ func (b *builder) ownChoices(n *node) (choices []*choice) {
 			c.members = append(c.members, b.node(ref, n.label.child(""), below(n.pointer, keyword, strconv.Itoa(i))))
 		}
 		if len(refs) > 0 {
+			b.read(variantWeight * len(refs))
 			choices = append(choices, c)
 		}
 	}
@@ -71,24 +73,26 @@ func (b *builder) ownChoices(n *node) (choices []*choice) {
 	mapping := n.schema.Discriminator.Mapping
 	for _, value := range sortedKeys(mapping) {
 		if target := b.components[refName(mapping[value].Ref)]; target != nil && target != n {
-			c.members = appendNew(c.members, target)
+			c.members = append(c.members, target)
 		}
 	}
 	for _, child := range b.subtypes[n] {
 		if len(mapping) == 0 || len(child.schema.AllOf) > 1 || len(child.schema.Properties) > 0 {
-			c.members = appendNew(c.members, child)
+			c.members = append(c.members, child)
 		}
 	}
 	if c.members == nil {
 		return nil
 	}
+	c.members = appendNew(nil, c.members...)
+	b.read(variantWeight * len(c.members))
 	return []*choice{c}
 }
 
 func (b *builder) decide(n *node, s *shape) form {
 	base := *s
 	base.choices, base.sources = nil, nil
-	if s.external != nil {
+	if s.external != nil || !b.grow(n, 0) {
 		return form{node: n, shape: &base}
 	}
 	choices, nullable := b.realChoices(s)
@@ -174,7 +178,7 @@ func (b *builder) sharesOneStruct(n *node, base *shape, choices []*choice) bool 
 	}
 	for _, c := range choices {
 		for _, m := range c.members {
-			if len(choices) == 1 && (m.component != "" || len(b.shape(m).ancestors) > 0) {
+			if len(choices) == 1 && (m.component != "" || b.shape(m).ancestors != nil) {
 				return false
 			}
 			for _, leaf := range b.leaves(m) {
@@ -193,13 +197,7 @@ func (b *builder) leaves(n *node) []*form {
 	if f.variants == nil {
 		return []*form{f}
 	}
-	var forms []*form
-	for _, v := range f.variants {
-		if !v.common {
-			forms = append(forms, v.form)
-		}
-	}
-	return forms
+	return f.leaves
 }
 
 // flattened adds the properties of every alternative to base, as optional ones.
@@ -208,7 +206,9 @@ func (b *builder) flattened(n *node, base *shape, choices []*choice) *shape {
 	for _, c := range choices {
 		for _, m := range c.members {
 			for _, leaf := range b.leaves(m) {
-				alternatives++
+				if alternatives++; !b.grow(n, len(leaf.shape.props)) {
+					return base
+				}
 				for name, prop := range leaf.shape.props {
 					declared[name] = append(declared[name], prop)
 				}

@@ -163,31 +163,31 @@ func keyRank(pointer string) int {
 	return strings.Count(pointer, "/")
 }
 
-type nodeAtDepth struct {
-	node  *node
-	depth int
+func (b *builder) keyCandidates(n *node, depth int) keyCandidates {
+	return b.formKeys(b.form(n), depth)
 }
 
-func (b *builder) keyCandidates(n *node, depth int) (found keyCandidates) {
-	found, known := b.bodyKeys[nodeAtDepth{n, depth}]
+func (b *builder) formKeys(f *form, depth int) (found keyCandidates) {
+	found, known := b.bodyKeys[shapeAtDepth{f.shape, depth}]
 	if known || depth == 0 {
 		return found
 	}
-	for _, leaf := range b.leaves(n) {
-		for name, prop := range leaf.shape.props {
-			if b.shape(prop).readOnly {
-				continue
-			}
-			if strings.Contains(strings.ToLower(name), "dempoten") && keyLike.MatchString(squash(name)) && b.holdsText(prop) {
-				found = appendNew(found, below("", name))
-			}
-			for _, deeper := range b.keyCandidates(prop, depth-1) {
-				found = appendNew(found, below("", name)+deeper)
-			}
+	for _, leaf := range f.leaves {
+		found = append(found, b.formKeys(leaf, depth)...)
+	}
+	for name, prop := range f.shape.props {
+		if b.shape(prop).readOnly {
+			continue
+		}
+		if strings.Contains(strings.ToLower(name), "dempoten") && keyLike.MatchString(squash(name)) && b.holdsText(prop) {
+			found = append(found, below("", name))
+		}
+		for _, deeper := range b.keyCandidates(prop, depth-1) {
+			found = append(found, below("", name)+deeper)
 		}
 	}
-	found = found.likeliest()
-	b.bodyKeys[nodeAtDepth{n, depth}] = found
+	found = keyCandidates(appendNew(nil, found...)).likeliest()
+	b.bodyKeys[shapeAtDepth{f.shape, depth}] = found
 	return found
 }
 

@@ -39,21 +39,50 @@ func isFlag(s slot) bool { return s.is(Bool) }
 
 // properties lists the properties of an object and of those within it, outer ones first.
 func properties(t *Type, deepest int) []slot {
-	slots := []slot{{at: runtime.Place{In: runtime.InBody}, typ: t}}
+	return propertiesWithin(t, deepest, func(slot) bool { return true })
+}
+
+// propertiesWithin looks only into the inner objects that it is told to open.
+func propertiesWithin(t *Type, deepest int, open func(slot) bool) []slot {
+	slots, visits := []slot{{at: runtime.Place{In: runtime.InBody}, typ: t}}, map[modelAtDepth]int{}
 	for i := 0; i < len(slots) && slots[i].depth < deepest; i++ {
 		outer := slots[i]
-		if plain := outer.typ.Plain(); plain.Kind == Named {
-			for _, field := range plain.Model.Fields {
-				at := runtime.Place{In: runtime.InBody, Name: below(outer.at.Name, field.JSON)}
-				slots = append(slots, slot{at, squash(field.JSON), outer.name, outer.depth + 1, field.Type, field.Doc})
-			}
+		plain := outer.typ.Plain()
+		if plain.Kind != Named || i > 0 && !open(outer) {
+			continue
+		}
+		if visits[modelAtDepth{plain.Model, outer.depth}]++; visits[modelAtDepth{plain.Model, outer.depth}] > mostVisits {
+			continue
+		}
+		for _, field := range plain.Model.Fields {
+			at := runtime.Place{In: runtime.InBody, Name: below(outer.at.Name, field.JSON)}
+			slots = append(slots, slot{at, squash(field.JSON), outer.name, outer.depth + 1, field.Type, field.Doc})
 		}
 	}
 	return slots[1:]
 }
 
+type modelAtDepth struct {
+	model *Model
+	depth int
+}
+
+// wrapped lists the properties of an object and of its wrappers, in a slice
+// that the operations with that object share.
+func (b *builder) wrapped(t *Type, deepest int) []slot {
+	at := modelAtDepth{t.Plain().Model, deepest}
+	members, known := b.members[at]
+	if !known {
+		members = slices.Clip(propertiesWithin(t, deepest, func(s slot) bool { return wrappers.MatchString(s.name) }))
+		b.members[at] = members
+	}
+	return members
+}
+
 // inputsOf lists what the caller of op can set, down to a depth of the body.
-func inputsOf(op *operation, deepest int) (inputs []slot) {
+func inputsOf(op *operation, deepest int) []slot { return inputsBy(op, deepest, properties) }
+
+func inputsBy(op *operation, deepest int, members func(*Type, int) []slot) (inputs []slot) {
 	for _, p := range op.Params {
 		switch p.At.In {
 		case runtime.InQuery:
@@ -63,9 +92,20 @@ func inputsOf(op *operation, deepest int) (inputs []slot) {
 		}
 	}
 	if len(op.Bodies) > 0 {
-		inputs = append(inputs, properties(op.Bodies[0].Type, deepest)...)
+		inputs = joined(inputs, members(op.Bodies[0].Type, deepest))
 	}
 	return inputs
+}
+
+// joined copies only if there is something to join.
+func joined(x, y []slot) []slot {
+	switch {
+	case len(x) == 0:
+		return y
+	case len(y) == 0:
+		return x
+	}
+	return slices.Concat(x, y)
 }
 
 func headerWord(name string) string { return squash(strings.TrimPrefix(strings.ToLower(name), "x-")) }
@@ -84,18 +124,13 @@ var linkHeader = runtime.Place{In: runtime.InHeader, Name: "Link"}
 // wrappers name the objects in which a request or response keeps its list or its paging.
 var wrappers = regexp.MustCompile(`^(|data|results?|response|embedded|.*(meta|metadata)|.*pag(e|es|ing|ination|einfo)|links|cursors?|next.*)$`)
 
-func listingOf(op *operation) listing {
+func (b *builder) listingOf(op *operation) listing {
 	l := listing{op: op}
 	if len(op.Replies) == 0 || op.Replies[0].Field != "Body" || op.Replies[0].As != runtime.AsJSON {
 		return l
 	}
-	elsewhere := func(s slot) bool {
-		steps := strings.Split(s.at.Name, "/")
-		return s.depth > 1 && slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool { return !wrappers.MatchString(squash(step)) })
-	}
 	l.body = op.Results[0].Type
-	l.inputs = slices.DeleteFunc(inputsOf(op, 2), elsewhere)
-	l.members = slices.DeleteFunc(properties(l.body, 3), elsewhere)
+	l.inputs, l.members = inputsBy(op, 2, b.wrapped), b.wrapped(l.body, 3)
 	first := op.results()[0]
 	for _, name := range sortedKeys(first.Headers) {
 		header := slot{at: runtime.Place{In: runtime.InHeader, Name: name}, name: headerWord(name), typ: &Type{Kind: String}}
@@ -110,7 +145,7 @@ func listingOf(op *operation) listing {
 	return l
 }
 
-func (l listing) outputs() []slot { return slices.Concat(l.members, l.headers) }
+func (l listing) outputs() []slot { return joined(l.members, l.headers) }
 
 func (l listing) declares(header runtime.Place) bool {
 	return slices.ContainsFunc(l.headers, func(s slot) bool { return SamePlace(s.at, header) })
@@ -147,9 +182,12 @@ func (l listing) items() (pointer string, item *Type, found bool) {
 		return "", item, true
 	}
 	for depth := 1; depth <= 2; depth++ {
-		arrays := slices.DeleteFunc(slices.Clone(l.members), func(s slot) bool {
-			return s.depth != depth || itemOf(s.typ) == nil || besideTheList.MatchString(s.name)
-		})
+		var arrays []slot
+		for _, s := range l.members {
+			if s.depth == depth && itemOf(s.typ) != nil && !besideTheList.MatchString(s.name) {
+				arrays = append(arrays, s)
+			}
+		}
 		if len(arrays) > 1 {
 			arrays = slices.DeleteFunc(arrays, func(s slot) bool { return !slices.Contains(usualLists, s.name) })
 			if len(arrays) != 1 {

@@ -38,9 +38,9 @@ func (b *builder) typeOfForm(f *form) *Type {
 	case f.variants != nil:
 		b.declareModel(n, Union, func(m *Model) { b.fillUnion(m, f) })
 	case f.isStruct():
-		b.declareModel(n, Struct, func(m *Model) { b.fillStruct(m, s) })
+		b.declareModel(n, Struct, func(m *Model) { b.fillStruct(m, f) })
 	case f.isEnum():
-		b.declareModel(n, Enum, func(m *Model) { b.fillEnum(m, s) })
+		b.declareModel(n, Enum, func(m *Model) { b.fillEnum(m, f) })
 	case s.types == typeArray:
 		elem = func() *Type { return &Type{Kind: Slice, Elem: b.elemType(s.items)} }
 	case s.types == typeObject && s.extra != nil && !b.shape(s.extra).saysNothing():
@@ -135,10 +135,14 @@ func (b *builder) finishModels() {
 	breakValueCycles(b.api.Models)
 }
 
-func (b *builder) fillStruct(m *Model, s *shape) {
+func (b *builder) fillStruct(m *Model, f *form) {
+	s := f.shape
 	var names goname.Scope
 	names.Reserve("Extra", "MarshalJSON", "MarshalJSONTo", "UnmarshalJSON", "UnmarshalJSONFrom")
 	m.Extra = b.elemType(s.extra)
+	if !b.grow(f.node, len(s.props)) {
+		return
+	}
 	for _, name := range sortedKeys(s.props) {
 		prop := s.props[name]
 		if name == "" || strings.ContainsAny(name, ",\\'\"`") {
@@ -196,10 +200,14 @@ func (b *builder) field(name string, prop *node, required bool) *Field {
 	return field
 }
 
-func (b *builder) fillEnum(m *Model, s *shape) {
+func (b *builder) fillEnum(m *Model, f *form) {
+	s := f.shape
 	m.Base = &Type{Kind: scalarKind(&shape{types: s.types})}
 	if s.types == typeInteger {
 		m.Base.Kind = scalarKind(s)
+	}
+	if !b.grow(f.node, len(s.enum)) {
+		return
 	}
 	for _, value := range s.enum {
 		constant := &Constant{Literal: goLiteral(m.Base.Kind, value.json), Doc: value.doc}

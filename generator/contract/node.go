@@ -1,7 +1,8 @@
 package contract
 
 import (
-	"fmt"
+	"encoding/binary"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -16,14 +17,21 @@ import (
 
 // schemas is the builder's knowledge of the document's schemas.
 type schemas struct {
-	components map[string]*node
-	inline     map[*openapi3.Schema]*node
-	merges     map[string]*node
-	subtypes   map[*node][]*node // the components that extend a component
-	unfilled   []func()          // models whose fields or variants are still to come
-	afterNames []func()          // work that needs the final names of the models
-	bodyKeys   map[nodeAtDepth]keyCandidates
-	errorParts map[*node][]errorPart
+	components  map[string]*node
+	inline      map[*openapi3.Schema]*node
+	merges      map[string]*node
+	mergedPairs map[[2]*node]*node
+	subtypes    map[*node][]*node // the components that extend a component
+	unfilled    []func()          // models whose fields or variants are still to come
+	afterNames  []func()          // work that needs the final names of the models
+	bodyKeys    map[shapeAtDepth]keyCandidates
+	errorParts  map[errorSource]*errorBody
+	members     map[modelAtDepth][]slot
+	enumValues  map[nodeAtPointer][]string
+	enums       map[enumID]*enumIndex
+	enumNames   map[*shape][]string
+	mappings    map[*openapi3.Discriminator]map[string][]string // the values for each component
+	growth      growth
 	// parameterNames maps the pointer of a parameter to one that holds its name.
 	parameterNames map[string]string
 }
@@ -79,12 +87,18 @@ type node struct {
 // declareComponents names the schemas under components.
 func (b *builder) declareComponents() {
 	b.schemas = schemas{
-		components: map[string]*node{},
-		inline:     map[*openapi3.Schema]*node{},
-		merges:     map[string]*node{},
-		subtypes:   map[*node][]*node{},
-		bodyKeys:   map[nodeAtDepth]keyCandidates{},
-		errorParts: map[*node][]errorPart{},
+		components:  map[string]*node{},
+		inline:      map[*openapi3.Schema]*node{},
+		merges:      map[string]*node{},
+		subtypes:    map[*node][]*node{},
+		bodyKeys:    map[shapeAtDepth]keyCandidates{},
+		errorParts:  map[errorSource]*errorBody{},
+		members:     map[modelAtDepth][]slot{},
+		enumValues:  map[nodeAtPointer][]string{},
+		enums:       map[enumID]*enumIndex{},
+		enumNames:   map[*shape][]string{},
+		mappings:    map[*openapi3.Discriminator]map[string][]string{},
+		mergedPairs: map[[2]*node]*node{},
 
 		parameterNames: map[string]string{},
 	}
@@ -150,6 +164,17 @@ func (b *builder) merge(earlier, later, owner *node) *node {
 	if earlier == nil || earlier == later {
 		return later
 	}
+	pair := [2]*node{earlier, later}
+	if b.mergedPairs[pair] == nil {
+		b.mergedPairs[pair] = b.mergeAnew(earlier, later, owner)
+	}
+	return b.mergedPairs[pair]
+}
+
+func (b *builder) mergeAnew(earlier, later, owner *node) *node {
+	if !b.grow(owner, 1+(len(earlier.parts)+len(later.parts))/4) {
+		return later
+	}
 	parts := appendNew(slices.Clone(b.declarations(earlier)), b.declarations(later)...)
 	switch {
 	case len(parts) == len(b.declarations(later)), len(b.merges) > maxMerges:
@@ -157,18 +182,18 @@ func (b *builder) merge(earlier, later, owner *node) *node {
 	case len(parts) == len(b.declarations(earlier)):
 		return earlier
 	}
-	var key strings.Builder
+	key := make([]byte, 0, 8*len(parts))
 	for _, part := range parts {
-		fmt.Fprintf(&key, "%p", part)
+		key = binary.LittleEndian.AppendUint64(key, uint64(reflect.ValueOf(part).Pointer()))
 	}
-	merged := b.merges[key.String()]
+	merged := b.merges[string(key)]
 	if merged == nil {
 		last := parts[len(parts)-1]
 		merged = &node{parts: parts, label: last.label, pointer: last.pointer, property: last.property}
 		if last.component != "" || last.label.root() != owner.label.root() {
 			merged.label = parts[0].label.child("And" + last.label.root().word)
 		}
-		b.merges[key.String()] = merged
+		b.merges[string(key)] = merged
 	}
 	return merged
 }

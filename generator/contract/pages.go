@@ -106,7 +106,7 @@ func (b *builder) declaredPages(op *operation, s setting[pagesExtension], misfit
 		b.fail(s.pointer, "extension", "%s", fault)
 		return nil
 	}
-	r := &pagesReader{builder: b, listing: listingOf(op), pointer: s.pointer, misfit: misfit}
+	r := &pagesReader{builder: b, listing: b.listingOf(op), pointer: s.pointer, misfit: misfit}
 	if r.body == nil {
 		misfit(s.pointer, "the operation has no JSON response to page")
 		return nil

@@ -13,7 +13,7 @@ import (
 // detectPages finds paging from the names and descriptions that APIs have in
 // common. Where they leave doubt there is no iterator: a wrong one loses items.
 func (b *builder) detectPages(op *operation) *Pages {
-	l := listingOf(op)
+	l := b.listingOf(op)
 	if l.body == nil || op.IfMatch != nil && op.IfMatch.Required || op.IsWrite() && op.Method != http.MethodPost {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math/bits"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,8 @@ type shape struct {
 	extra    *node // additionalProperties
 	closed   bool  // additionalProperties is false
 	external *Type
+	// A shape shares the maps of its part until it adds to them.
+	ownsProps, ownsRequired bool
 
 	choices       []*choice
 	discriminator *openapi3.Discriminator
@@ -77,7 +80,8 @@ type shape struct {
 
 	// sources are the nodes from elsewhere that it was merged from directly,
 	// and ancestors all the components that it was merged from.
-	sources, ancestors []*node
+	sources   []*node
+	ancestors *lineage
 }
 
 // member is a member of an enum.
@@ -92,6 +96,10 @@ type choice struct {
 	members  []*node
 	subtypes bool
 	worded   bool
+
+	// What hasChosen has found.
+	isMember map[*node]bool
+	chosenBy map[*lineage]bool
 }
 
 // saysNothing reports whether the shape at most constrains or describes a value.
@@ -119,11 +127,9 @@ func (b *builder) shape(n *node) *shape {
 			continue
 		}
 		b.absorb(s, from, n)
-		s.ancestors = appendNew(s.ancestors, from.ancestors...)
+		s.ancestors = s.ancestors.with(part, from.ancestors)
 		switch {
-		case part.component != "":
-			s.sources, s.ancestors = append(s.sources, part), appendNew(s.ancestors, part)
-		case n.schema == nil:
+		case part.component != "", n.schema == nil:
 			s.sources = append(s.sources, part)
 		default:
 			s.sources = append(s.sources, from.sources...)
@@ -136,12 +142,7 @@ func (b *builder) shape(n *node) *shape {
 	}
 	s.nullable = s.nullable || typed > 0 && typed == typedAndNullable
 	// A variant that extends its own union has made that choice.
-	s.choices = slices.DeleteFunc(s.choices, func(c *choice) bool {
-		return slices.ContainsFunc(c.members, func(m *node) bool {
-			m = b.unwrapped(m)
-			return m == n || slices.Contains(s.ancestors, m)
-		})
-	})
+	s.choices = slices.DeleteFunc(s.choices, func(c *choice) bool { return b.hasChosen(n, c) })
 	if n.schema != nil {
 		own := b.ownShape(n)
 		b.absorb(s, own, n)
@@ -200,6 +201,7 @@ func (b *builder) ownShape(n *node) *shape {
 	}
 	s.choices = b.ownChoices(n)
 	s.types = declaredTypes(schema, s)
+	b.read(len(s.props) + len(s.required) + len(s.enum))
 	return s
 }
 
@@ -259,19 +261,13 @@ func (b *builder) absorb(s, from *shape, owner *node) {
 		s.format, s.enum = "", nil
 	}
 	s.types = cmp.Or(commonTypes(s.types, from.types), from.types, s.types)
-	s.enum = commonMembers(s.enum, from.enum)
-	if s.props == nil {
-		s.props = maps.Clone(from.props)
-	} else {
-		for name, prop := range from.props {
-			s.props[name] = b.merge(s.props[name], prop, owner)
-		}
+	s.enum = b.commonMembers(s.enum, from.enum)
+	listed := len(s.choices) + len(s.patterns)
+	if !b.grow(owner, 0) {
+		return
 	}
-	if s.required == nil {
-		s.required = maps.Clone(from.required)
-	} else {
-		maps.Copy(s.required, from.required)
-	}
+	copied := mergeMaps(&s.props, &s.ownsProps, from.props, &from.ownsProps, func(earlier, later *node) *node { return b.merge(earlier, later, owner) })
+	copied += mergeMaps(&s.required, &s.ownsRequired, from.required, &from.ownsRequired, func(_, later bool) bool { return later })
 	if from.items != nil {
 		s.items = b.merge(s.items, from.items, owner)
 	}
@@ -280,12 +276,41 @@ func (b *builder) absorb(s, from *shape, owner *node) {
 	}
 	s.choices = appendNew(s.choices, from.choices...)
 	s.patterns = appendNew(s.patterns, from.patterns...)
+	b.grow(owner, copied+len(s.choices)+len(s.patterns)-listed)
 	s.minLength = max(s.minLength, from.minLength)
 	s.maxLength = tighterMax(s.maxLength, from.maxLength)
 	s.format, s.doc, s.title = cmp.Or(from.format, s.format), cmp.Or(from.doc, s.doc), cmp.Or(from.title, s.title)
 	s.external, s.discriminator = cmp.Or(from.external, s.external), cmp.Or(from.discriminator, s.discriminator)
 	s.closed, s.deprecated = s.closed || from.closed, s.deprecated || from.deprecated
 	s.readOnly, s.writeOnly = s.readOnly || from.readOnly, s.writeOnly || from.writeOnly
+}
+
+// mergeMaps adds from to *into, and returns how many entries that made. A map
+// is copied before the first change by a shape that does not own it.
+func mergeMaps[V comparable](into *map[string]V, owned *bool, from map[string]V, fromOwned *bool, merge func(earlier, later V) V) (made int) {
+	if *into == nil || sameMap(*into, from) {
+		*into, *owned, *fromOwned = from, false, false
+		return 0
+	}
+	for name, later := range from {
+		earlier, held := (*into)[name]
+		merged := merge(earlier, later)
+		if merged == earlier {
+			continue
+		}
+		if !*owned {
+			*into, *owned, made = maps.Clone(*into), true, len(*into)
+		}
+		if (*into)[name] = merged; !held {
+			made++
+		}
+	}
+	return made
+}
+
+// sameMap reports whether two maps are one.
+func sameMap[V any](x, y map[string]V) bool {
+	return reflect.ValueOf(x).UnsafePointer() == reflect.ValueOf(y).UnsafePointer()
 }
 
 // tighterMax returns the lower of two bounds, of which 0 is none.
@@ -304,53 +329,36 @@ func commonTypes(a, b jsonTypes) jsonTypes {
 	return common
 }
 
-func commonMembers(earlier, later []member) []member {
-	if len(later) == 0 {
-		return earlier
-	}
-	if len(earlier) > 0 {
-		listed := memberSet(earlier)
-		if common := slices.DeleteFunc(slices.Clone(later), func(m member) bool { return !listed[m.json] }); len(common) > 0 {
-			return common
-		}
-	}
-	return later
-}
-
-func memberSet(list []member) map[string]bool {
-	set := make(map[string]bool, len(list))
-	for _, m := range list {
-		set[m.json] = true
-	}
-	return set
-}
-
 // twin returns a schema from elsewhere to which s adds only descriptions and
 // constraints, so that one Go type serves both.
 func (b *builder) twin(s *shape) (twin *node) {
 	for _, source := range s.sources {
-		if (twin == nil || twin.component == "" && source.component != "") && sameStructure(s, b.shape(source)) {
+		if (twin == nil || twin.component == "" && source.component != "") && b.sameStructure(s, b.shape(source)) {
 			twin = source
 		}
 	}
 	return twin
 }
 
-func sameStructure(s, other *shape) bool {
+func (b *builder) sameStructure(s, other *shape) bool {
 	// "type: object" beside a reference to a union of objects adds nothing.
 	if s.types != other.types && len(other.choices) == 0 || s.format != other.format || s.items != other.items ||
 		s.extra != other.extra || s.external != other.external || !slices.Equal(s.choices, other.choices) ||
-		!maps.Equal(s.props, other.props) {
+		!sameMap(s.props, other.props) && !maps.Equal(s.props, other.props) {
 		return false
 	}
-	for name := range s.props {
-		if s.required[name] != other.required[name] {
-			return false
+	if !sameMap(s.required, other.required) && (s.requiresMore(other) || other.requiresMore(s)) {
+		return false
+	}
+	return len(other.choices) > 0 || b.within(s.enum, other.enum)
+}
+
+// requiresMore reports whether s requires a property that other does not.
+func (s *shape) requiresMore(other *shape) bool {
+	for name := range s.required {
+		if s.props[name] != nil && !other.required[name] {
+			return true
 		}
 	}
-	if len(other.choices) > 0 {
-		return true
-	}
-	listed := memberSet(other.enum)
-	return !slices.ContainsFunc(s.enum, func(m member) bool { return !listed[m.json] })
+	return false
 }

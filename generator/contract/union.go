@@ -30,6 +30,7 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 	baseNode := &node{shape: base, label: n.label.child("Base"), pointer: n.pointer}
 	result := form{node: n, shape: &shape{}}
 	var variants []*variant
+	met := map[*form]bool{}
 	for _, m := range c.members {
 		if m == n {
 			continue
@@ -47,12 +48,15 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 			found = []*variant{{form: f, word: word}}
 		}
 		for _, v := range found {
-			if !v.common {
+			// Scalars are joined, and there it counts how many there are.
+			if !v.common && (!met[v.form] || v.form.shape.types&typeScalar != 0) {
+				met[v.form] = true
 				variants = append(variants, b.tagged(*v, base.discriminator, b.unwrapped(m)))
 			}
 		}
 	}
 	variants = b.distinct(b.joinScalars(n, variants))
+	b.grow(n, variantWeight*len(variants))
 	if len(variants) == 1 && !c.subtypes {
 		only := *variants[0].form
 		only.nullable = result.nullable
@@ -60,6 +64,9 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 	}
 	if len(variants) == 0 {
 		return form{node: n, shape: base, nullable: result.nullable}
+	}
+	for _, v := range variants {
+		result.leaves = append(result.leaves, v.form)
 	}
 	if len(base.props) > 1 || len(base.props) == 1 && (c.subtypes || base.discriminator == nil) {
 		variants = append(variants, &variant{form: b.form(baseNode), word: "Base", common: true})
@@ -71,6 +78,9 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 // withBase returns m, merged with base if that adds anything to it.
 func (b *builder) withBase(base, m *node, name *label) *node {
 	from := base.shape
+	if len(from.props) == 0 && from.items == nil && from.format == "" {
+		return m
+	}
 	adds := false
 	for _, leaf := range b.leaves(m) {
 		to := leaf.shape
@@ -96,32 +106,48 @@ func (b *builder) tagged(v variant, discriminator *openapi3.Discriminator, m *no
 	if slices.ContainsFunc(v.tags, func(t Tag) bool { return t.Name == name }) {
 		return &v
 	}
-	var listed, mapped []string
+	var listed []member
+	var mapped []string
 	quoted := true
 	if prop := v.form.shape.props[name]; prop != nil {
-		listed, quoted = memberTexts(b.shape(prop).enum), b.shape(prop).types&(typeInteger|typeNumber|typeBoolean) == 0
+		listed, quoted = b.shape(prop).enum, b.shape(prop).types&(typeInteger|typeNumber|typeBoolean) == 0
 	}
-	for _, value := range sortedKeys(discriminator.Mapping) {
-		target := refName(discriminator.Mapping[value].Ref)
-		if target != "" && (target == m.component || target == v.form.node.component) {
-			if quoted {
-				value = jsonString(value)
-			}
-			if listed == nil || slices.Contains(listed, value) {
-				mapped = append(mapped, value)
-			}
+	admitted := func(value string) bool { return len(listed) == 0 || b.enumIndex(listed).has(value) }
+	for _, value := range b.mappedTo(discriminator, m.component, v.form.node.component) {
+		if quoted {
+			value = jsonString(value)
+		}
+		if admitted(value) {
+			mapped = append(mapped, value)
 		}
 	}
-	if own := jsonString(m.component); mapped == nil && m.component != "" && quoted && (listed == nil || slices.Contains(listed, own)) {
+	if own := jsonString(m.component); mapped == nil && m.component != "" && quoted && admitted(own) {
 		mapped = []string{own}
 	}
 	if mapped == nil {
-		mapped = listed
+		mapped = b.memberTexts(listed)
 	}
 	if mapped != nil {
 		v.tags = append(slices.Clone(v.tags), Tag{Name: name, Values: mapped})
 	}
 	return &v
+}
+
+// mappedTo returns, in order, the values that a discriminator maps to either component.
+func (b *builder) mappedTo(discriminator *openapi3.Discriminator, one, other string) []string {
+	byTarget := b.mappings[discriminator]
+	if byTarget == nil {
+		byTarget = map[string][]string{}
+		for value, ref := range discriminator.Mapping {
+			if target := refName(ref.Ref); target != "" {
+				byTarget[target] = append(byTarget[target], value)
+			}
+		}
+		b.mappings[discriminator] = byTarget
+	}
+	values := slices.Concat(byTarget[one], byTarget[other])
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // joinScalars makes one variant of all the strings, and so on for each scalar
@@ -156,6 +182,9 @@ func (b *builder) joinGroup(n *node, group []*variant, alone bool) *variant {
 	seen := map[string]bool{}
 	for _, v := range group {
 		s := v.form.shape
+		if !b.grow(n, len(s.enum)) {
+			break
+		}
 		if s.format != all.format {
 			all.format = ""
 		}
@@ -205,14 +234,6 @@ func (b *builder) distinct(variants []*variant) []*variant {
 		seen[id] = v
 		return false
 	})
-}
-
-func memberTexts(list []member) (texts []string) {
-	for _, m := range list {
-		texts = append(texts, m.json)
-	}
-	slices.Sort(texts)
-	return texts
 }
 
 func jsonString(text string) string {

@@ -64,7 +64,8 @@ func (e *emitter) flatSchema(m *contract.Model) *openapi3.Schema {
 	}}
 	switch m.Kind {
 	case contract.Struct:
-		schema.Type, schema.Properties = &openapi3.Types{"object"}, e.flatProperties(m)
+		// Not as properties, for which oapi-codegen takes some kilobytes each.
+		schema.Extensions["x-go-type"], schema.Extensions["x-fields"] = "struct{}", e.fields(m)
 	case contract.Union:
 		schema.Extensions["x-go-type"], schema.Extensions["x-variants"] = "runtime.Union", e.variants(m)
 	default:
@@ -78,12 +79,10 @@ func (e *emitter) flatSchema(m *contract.Model) *openapi3.Schema {
 	return schema
 }
 
-func (e *emitter) flatProperties(m *contract.Model) openapi3.Schemas {
-	properties := make(openapi3.Schemas, len(m.Fields)+1)
+func (e *emitter) fields(m *contract.Model) string {
+	var source strings.Builder
 	add := func(name, goType, tag, doc string) {
-		properties[placeholder(len(properties))] = &openapi3.SchemaRef{Value: &openapi3.Schema{Extensions: map[string]any{
-			"x-go-name": name, "x-go-type": goType, "x-tag": quote("json:" + strconv.Quote(tag)), "x-doc": doc,
-		}}}
+		fmt.Fprintf(&source, "%s%s %s %s\n", doc, name, goType, quote("json:"+strconv.Quote(tag)))
 	}
 	for _, field := range m.Fields {
 		tag := field.JSON
@@ -95,7 +94,7 @@ func (e *emitter) flatProperties(m *contract.Model) openapi3.Schemas {
 		add(field.Name, e.goType(field.Type), tag, comment(field.Doc, deprecation(field.Deprecated)))
 	}
 	add("Extra", "map[string]"+e.goType(m.Extra), ",embed", "\n")
-	return properties
+	return source.String()
 }
 
 type variantSource struct{ Accessor, Constructor, Type, Descriptor string }
