@@ -8,7 +8,7 @@ import "github.com/tenaz-go/tenaz/generator/problem"
 const (
 	freeGrowth    = 4_000_000
 	growthPerItem = 8  // more for each item that the document writes out
-	variantWeight = 10 // a variant is about this many fields' worth of Go
+	variantWeight = 40 // a variant takes about this many times as long to write
 )
 
 type growth struct {

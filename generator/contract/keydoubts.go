@@ -144,6 +144,15 @@ func (b *builder) writesBack(op *operation, site *keySite) bool {
 
 var tokenName = regexp.MustCompile(`(token|nonce|(request|deduplication|dedup|unique)(id|key))$`)
 
+func (b *builder) namedLikeTokens(s *shape) []string {
+	names, known := b.tokenNames[s]
+	if !known {
+		names = slices.DeleteFunc(sortedKeys(s.props), func(name string) bool { return !tokenName.MatchString(squash(name)) })
+		b.tokenNames[s] = names
+	}
+	return names
+}
+
 // keyByAnotherName returns a value that is not named as a key, but may be one.
 func (b *builder) keyByAnotherName(op *operation) *keySite {
 	var sites []*keySite
@@ -153,10 +162,8 @@ func (b *builder) keyByAnotherName(op *operation) *keySite {
 		}
 	}
 	for _, body := range op.requests {
-		for _, name := range sortedKeys(b.form(body).shape.props) {
-			if tokenName.MatchString(squash(name)) {
-				sites = append(sites, b.bodySite(op, below("", name), true))
-			}
+		for _, name := range b.namedLikeTokens(b.form(body).shape) {
+			sites = append(sites, b.bodySite(op, below("", name), true))
 		}
 	}
 	for _, site := range sites {

@@ -31,6 +31,7 @@ type schemas struct {
 	enums       map[enumID]*enumIndex
 	enumNames   map[*shape][]string
 	mappings    map[*openapi3.Discriminator]map[string][]string // the values for each component
+	tokenNames  map[*shape][]string
 	growth      growth
 	// parameterNames maps the pointer of a parameter to one that holds its name.
 	parameterNames map[string]string
@@ -95,6 +96,7 @@ func (b *builder) declareComponents() {
 		errorParts:  map[errorSource]*errorBody{},
 		members:     map[modelAtDepth][]slot{},
 		enumValues:  map[nodeAtPointer][]string{},
+		tokenNames:  map[*shape][]string{},
 		enums:       map[enumID]*enumIndex{},
 		enumNames:   map[*shape][]string{},
 		mappings:    map[*openapi3.Discriminator]map[string][]string{},

@@ -41,6 +41,9 @@ func (b *builder) union(n *node, base *shape, c *choice) form {
 			return form{node: n, shape: &shape{}, unusable: "its properties would have to be added to too many nested alternatives"}
 		}
 		f := b.form(whole)
+		if !b.grow(n, 0) {
+			return result
+		}
 		// An alternative that admits any value admits null.
 		result.nullable = result.nullable || f.nullable || f.variants == nil && f.shape.saysNothing()
 		found := f.variants

@@ -16,7 +16,7 @@ var jsonKinds = map[jsonTypes]string{
 func (b *builder) fillUnion(m *Model, f *form) {
 	size := 0
 	for _, v := range f.variants {
-		size += len(v.form.shape.required) / variantWeight
+		size += len(v.form.shape.required)
 		for _, tag := range v.tags {
 			size += len(tag.Values)
 		}
