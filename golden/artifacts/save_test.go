@@ -110,12 +110,19 @@ func TestPartialDownloadOfVersionOneIsContinued(t *testing.T) {
 	r := newRig(t, server.Config{})
 	want := []byte("This much was stored by version 1, and this is the rest.")
 	r.store.Put("b1", server.Bytes(want))
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS("testdata/partial-v1")))
-	must(t, r.save(dir))
-	r.wantRanges("34-55")
-	wantFile(t, filepath.Join(dir, target), want)
-	wantFolder(t, dir, target)
+	// The files of the long name are the same, and too long to be committed.
+	for name, stem := range map[string]string{target: target, strings.Repeat("n", 244): strings.Repeat("n", 200) + "-365650c55a8e2fa4f2cfe39cc3ff245a"} {
+		dir := t.TempDir()
+		must(t, os.CopyFS(dir, os.DirFS("testdata/partial-v1")))
+		for _, file := range []string{partialData, partialNote} {
+			must(t, os.Rename(filepath.Join(dir, file), filepath.Join(dir, stem+filepath.Ext(file))))
+		}
+		r.inject(nil)
+		must(t, r.ReadBlobVerified("b1", nil).SaveTo(t.Context(), filepath.Join(dir, name)))
+		r.wantRanges("34-55")
+		wantFile(t, filepath.Join(dir, name), want)
+		wantFolder(t, dir, name)
+	}
 }
 
 func TestSaveToThatDiedAfterItsRenameFetchesNothingAgain(t *testing.T) {
