@@ -19,6 +19,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/golden/artifacts"
 	server "github.com/tenaz-go/tenaz/golden/artifactsserver"
+	"github.com/tenaz-go/tenaz/runtime"
 )
 
 const saverVariable = "TENAZ_TEST_SAVER"
@@ -128,4 +129,26 @@ func saveUntilKilled(t *testing.T, store http.Handler, dir string, want []byte, 
 	_, noTarget := os.Stat(filepath.Join(dir, target))
 	_, noState := os.Stat(filepath.Join(dir, partialNote))
 	return noTarget == nil && errors.Is(noState, os.ErrNotExist)
+}
+
+func TestSaveToWhoseFilesAreDeletedLeavesAnotherProcessAlone(t *testing.T) {
+	r := newRig(t, server.Config{})
+	want, dir := r.blob(1, 3*block), t.TempDir()
+	other, begun, firstEnded := saver(t, r.url, dir, 0), make(chan struct{}), make(chan struct{})
+	err := r.saveAnd(dir, 3*block, func() {
+		must(t, os.Remove(filepath.Join(dir, partialData)))
+		must(t, os.Remove(filepath.Join(dir, partialNote)))
+		r.fail(read, after(func() {
+			close(begun)
+			<-firstEnded
+		}), 3)
+		must(t, other.Start())
+		<-begun
+	})
+	wantFolder(t, dir, partialData, partialNote)
+	close(firstEnded)
+	must(t, other.Wait())
+	wantKind(t, err, runtime.KindStorage)
+	wantFile(t, filepath.Join(dir, target), want)
+	wantFolder(t, dir, target)
 }

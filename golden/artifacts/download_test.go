@@ -475,7 +475,11 @@ func TestCancellingOrClosingEndsAReadThatWaits(t *testing.T) {
 		if wantKind(t, err, runtime.KindTransport); !errors.Is(err, context.Canceled) {
 			t.Error(err)
 		}
-		must(t, stream.Close())
+		if err := stream.Close(); byClosing {
+			must(t, err)
+		} else {
+			wantKind(t, err, runtime.KindTransport)
+		}
 	}
 }
 

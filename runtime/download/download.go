@@ -12,6 +12,8 @@ package download
 import (
 	"context"
 	"io"
+	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -50,7 +52,8 @@ type Download struct {
 func New(call runtime.Call, binding *Binding) *Download { return &Download{call, binding} }
 
 // Open returns the object's bytes, which are verified only once Read returns
-// [io.EOF]. The caller must close the stream; ctx governs it until then.
+// [io.EOF]. The caller must close the stream; ctx governs it until then. After a
+// failure, Close returns it too.
 func (d *Download) Open(ctx context.Context, opts ...runtime.CallOption) (io.ReadCloser, error) {
 	return d.Resume(ctx, nil, opts...)
 }
@@ -71,7 +74,7 @@ func (d *Download) Resume(ctx context.Context, prefix *io.SectionReader, opts ..
 	if err != nil {
 		return nil, session.End(err)
 	}
-	return &reader{blocks: blocks}, nil
+	return newReader(blocks), nil
 }
 
 // describe finds out what the download must amount to.
@@ -97,6 +100,13 @@ func (d *Download) describe(ctx context.Context, session *runtime.Session) (*obj
 	if err != nil {
 		return nil, err
 	}
+	if answer.Status == http.StatusAccepted || answer.Status >= http.StatusMultipleChoices {
+		// Its length and digest would be those of its own, often empty, body.
+		failure := transfer.Errorf(runtime.KindProtocol, "a response of this status does not describe the object")
+		failure.Status, failure.Attempts = answer.Status, answer.Attempts
+		return nil, failure
+	}
+	keepFromRedirects(&answer, binding.Size, binding.SHA256, binding.ETagValue)
 	size, err := transfer.Count(&answer, binding.Size, 0, "size")
 	if err != nil {
 		return nil, err
@@ -111,6 +121,23 @@ func (d *Download) describe(ctx context.Context, session *runtime.Session) (*obj
 		return nil, transfer.Unusable(&answer, binding.ETagValue, "strong ETag")
 	}
 	return newObject(session, binding, size, digest, etag), nil
+}
+
+// ofOwnBody are the headers in which a redirect describes itself, not its target.
+var ofOwnBody = []string{"Content-Length", "Content-Range", "Content-Digest", "Content-Md5", "Repr-Digest", "Digest", "Etag", "Last-Modified"}
+
+// keepFromRedirects gives an answer the headers that the API sent with a
+// redirect. The earliest counts, as the API knows the object and a CDN may not.
+func keepFromRedirects(answer *runtime.Answer, places ...runtime.Place) {
+	for _, at := range places {
+		name := http.CanonicalHeaderKey(at.Name)
+		if at.In != runtime.InHeader || slices.Contains(ofOwnBody, name) {
+			continue
+		}
+		if i := slices.IndexFunc(answer.Redirects, func(h http.Header) bool { return h.Get(name) != "" }); i >= 0 {
+			answer.Header[name] = answer.Redirects[i][name]
+		}
+	}
 }
 
 // etag returns the tag to expect, or "" where that needs a value that is missing.

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -20,6 +21,7 @@ import (
 const (
 	dataSuffix   = ".tenaz-part"
 	stateSuffix  = ".tenaz-state"
+	doneSuffix   = ".tenaz-done"
 	stateVersion = 1
 	longestName  = 255
 )
@@ -36,17 +38,20 @@ type state struct {
 func stateOf(o *object) state { return state{stateVersion, o.size, o.digest.String()} }
 
 // partial is the pair of files beside a target. The state file is their lock.
+// Anyone may delete either, so the data is locked too, and no name is trusted
+// to stand for the file that was opened under it.
 type partial struct {
-	target, dataPath string
-	replaced         fs.FileInfo // nil where there is no target yet
-	lock             *os.File
-	stored           state
-	data             *os.File // nil before continueWith
+	target, dataPath, donePath string
+
+	replaced fs.FileInfo // nil where there is no target yet
+	lock     *os.File
+	stored   state
+	data     *os.File // nil before continueWith
 }
 
 func lockPartial(ctx context.Context, target string) (*partial, error) {
 	stem := stemOf(target)
-	p := &partial{target: target, dataPath: stem + dataSuffix}
+	p := &partial{target: target, dataPath: stem + dataSuffix, donePath: stem + doneSuffix}
 	info, err := os.Stat(target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -64,6 +69,8 @@ func lockPartial(ctx context.Context, target string) (*partial, error) {
 	if text, err := io.ReadAll(io.LimitReader(p.lock, 4<<10)); err != nil || codec.Unmarshal(text, &p.stored) != nil {
 		p.stored = state{}
 	}
+	// A call that was killed in the midst of publish has left its data here.
+	_ = os.Rename(p.donePath, p.dataPath)
 	return p, nil
 }
 
@@ -120,34 +127,58 @@ func (p *partial) continueWith(ctx context.Context, o *object) (kept int64, err 
 	return 0, err
 }
 
-// publish puts the verified data in the target's place.
-func (p *partial) publish() error {
+// publish puts the data in the target's place, if it is what was verified.
+func (p *partial) publish(ctx context.Context, verified *tally) error {
 	if p.replaced != nil {
 		// Some file systems have no permissions to set. Until the rename the file
 		// stays writable, for the call that goes on if this one is killed.
 		_ = p.data.Chmod(p.replaced.Mode().Perm() | ownerAccess)
 	}
-	if err := errors.Join(p.data.Sync(), p.data.Close()); err != nil {
+	synced := make(chan error)
+	go func() { synced <- p.data.Sync() }()
+	if err := cmp.Or(verified.check(ctx), <-synced); err != nil {
 		return err
 	}
-	if err := os.Rename(p.dataPath, p.target); err != nil {
+	if err := p.moveData(); err != nil {
 		return err
 	}
 	if p.replaced != nil && p.replaced.Mode()&ownerAccess != ownerAccess {
-		_ = os.Chmod(p.target, p.replaced.Mode().Perm())
+		_ = p.data.Chmod(p.replaced.Mode().Perm())
 	}
 	syncFolderOf(p.target)
 	return nil
 }
 
+// moveData renames in two steps. A rename takes whichever file has the name at
+// that instant, so the first goes to a name under which no file is ever made,
+// and there it can be seen which one was taken.
+func (p *partial) moveData() error {
+	if err := filelock.StillAt(p.data, p.dataPath); err != nil {
+		return err
+	}
+	if err := os.Rename(p.dataPath, p.donePath); err != nil {
+		return err
+	}
+	err := filelock.StillAt(p.data, p.donePath)
+	if err == nil {
+		err = os.Rename(p.donePath, p.target)
+	}
+	if err != nil {
+		_ = os.Rename(p.donePath, p.dataPath)
+	}
+	return err
+}
+
 // release unlocks the files, and removes them unless there are bytes to resume.
 func (p *partial) release() {
 	if p.data != nil {
+		if info, err := p.data.Stat(); err == nil && info.Size() == 0 {
+			filelock.Remove(p.data)
+		}
 		p.data.Close()
 	}
-	if info, err := os.Lstat(p.dataPath); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		os.Remove(p.dataPath)
-		os.Remove(p.lock.Name())
+	if _, err := os.Lstat(p.dataPath); errors.Is(err, fs.ErrNotExist) {
+		filelock.Remove(p.lock)
 	}
 	p.lock.Close()
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
@@ -15,6 +17,23 @@ type reader struct {
 	block  []byte
 	used   int
 	err    error
+
+	// complete says that no byte is left to deliver, and verdict, which is set
+	// before it, how the stream ends then.
+	complete atomic.Bool
+	verdict  error
+
+	ending  sync.Once
+	failure error // for Close
+}
+
+func newReader(blocks *blocks) *reader {
+	r := &reader{blocks: blocks}
+	if blocks.done >= blocks.size {
+		r.verdict = blocks.verify()
+		r.complete.Store(true)
+	}
+	return r
 }
 
 func (r *reader) Read(p []byte) (int, error) {
@@ -65,22 +84,37 @@ func (r *reader) rest() ([]byte, error) {
 	r.blocks.stop()
 	if errors.Is(r.err, errVerified) {
 		r.err = io.EOF
-		_ = r.blocks.session.End(nil)
+		_ = r.end(nil)
 	} else {
-		r.err = r.blocks.session.End(r.err)
+		r.err = r.end(r.err)
 	}
 	return nil, r.err
+}
+
+// end keeps the first end of the stream for Close.
+func (r *reader) end(err error) error {
+	err = r.blocks.session.End(err)
+	r.ending.Do(func() { r.failure = err })
+	return err
 }
 
 func (r *reader) consume(n int) {
 	if r.used += n; n > 0 && r.used == len(r.block) {
 		r.blocks.advance(len(r.block))
+		r.complete.Store(r.blocks.done == r.blocks.size)
 	}
 }
 
+// Close returns the stream's failure. To leave a stream unfinished is none, and
+// neither is what that does to a Read under way.
 func (r *reader) Close() error {
+	// A caller who counts bytes never makes the Read that would tell the end.
+	if r.complete.Load() {
+		_ = r.end(r.verdict)
+	}
+	r.ending.Do(func() {})
 	r.blocks.stop()
 	// An observer hears of this only if the stream had not ended.
 	_ = r.blocks.session.End(transfer.Errorf(runtime.KindTransport, "the download was left unfinished: %w", fs.ErrClosed))
-	return nil
+	return r.failure
 }

@@ -17,7 +17,8 @@ import (
 //
 // Until then the bytes are in a file beside path. After a failure or a crash,
 // a later SaveTo goes on from there if the object is the same, and otherwise
-// starts over. Calls on one path, in any process, take turns.
+// starts over. Calls on one path, in any process, take turns. If that file is
+// deleted or changed under a call, the call fails with KindStorage.
 func (d *Download) SaveTo(ctx context.Context, path string, opts ...runtime.CallOption) error {
 	ctx, session, err := runtime.Begin(ctx, d.call, opts)
 	if err != nil {
@@ -56,9 +57,10 @@ func (d *Download) save(ctx context.Context, session *runtime.Session, path stri
 		return err
 	}
 	for {
-		err := object.appendTo(ctx, partial.data, kept)
+		data := &tally{file: partial.data, sum: newSum()}
+		err := object.appendTo(ctx, data, kept)
 		if err == nil {
-			return partial.publish()
+			return partial.publish(ctx, data)
 		}
 		if failure, ok := errors.AsType[*runtime.Error](err); !ok || failure.Kind != runtime.KindIntegrity {
 			return err
@@ -72,7 +74,7 @@ func (d *Download) save(ctx context.Context, session *runtime.Session, path stri
 }
 
 // appendTo completes a file that holds the object's first kept bytes.
-func (o *object) appendTo(ctx context.Context, file *os.File, kept int64) error {
+func (o *object) appendTo(ctx context.Context, file *tally, kept int64) error {
 	blocks, err := o.blocksAfter(ctx, io.NewSectionReader(file, 0, kept))
 	if err != nil {
 		return err
@@ -86,7 +88,7 @@ func (o *object) appendTo(ctx context.Context, file *os.File, kept int64) error 
 		if err != nil {
 			return err
 		}
-		if _, err := file.WriteAt(block, blocks.done); err != nil {
+		if err := file.append(block); err != nil {
 			return err
 		}
 		blocks.advance(len(block))

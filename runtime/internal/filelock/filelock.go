@@ -6,6 +6,7 @@ package filelock
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"time"
@@ -42,23 +43,37 @@ func tryOpen(path string, perm fs.FileMode) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := stillNamed(file, path); err != nil {
-		file.Close()
-		return nil, err
+	// The last holder may have moved it between our opening and our locking it.
+	if err = StillAt(file, path); err == nil {
+		return file, nil
 	}
-	return file, nil
+	file.Close()
+	if errors.Is(err, ErrDisplaced) {
+		return nil, errHeld
+	}
+	return nil, err
 }
 
-// stillNamed guards against a holder who moved the file away between our
-// opening it and our locking it.
-func stillNamed(file *os.File, path string) error {
+// ErrDisplaced matches the error for a file that has lost its name. A lock keeps
+// no one from deleting the file, and another may then be made in its place.
+var ErrDisplaced = errors.New("the file was removed or replaced while it was in use")
+
+// StillAt returns nil only if path names file.
+func StillAt(file *os.File, path string) error {
 	held, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	named, err := os.Stat(path)
+	named, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(held, named) {
-		return errHeld
+		return fmt.Errorf("%s: %w", path, ErrDisplaced)
 	}
 	return err
+}
+
+// Remove deletes a file that is held, but never one that has taken its place.
+func Remove(file *os.File) {
+	if StillAt(file, file.Name()) == nil {
+		_ = os.Remove(file.Name())
+	}
 }
