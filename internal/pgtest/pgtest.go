@@ -77,26 +77,35 @@ func Stop() {
 	os.RemoveAll(server.dir)
 }
 
-func serverURL() string {
-	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", server.port)
+func serverURL() string { return urlAt(server.port) }
+
+func urlAt(port int) string {
+	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", port)
 }
 
-func create(t testing.TB) {
+func find(t testing.TB, program string) string {
 	t.Helper()
-	initdb, err := exec.LookPath("initdb")
+	path, err := exec.LookPath(program)
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 	must(t, err)
-	initdb, err = filepath.EvalSymlinks(initdb)
-	must(t, err)
-	server.programs = filepath.Dir(initdb)
+	return path
+}
 
+func freePort(t testing.TB) int {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	server.port = listener.Addr().(*net.TCPAddr).Port
-	must(t, listener.Close())
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
 
+func create(t testing.TB) {
+	t.Helper()
+	initdb, err := filepath.EvalSymlinks(find(t, "initdb"))
+	must(t, err)
+	server.programs, server.port = filepath.Dir(initdb), freePort(t)
 	server.dir, err = os.MkdirTemp("", "pgtest")
 	must(t, err)
 	if output, err := command(t, "initdb", "-A", "trust", "-U", "postgres", "--no-sync").CombinedOutput(); err != nil {
@@ -110,10 +119,15 @@ func start(t testing.TB) {
 	process := command(t, "postgres", "-h", "127.0.0.1", "-p", strconv.Itoa(server.port), "-k", "", "-F")
 	must(t, process.Start())
 	server.process = process
-	db := Open(t, serverURL())
+	await(t, serverURL())
+}
+
+func await(t testing.TB, url string) {
+	t.Helper()
+	db := Open(t, url)
 	for begin := time.Now(); db.Ping() != nil; time.Sleep(20 * time.Millisecond) {
 		if time.Since(begin) > 2*time.Minute {
-			t.Fatalf("PostgreSQL did not start: %v", db.Ping())
+			t.Fatalf("%s did not start: %v", url, db.Ping())
 		}
 	}
 }

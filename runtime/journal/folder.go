@@ -9,6 +9,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -20,7 +21,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -41,13 +41,18 @@ const abandonedAfter = time.Hour
 type folder struct {
 	path    string
 	info    fs.FileInfo
-	renames renames
+	handle  *handle
+	witness witness
 }
 
 // Open returns the journal in the folder dir, which is created if it is absent.
 // Any number of processes on one machine may have it open, any number of times,
 // and there is nothing to close. Its files have mode 0600, and dir is made 0700,
 // so a folder that must stay open to others, such as /tmp, is refused.
+//
+// Give an absolute path: a relative one names another, empty journal when the
+// program is run from another working folder. If the folder is later moved,
+// removed, replaced or emptied, the journal fails and calls no entry absent.
 func Open(dir string) (runtime.Journal, error) {
 	if err := makeFolder(dir); err != nil {
 		return nil, fmt.Errorf("journal: %w", err)
@@ -63,7 +68,8 @@ func Open(dir string) (runtime.Journal, error) {
 }
 
 // OpenExisting is like [Open], but fails where dir is absent and changes
-// nothing by itself. It suits tools that look at another program's journal.
+// nothing by itself. It suits tools that look at another program's journal, and
+// programs that must not start with an empty one when theirs is missing.
 func OpenExisting(dir string) (runtime.Journal, error) {
 	f, err := openFolder(dir)
 	if err != nil {
@@ -85,7 +91,40 @@ func openFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("journal: %w", err)
 	}
-	return &folder{path: path, info: info}, nil
+	f := &folder{path: path}
+	if f.handle, f.info, err = openHandle(path); err != nil {
+		return nil, fmt.Errorf("journal: %w", err)
+	}
+	for name := range f.names() {
+		if id, ok := strings.CutSuffix(name, entrySuffix); ok && checkID(id) == nil {
+			f.witness.found(id)
+			break
+		}
+	}
+	return f, nil
+}
+
+// inPlace fails unless the path still leads to the folder that was opened. To go
+// on with a moved folder would split the journal, as later runs open the path.
+func (f *folder) inPlace() error {
+	info, err := os.Stat(f.path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(info, f.info) {
+		return fmt.Errorf("the folder %s has been moved, removed or replaced since it was opened", f.path)
+	}
+	return err
+}
+
+// intact fails unless what the folder lacks can be taken never to have been there.
+func (f *folder) intact() error {
+	id := f.witness.id()
+	if err := f.inPlace(); err != nil || id == "" {
+		return err
+	}
+	err := f.handle.find(id + entrySuffix)
+	if errors.Is(err, fs.ErrNotExist) {
+		return lost(id)
+	}
+	return err
 }
 
 // makeFolder is os.MkdirAll that also syncs, since an entry is no more durable
@@ -123,13 +162,14 @@ func (f *folder) Load(ctx context.Context, id string) (runtime.Record, error) {
 	if err := errors.Join(ctx.Err(), checkID(id)); err != nil {
 		return record, err
 	}
-	data, err := readFile(filepath.Join(f.path, id+entrySuffix))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return record, nil
+	data, err := f.handle.read(id + entrySuffix)
+	if errors.Is(err, fs.ErrNotExist) {
+		return record, f.intact()
 	}
-	if err != nil {
+	if err := cmp.Or(f.inPlace(), err); err != nil {
 		return record, err
 	}
+	f.witness.found(id)
 	record.Version, record.Data = versionOf(data), data
 	return record, nil
 }
@@ -144,11 +184,14 @@ func (f *folder) Swap(ctx context.Context, id, version string, data []byte) (str
 	}
 	defer draft.Close()
 	if err := f.replace(ctx, draft, id, version, data); err != nil {
-		_ = os.Remove(draft.Name())
+		filelock.Remove(draft)
 		return "", err
 	}
-	if err := f.renames.sync(draft, f.path); err != nil {
+	if err := f.handle.sync(draft); err != nil {
 		return "", err
+	}
+	if version == "" {
+		f.witness.made(id)
 	}
 	return versionOf(data), nil
 }
@@ -170,7 +213,10 @@ func (f *folder) replace(ctx context.Context, draft *os.File, id, version string
 	if err := draft.Sync(); err != nil {
 		return err
 	}
-	return rename(draft.Name(), filepath.Join(f.path, id+entrySuffix))
+	if err := filelock.StillAt(draft, draft.Name()); err != nil {
+		return err
+	}
+	return f.handle.rename(id+draftSuffix, id+entrySuffix)
 }
 
 // resetDraft drops what a killed writer left in a draft.
@@ -228,7 +274,7 @@ func (f *folder) ids(ctx context.Context, prefix string) ([]string, error) {
 			}
 		}
 	}
-	return ids, nil
+	return ids, f.intact()
 }
 
 func (f *folder) names() iter.Seq2[string, error] {
@@ -264,7 +310,7 @@ func removeAbandoned(ctx context.Context, path string) {
 	ctx, cancel := context.WithTimeout(ctx, time.Millisecond)
 	defer cancel()
 	if draft, err := filelock.Open(ctx, path, 0o600); err == nil {
-		_ = os.Remove(path)
+		filelock.Remove(draft)
 		draft.Close()
 	}
 }

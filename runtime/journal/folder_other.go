@@ -6,20 +6,43 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 )
 
-func readFile(path string) (data []byte, err error) {
+// handle reaches a folder's files by their paths. It keeps nothing open, since
+// Windows would then let no one delete the folder.
+type handle struct{ path string }
+
+func openHandle(path string) (*handle, fs.FileInfo, error) {
+	// os.Stat would look up the folder's identity only when it is compared.
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer dir.Close()
+	info, err := dir.Stat()
+	return &handle{path}, info, err
+}
+
+func (h *handle) read(name string) (data []byte, err error) {
 	err = whileShared(func() error {
-		data, err = os.ReadFile(path)
+		data, err = os.ReadFile(filepath.Join(h.path, name))
 		return err
 	})
 	return data, err
 }
 
-func rename(from, to string) error {
-	return whileShared(func() error { return os.Rename(from, to) })
+func (h *handle) rename(from, to string) error {
+	return whileShared(func() error { return os.Rename(filepath.Join(h.path, from), filepath.Join(h.path, to)) })
+}
+
+func (h *handle) find(name string) error {
+	return whileShared(func() error {
+		_, err := os.Lstat(filepath.Join(h.path, name))
+		return err
+	})
 }
 
 // whileShared repeats an operation for a while, because Windows refuses to
@@ -35,11 +58,9 @@ func whileShared(operation func() error) error {
 	}
 }
 
-type renames struct{}
-
 // sync makes the new name of a file durable. Windows cannot sync a folder
 // that os.Open has opened, but flushing a file flushes its metadata too.
-func (renames) sync(file *os.File, _ string) error { return file.Sync() }
+func (*handle) sync(file *os.File) error { return file.Sync() }
 
 func syncFolder(string) error { return nil }
 

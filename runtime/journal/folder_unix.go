@@ -10,35 +10,55 @@ import (
 	"syscall"
 )
 
-func readFile(path string) ([]byte, error) { return os.ReadFile(path) }
+// handle reaches the files of the folder that was opened, wherever it is now.
+// While it is open, no new folder can get that one's inode and pass for it. The
+// garbage collector closes it.
+type handle struct {
+	root *os.Root
 
-func rename(from, to string) error { return os.Rename(from, to) }
-
-// renames lets one sync of a folder serve every rename that came before it.
-type renames struct {
+	// One sync of the folder serves every rename that came before it.
 	made   atomic.Uint64
 	mu     sync.Mutex
 	synced uint64
 }
 
-// sync makes the new name of a file in dir durable.
-func (r *renames) sync(_ *os.File, dir string) error {
-	own := r.made.Add(1)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.synced >= own {
+func openHandle(path string) (*handle, fs.FileInfo, error) {
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := root.Stat(".")
+	return &handle{root: root}, info, err
+}
+
+func (h *handle) read(name string) ([]byte, error) { return h.root.ReadFile(name) }
+
+func (h *handle) rename(from, to string) error { return h.root.Rename(from, to) }
+
+func (h *handle) find(name string) error {
+	_, err := h.root.Lstat(name)
+	return err
+}
+
+// sync makes the new name of a file durable.
+func (h *handle) sync(*os.File) error {
+	own := h.made.Add(1)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.synced >= own {
 		return nil
 	}
-	covered := r.made.Load()
-	if err := syncFolder(dir); err != nil {
+	covered := h.made.Load()
+	if err := syncOpened(h.root.Open(".")); err != nil {
 		return err
 	}
-	r.synced = covered
+	h.synced = covered
 	return nil
 }
 
-func syncFolder(path string) error {
-	dir, err := os.Open(path)
+func syncFolder(path string) error { return syncOpened(os.Open(path)) }
+
+func syncOpened(dir *os.File, err error) error {
 	if err != nil {
 		return err
 	}

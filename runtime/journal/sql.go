@@ -4,14 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
-	"net"
-	"strings"
-	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
 )
@@ -27,15 +22,23 @@ const (
 			data    bytea NOT NULL);
 	END $$`
 
-	selectRecord = `SELECT version, data FROM tenaz_journal WHERE id = $1`
+	// A table that is dropped and made anew has another OID.
+	tableOID    = `'tenaz_journal'::regclass::oid::text`
+	selectTable = `SELECT ` + tableOID + `, (SELECT min(id) FROM tenaz_journal)`
+
+	// $2 is the witness, here and in insertRecord.
+	hasWitness   = `($2::text = '' OR EXISTS (SELECT FROM tenaz_journal WHERE id = $2))`
+	selectRecord = `SELECT coalesce(version, ''), data, ` + tableOID + `, version IS NOT NULL OR ` + hasWitness + `
+		FROM (SELECT) AS always LEFT JOIN tenaz_journal ON id = $1`
 	// A page leaves out large records, so that its size has a bound.
 	selectPage = `SELECT id, version, CASE WHEN octet_length(data) <= 65536 THEN data END
 		FROM tenaz_journal WHERE id > $1 AND id < $2 ORDER BY id LIMIT 256`
 
 	// Both writes also accept the version that they set, so that one whose
 	// acknowledgement was lost can be run again.
-	insertRecord = `INSERT INTO tenaz_journal AS j (id, version, data) VALUES ($1, $2, $3)
-		ON CONFLICT (id) DO UPDATE SET version = j.version WHERE j.version = $2` + durably
+	insertRecord = `INSERT INTO tenaz_journal AS j (id, version, data)
+		SELECT $1::text, $3::text, $4::bytea WHERE ` + tableOID + ` = $5 AND ` + hasWitness + `
+		ON CONFLICT (id) DO UPDATE SET version = j.version WHERE j.version = $3` + durably
 	updateRecord = `UPDATE tenaz_journal SET version = $2, data = $3
 		WHERE id = $1 AND version IN ($2, $4)` + durably
 	// A server may be set to acknowledge commits before they are on disk.
@@ -43,82 +46,93 @@ const (
 		WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
 )
 
-// outage is how long a statement is repeated while the server is away: enough
-// for a restart.
-const outage = 10 * time.Second
+var errOtherTable = errors.New("the table tenaz_journal has been replaced since it was opened")
 
-type table struct{ db *sql.DB }
+type table struct {
+	db      *database
+	oid     string
+	witness witness
+}
 
 // SQL returns the journal in the PostgreSQL table tenaz_journal, which is
 // created in the connection's default schema if it is absent. The caller
 // imports a driver, such as github.com/jackc/pgx/v5/stdlib, and closes db.
 //
-// While the server cannot be reached, each step is repeated for ten seconds.
+// While the server cannot be reached, each step is repeated for ten seconds. If
+// the table is dropped, replaced or emptied, the journal fails and calls no entry
+// absent. A pooler such as PgBouncer may stand in between, in transaction mode.
 func SQL(ctx context.Context, db *sql.DB) (runtime.Journal, error) {
 	if db == nil {
 		return nil, errors.New("journal: the database is nil")
 	}
-	err := throughOutage(ctx, func() error {
-		// Asking first lets a role without CREATE use a table made for it.
-		var exists bool
-		if err := db.QueryRowContext(ctx, tableExists).Scan(&exists); err != nil || exists {
-			return err
-		}
-		_, err := db.ExecContext(ctx, createTable)
-		return err
-	})
+	t := &table{db: &database{DB: db}}
+	var first sql.NullString
+	// Asking first lets a role without CREATE use a table made for it.
+	var exists bool
+	err := t.db.row(ctx, tableExists, nil, &exists)
+	if err == nil && !exists {
+		_, err = t.db.exec(ctx, createTable)
+	}
+	if err == nil {
+		err = t.db.row(ctx, selectTable, nil, &t.oid, &first)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("journal: create the table tenaz_journal: %w", err)
+		return nil, fmt.Errorf("journal: open the table tenaz_journal: %w", err)
 	}
-	return table{db}, nil
+	if first.Valid {
+		t.witness.found(first.String)
+	}
+	return t, nil
 }
 
-func (t table) Load(ctx context.Context, id string) (runtime.Record, error) {
-	record := runtime.Record{ID: id}
-	err := throughOutage(ctx, func() error {
-		return t.db.QueryRowContext(ctx, selectRecord, id).Scan(&record.Version, &record.Data)
-	})
-	if errors.Is(err, sql.ErrNoRows) {
-		err = nil
+func (t *table) Load(ctx context.Context, id string) (runtime.Record, error) {
+	record, witness := runtime.Record{ID: id}, t.witness.id()
+	var oid string
+	var intact bool
+	err := t.db.row(ctx, selectRecord, []any{id, witness}, &record.Version, &record.Data, &oid, &intact)
+	switch {
+	case err != nil:
+		return runtime.Record{ID: id}, err
+	case oid != t.oid:
+		return runtime.Record{ID: id}, errOtherTable
+	case !intact:
+		return record, lost(witness)
+	case record.Version != "":
+		t.witness.found(id)
 	}
-	return record, err
+	return record, nil
 }
 
-func (t table) Swap(ctx context.Context, id, version string, data []byte) (string, error) {
+func (t *table) Swap(ctx context.Context, id, version string, data []byte) (string, error) {
 	if data == nil {
 		data = []byte{} // nil would be NULL
 	}
 	next := rand.Text()
-	statement, args := insertRecord, []any{id, next, data}
+	statement, args := insertRecord, []any{id, t.witness.id(), next, data, t.oid}
 	if version != "" {
-		statement, args = updateRecord, append(args, version)
+		statement, args = updateRecord, []any{id, next, data, version}
 	}
-	var changed int64
-	err := throughOutage(ctx, func() error {
-		result, err := t.db.ExecContext(ctx, statement, args...)
-		if err == nil {
-			changed, err = result.RowsAffected()
-		}
-		return err
-	})
+	changed, err := t.db.exec(ctx, statement, args...)
 	switch {
 	case err != nil:
 		return "", err
 	case changed == 0:
 		return "", runtime.ErrStale
+	case version == "":
+		t.witness.made(id)
 	}
 	return next, nil
 }
 
 // Scan reads by pages, and holds no connection while the loop's body runs.
-func (t table) Scan(ctx context.Context, prefix string) iter.Seq2[runtime.Record, error] {
+func (t *table) Scan(ctx context.Context, prefix string) iter.Seq2[runtime.Record, error] {
 	return func(yield func(runtime.Record, error) bool) {
 		for after := justBefore(prefix); ; {
-			var page []runtime.Record
-			err := throughOutage(ctx, func() (err error) {
-				page, err = t.page(ctx, after, prefix+"~")
-				return err
-			})
+			page, err := t.page(ctx, after, prefix+"~")
+			if err == nil && len(page) == 0 {
+				// The scan has missed nothing only if an entry can be called absent.
+				_, err = t.Load(ctx, "")
+			}
 			if err != nil {
 				yield(runtime.Record{}, err)
 			}
@@ -147,49 +161,21 @@ func justBefore(prefix string) string {
 	return prefix[:last] + string(rune(prefix[last]-1)) + "~"
 }
 
-func (t table) page(ctx context.Context, after, before string) ([]runtime.Record, error) {
-	rows, err := t.db.QueryContext(ctx, selectPage, after, before)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var page []runtime.Record
-	for rows.Next() {
-		var record runtime.Record
-		if err := rows.Scan(&record.ID, &record.Version, &record.Data); err != nil {
-			return nil, err
-		}
-		page = append(page, record)
-	}
-	return page, rows.Err()
-}
-
-func throughOutage(ctx context.Context, statement func() error) error {
-	start := time.Now()
-	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
-		err := statement()
-		if err == nil || !passing(err) || time.Since(start) > outage {
+func (t *table) page(ctx context.Context, after, before string) (page []runtime.Record, err error) {
+	err = t.db.run(ctx, []any{after, before}, func(args []any) error {
+		rows, err := t.db.QueryContext(ctx, selectPage, args...)
+		if err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return errors.Join(ctx.Err(), err)
-		case <-time.After(pause):
+		defer rows.Close()
+		for page = nil; rows.Next(); {
+			var record runtime.Record
+			if err := rows.Scan(&record.ID, &record.Version, &record.Data); err != nil {
+				return err
+			}
+			page = append(page, record)
 		}
-	}
-}
-
-// passing reports whether a failure may be gone at the next try.
-func passing(err error) bool {
-	var answer interface{ SQLState() string }
-	if errors.As(err, &answer) {
-		// A lost connection, a conflict under a stricter isolation level, a
-		// server that is stopping or starting, or too many connections.
-		state := answer.SQLState()
-		return strings.HasPrefix(state, "08") || strings.HasPrefix(state, "40") ||
-			strings.HasPrefix(state, "57P0") || state == "53300"
-	}
-	var network net.Error
-	return errors.As(err, &network) || errors.Is(err, driver.ErrBadConn) ||
-		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		return rows.Err()
+	})
+	return page, err
 }
