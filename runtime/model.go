@@ -1,11 +1,6 @@
 package runtime
 
 import (
-	"reflect"
-	"slices"
-	"sync"
-
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
@@ -13,6 +8,11 @@ import (
 
 // RawJSON is a free-form value, kept as its JSON text.
 type RawJSON = jsontext.Value
+
+// Lacking names, with commas between them, the required properties that a model
+// was read without, or with null for. Each is left out of the model's JSON while
+// its field is zero. Clear it to send those zero values.
+type Lacking = codec.Lacking
 
 // Convert carries a value into another type by way of JSON, as when a model
 // that was read is to be written through a different one. Members that T does
@@ -47,44 +47,19 @@ type (
 // and the other three a pointer. For generated code.
 //
 //go:noinline
-func MarshalModel(model any) ([]byte, error) {
-	pointer := reflect.New(reflect.TypeOf(model))
-	pointer.Elem().Set(reflect.ValueOf(model))
-	return codec.Marshal(withoutMethods(pointer.Interface()))
-}
+func MarshalModel(model any) ([]byte, error) { return codec.Marshal(model) }
 
 // UnmarshalModel is the UnmarshalJSON method of a model. For generated code.
 //
 //go:noinline
-func UnmarshalModel(data []byte, model any) error {
-	return codec.Unmarshal(data, withoutMethods(model))
-}
+func UnmarshalModel(data []byte, model any) error { return codec.Unmarshal(data, model) }
 
 // EncodeModel is the MarshalJSONTo method of a model. For generated code.
 //
 //go:noinline
-func EncodeModel(encoder *Encoder, model any) error {
-	return json.MarshalEncode(encoder, withoutMethods(model))
-}
+func EncodeModel(encoder *Encoder, model any) error { return codec.EncodeModel(encoder, model) }
 
 // DecodeModel is the UnmarshalJSONFrom method of a model. For generated code.
 //
 //go:noinline
-func DecodeModel(decoder *Decoder, model any) error {
-	return json.UnmarshalDecode(decoder, withoutMethods(model))
-}
-
-// plainTypes maps a pointer to a model to a struct type with the same fields.
-var plainTypes sync.Map
-
-// withoutMethods views a pointer to a model as a pointer to a bare struct, so
-// that json/v2 works on its fields and does not call back.
-func withoutMethods(model any) any {
-	pointer := reflect.ValueOf(model)
-	plain, ok := plainTypes.Load(pointer.Type())
-	if !ok {
-		plain = reflect.StructOf(slices.Collect(pointer.Type().Elem().Fields()))
-		plainTypes.Store(pointer.Type(), plain)
-	}
-	return reflect.NewAt(plain.(reflect.Type), pointer.UnsafePointer()).Interface()
-}
+func DecodeModel(decoder *Decoder, model any) error { return codec.DecodeModel(decoder, model) }

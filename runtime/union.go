@@ -20,6 +20,7 @@ type Union struct {
 	raw     RawJSON // what was read, or else
 	value   any     // what a constructor was given
 	variant *Variant
+	tall    *codec.Outline // of raw, where an accessor of an outer union has made one
 }
 
 // UnionOf is the constructor of a union. For generated code.
@@ -34,18 +35,29 @@ func UnionAs(u Union, variants []Variant, index int, into any) error {
 		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(u.value))
 		return nil
 	}
-	data, err := u.MarshalJSON()
+	outline, err := u.outline()
 	if err != nil {
 		return valueError(err)
 	}
 	fits := u.variant == wanted
 	if u.variant == nil || u.variant.Common || wanted.Common {
-		fits = wanted.isBestFor(data, variants)
+		fits = wanted.isBestFor(outline.Top(), variants)
 	}
 	if !fits {
 		return ErrOtherVariant
 	}
-	return valueError(codec.Unmarshal(data, into))
+	return valueError(decodeOutline(outline, into))
+}
+
+func (u Union) outline() (*codec.Outline, error) {
+	if u.tall != nil {
+		return u.tall, nil
+	}
+	data, err := u.MarshalJSON()
+	if err != nil && u.raw != nil {
+		data, err = u.raw, nil // reading allows what writing does not, such as a name twice
+	}
+	return codec.OutlineOf(data), err
 }
 
 // String returns the union's JSON.
@@ -69,16 +81,45 @@ func (u *Union) MarshalJSONTo(encoder *jsontext.Encoder) error {
 	case u.variant == nil || len(u.variant.Tags) == 0:
 		return json.MarshalEncode(encoder, u.value)
 	}
-	data, err := json.Marshal(u.value, encoder.Options())
+	members, err := u.members(encoder.Options())
 	if err != nil {
 		return err
 	}
-	var members map[string]RawJSON
-	if err := codec.Unmarshal(data, &members); err != nil || members == nil {
-		return errors.Join(err, errors.New("a variant with a discriminator must be an object"))
-	}
-	u.variant.fillTags(members)
 	return json.MarshalEncode(encoder, members, json.Deterministic(true))
+}
+
+// members takes apart the object that a constructor was given, and fills in its
+// tags. A model's members are not encoded yet: in a nest of unions, each level
+// would encode all those below it again.
+func (u *Union) members(options json.Options) (members map[string]any, err error) {
+	value := reflect.ValueOf(u.value)
+	if inner, ok := unionIn(value); ok && inner.variant != nil {
+		members, err = inner.members(options)
+	} else if u.variant.Model != nil {
+		members, err = codec.Members(value)
+	} else {
+		members, err = encodedMembers(u.value, options)
+	}
+	if err == nil {
+		u.variant.fillTags(members)
+	}
+	return members, err
+}
+
+func encodedMembers(value any, options json.Options) (map[string]any, error) {
+	data, err := json.Marshal(value, options)
+	if err != nil {
+		return nil, err
+	}
+	var encoded map[string]RawJSON
+	if err := codec.Unmarshal(data, &encoded); err != nil || encoded == nil {
+		return nil, errors.Join(err, errors.New("a variant with a discriminator must be an object"))
+	}
+	members := make(map[string]any, len(encoded))
+	for name, member := range encoded {
+		members[name] = member
+	}
+	return members, nil
 }
 
 // UnmarshalJSON keeps the JSON, for the accessors to decode.

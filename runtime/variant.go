@@ -82,11 +82,17 @@ func (v *Variant) fit(value RawJSON, members map[string]RawJSON) fit {
 }
 
 // fillTags sets each tag that the caller left at its zero value.
-func (v *Variant) fillTags(members map[string]RawJSON) {
+func (v *Variant) fillTags(members map[string]any) {
 	for _, tag := range v.Tags {
-		member, ok := members[tag.Name]
-		unset := !ok || isAmong(member, []string{`""`, "0", "false"}) && !isAmong(member, tag.Values)
-		if unset && len(tag.Values) == 1 {
+		if len(tag.Values) != 1 {
+			continue
+		}
+		member, set := members[tag.Name]
+		if set {
+			text, _ := codec.Marshal(member) // encoding the member reports its faults
+			set = !isAmong(text, []string{`""`, "0", "false"})
+		}
+		if !set {
 			members[tag.Name] = RawJSON(tag.Values[0])
 		}
 	}
@@ -104,8 +110,7 @@ func listsAny(model any, members map[string]RawJSON) bool {
 	if model == nil {
 		return false
 	}
-	for field := range reflect.TypeOf(model).Elem().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	for name := range codec.Properties(reflect.TypeOf(model).Elem()) {
 		if _, ok := members[name]; ok {
 			return true
 		}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -94,6 +95,14 @@ func (e *emitter) fields(m *contract.Model) string {
 		add(field.Name, e.goType(field.Type), tag, comment(field.Doc, deprecation(field.Deprecated)))
 	}
 	add("Extra", "map[string]"+e.goType(m.Extra), ",embed", "\n")
+	if slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return !field.OmitZero }) {
+		// The runtime finds this field by its type, so a property keeps the name.
+		name := "Lacking"
+		for slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return field.Name == name }) {
+			name += "_"
+		}
+		add(name, "runtime.Lacking", "-", "")
+	}
 	return source.String()
 }
 

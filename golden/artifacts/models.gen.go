@@ -10,7 +10,8 @@ type Asset struct {
 	Blob string `json:"blob"`
 	Role string `json:"role"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Asset) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -28,7 +29,8 @@ type Blob struct {
 	Name     string    `json:"name"`
 	State    BlobState `json:"state"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -56,7 +58,8 @@ type Draft struct {
 	SliceLength int64        `json:"slice_length"`
 	Slices      []Slice      `json:"slices"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Draft) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -78,7 +81,8 @@ type DraftRequest struct {
 	Metadata Metadata `json:"metadata,omitzero"`
 	Name     string   `json:"name"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m DraftRequest) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -89,7 +93,8 @@ func (m *DraftRequest) UnmarshalJSONFrom(d *runtime.Decoder) error { return runt
 type Failure struct {
 	Error FailureError `json:"error"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Failure) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -102,7 +107,8 @@ type FailureError struct {
 	Message   string           `json:"message"`
 	RequestID string           `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m FailureError) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -136,7 +142,8 @@ type Slice struct {
 	Length int64  `json:"length"`
 	N      int64  `json:"n"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Slice) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }

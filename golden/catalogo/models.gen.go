@@ -11,7 +11,8 @@ type Analysis struct {
 	Estado     AnalysisState `json:"estado"`
 	ID         string        `json:"id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Analysis) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -36,7 +37,8 @@ func (m *AnalysisRequest) UnmarshalJSONFrom(d *runtime.Decoder) error {
 type AnalysisResults struct {
 	Achados []Finding `json:"achados"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m AnalysisResults) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
@@ -49,7 +51,8 @@ func (m *AnalysisResults) UnmarshalJSONFrom(d *runtime.Decoder) error {
 type AnalysisRunningResponse struct {
 	Erro AnalysisRunningResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -71,7 +74,8 @@ type AnalysisRunningResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m AnalysisRunningResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -101,7 +105,8 @@ const (
 type BadKeyOrVersionResponse struct {
 	Erro BadKeyOrVersionResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -123,7 +128,8 @@ type BadKeyOrVersionResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m BadKeyOrVersionResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -147,7 +153,8 @@ const (
 type BadKeyResponse struct {
 	Erro BadKeyResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m BadKeyResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
@@ -167,7 +174,8 @@ type BadKeyResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -189,7 +197,8 @@ type Batch struct {
 	Produtos  []Product `json:"produtos"`
 	Sequencia int64     `json:"sequencia"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Batch) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -200,7 +209,8 @@ func (m *Batch) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.Dec
 type ConflictOrNeedsReviewResponse struct {
 	Erro ConflictOrNeedsReviewResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictOrNeedsReviewResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -224,7 +234,8 @@ type ConflictOrNeedsReviewResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictOrNeedsReviewResponseErro) MarshalJSON() ([]byte, error) {
@@ -250,7 +261,8 @@ const (
 type ConflictOrNoCatalogResponse struct {
 	Erro ConflictOrNoCatalogResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictOrNoCatalogResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -274,7 +286,8 @@ type ConflictOrNoCatalogResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictOrNoCatalogResponseErro) MarshalJSON() ([]byte, error) {
@@ -300,7 +313,8 @@ const (
 type ConflictOrUnpaidResponse struct {
 	Erro ConflictOrUnpaidResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictOrUnpaidResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -322,7 +336,8 @@ type ConflictOrUnpaidResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictOrUnpaidResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -346,7 +361,8 @@ const (
 type ConflictResponse struct {
 	Erro ConflictResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
@@ -366,7 +382,8 @@ type ConflictResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ConflictResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -388,7 +405,8 @@ type Delivery struct {
 	ID        string `json:"id"`
 	WebhookID string `json:"webhook_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Delivery) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -406,7 +424,8 @@ type ErrorDetail struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ErrorDetail) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -417,7 +436,8 @@ func (m *ErrorDetail) UnmarshalJSONFrom(d *runtime.Decoder) error { return runti
 type ErrorEnvelope struct {
 	Erro ErrorDetail `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ErrorEnvelope) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -430,7 +450,8 @@ type Finding struct {
 	Campo     string `json:"campo"`
 	ProdutoID string `json:"produto_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Finding) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -444,7 +465,8 @@ type Ingestion struct {
 	ID            string         `json:"id"`
 	TotalProdutos int64          `json:"total_produtos"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Ingestion) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -477,7 +499,8 @@ const (
 type InvalidResponse struct {
 	Erro InvalidResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m InvalidResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
@@ -497,7 +520,8 @@ type InvalidResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m InvalidResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -526,7 +550,8 @@ type Order struct {
 	// Counts changes. It is not the ETag.
 	Versao *int64 `json:"versao,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -538,7 +563,8 @@ type OrderItem struct {
 	Quantidade int64  `json:"quantidade"`
 	SKU        string `json:"sku"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m OrderItem) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -551,7 +577,8 @@ type OrderPage struct {
 	// Absent on the last page.
 	NextCursor *string `json:"next_cursor,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m OrderPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -573,7 +600,8 @@ type Product struct {
 	// Counts changes. It is not the ETag.
 	Versao *int64 `json:"versao,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Product) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -586,7 +614,8 @@ type ProductPage struct {
 	// Absent on the last page.
 	NextCursor *string `json:"next_cursor,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m ProductPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -597,7 +626,8 @@ func (m *ProductPage) UnmarshalJSONFrom(d *runtime.Decoder) error { return runti
 type UnauthorizedResponse struct {
 	Erro UnauthorizedResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -619,7 +649,8 @@ type UnauthorizedResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m UnauthorizedResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -640,7 +671,8 @@ const (
 type VersionChangedResponse struct {
 	Erro VersionChangedResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m VersionChangedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -662,7 +694,8 @@ type VersionChangedResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m VersionChangedResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -685,7 +718,8 @@ const (
 type VersionRequiredResponse struct {
 	Erro VersionRequiredResponseErro `json:"erro"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
@@ -707,7 +741,8 @@ type VersionRequiredResponseErro struct {
 	// What support asks for.
 	RequestID string `json:"request_id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m VersionRequiredResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
@@ -733,7 +768,8 @@ type Webhook struct {
 	ID      *string  `json:"id,omitzero"`
 	URL     string   `json:"url"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Webhook) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }

@@ -1,4 +1,5 @@
-// Package codec holds the JSON settings that every body is written and read with.
+// Package codec writes and reads the JSON of every body: its settings, the
+// fields of models, and the outlines that keep deep values cheap.
 package codec
 
 import (
@@ -28,8 +29,12 @@ func Marshal(v any, extra ...json.Options) ([]byte, error) {
 
 // Unmarshal decodes data into v. It reads 2.0 and 2e3 as integers, which JSON
 // Schema says they are.
-func Unmarshal(data []byte, v any) error {
-	err := json.Unmarshal(data, v, lenient)
+func Unmarshal(data []byte, v any, extra ...json.Options) error {
+	options := lenient
+	if len(extra) > 0 {
+		options = json.JoinOptions(lenient, json.JoinOptions(extra...))
+	}
+	err := json.Unmarshal(data, v, options)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); !ok || wrong.JSONKind != '0' {
 		return err
 	}
@@ -37,7 +42,7 @@ func Unmarshal(data []byte, v any) error {
 	if !changed {
 		return err
 	}
-	return json.Unmarshal(plain, v, lenient)
+	return json.Unmarshal(plain, v, options)
 }
 
 // plainIntegers rewrites each whole number that has a fraction or an exponent

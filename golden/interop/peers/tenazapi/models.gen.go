@@ -29,7 +29,8 @@ type Account struct {
 	Staff          bool                     `json:"staff"`
 	WatchesLink    string                   `json:"watches_link"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Account) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -41,7 +42,8 @@ type Blob struct {
 	Digest string `json:"digest"`
 	Length int64  `json:"length"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -56,7 +58,8 @@ type Licence struct {
 	Node string                   `json:"node"`
 	Spdx runtime.Nullable[string] `json:"spdx,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Licence) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -69,7 +72,8 @@ type Order struct {
 	Item     string  `json:"item"`
 	Quantity int64   `json:"quantity"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -169,7 +173,8 @@ type Project struct {
 	WatchersLink        string                         `json:"watchers_link"`
 	Website             runtime.Nullable[string]       `json:"website,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Project) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -207,7 +212,8 @@ type Rights struct {
 	Triage     *bool `json:"triage,omitzero"`
 	Write      bool  `json:"write"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Rights) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }

@@ -1,0 +1,95 @@
+package codec
+
+import (
+	"iter"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// layout is what the tags of a model's struct say.
+type layout struct {
+	properties []property // in the struct's order
+	byName     map[string]*property
+	required   []*property
+	extra      int // the index of the field for unlisted members, or -1
+	lacking    int // the index of the Lacking field, or -1
+
+	// plain has the model's fields and no methods, so that json/v2 does not call back.
+	plain reflect.Type
+	// sparse is plain with an any for each required field, so that it can be left out.
+	sparse func() reflect.Type
+}
+
+type property struct {
+	name  string
+	field int
+	rank  int // among the required ones, or -1
+}
+
+var layouts sync.Map
+
+func layoutOf(model reflect.Type) *layout {
+	if known, ok := layouts.Load(model); ok {
+		return known.(*layout)
+	}
+	l := &layout{byName: map[string]*property{}, extra: -1, lacking: -1}
+	fields := slices.Collect(model.Fields())
+	for i, field := range fields {
+		switch name, options, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case field.Type == reflect.TypeFor[Lacking]():
+			l.lacking = i
+		case name == "" && options == "embed":
+			// Under GOEXPERIMENT=jsonv2 the library is the toolchain's, and Go 1.26
+			// calls this option inline. Each ignores the other's word.
+			l.extra, fields[i].Tag = i, `json:",embed,inline"`
+		case options == "omitzero":
+			l.properties = append(l.properties, property{name, i, -1})
+		default:
+			l.properties = append(l.properties, property{name, i, 0})
+		}
+	}
+	for i := range l.properties {
+		p := &l.properties[i]
+		if l.byName[p.name] = p; p.rank == 0 {
+			p.rank, l.required = len(l.required), append(l.required, p)
+		}
+	}
+	l.plain = reflect.StructOf(fields)
+	l.sparse = sync.OnceValue(func() reflect.Type {
+		for _, p := range l.required {
+			field := &fields[p.field]
+			field.Type = reflect.TypeFor[any]()
+			field.Tag = field.Tag[:len(field.Tag)-len(`"`)] + `,omitzero"`
+		}
+		return reflect.StructOf(fields)
+	})
+	layouts.Store(model, l)
+	return l
+}
+
+// Properties yields the names that a model lists.
+func Properties(model reflect.Type) iter.Seq[string] { return maps.Keys(layoutOf(model).byName) }
+
+// MemberType returns the type that a model reads a member into, or nil.
+func MemberType(model reflect.Type, name string) reflect.Type {
+	l := layoutOf(model)
+	if p := l.byName[name]; p != nil {
+		return model.Field(p.field).Type
+	}
+	if l.extra < 0 {
+		return nil
+	}
+	return model.Field(l.extra).Type.Elem()
+}
+
+// IsModel reports whether t is the struct of a generated model.
+func IsModel(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	extra, ok := t.FieldByName("Extra")
+	return ok && len(extra.Index) == 1 && extra.Tag == `json:",embed"`
+}
