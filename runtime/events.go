@@ -36,6 +36,15 @@ type Stream struct {
 	// Failures says that the type has no room for an error, so an event that
 	// reports one fails the call.
 	Failures bool
+	// EndEvents are the names or types of the events that end the stream well.
+	// If there are any, a stream that closes without one was cut.
+	EndEvents []string
+	// ReadOn says that an ending event may not be the last, so the stream is read
+	// until it closes.
+	ReadOn bool
+	// ErrorEvents are those that end it badly. So does "error", unless PlainError is set.
+	ErrorEvents []string
+	PlainError  bool
 }
 
 // WithMaxEventBytes limits the data of one server-sent event. The default is
@@ -51,13 +60,15 @@ func WithMaxEventBytes(limit int64) Option {
 const (
 	eventStream = "text/event-stream"
 	// usualEnd is no JSON, so it can end a stream of JSON that does not declare it.
-	usualEnd = "[DONE]"
+	usualEnd   = "[DONE]"
+	errorEvent = "error"
 )
 
 var (
 	errNoEventStream = errors.New("the response is not an event stream")
 	errCutEvent      = fmt.Errorf("the stream ended within an event: %w", io.ErrUnexpectedEOF)
 	errNoEndMarker   = fmt.Errorf("the stream ended before its end marker: %w", io.ErrUnexpectedEOF)
+	errNoEndEvent    = fmt.Errorf("the stream ended before an event that ends it: %w", io.ErrUnexpectedEOF)
 	errErrorEvent    = errors.New("the stream reported an error")
 )
 
@@ -84,30 +95,61 @@ func streamEvents[T any](ctx context.Context, call Call, stream *Stream, opts []
 	}
 	defer body.Close()
 
-	isText := reflect.TypeFor[T]().Kind() == reflect.String
-	reader := sse.NewReader(body, session.config.maxEvent)
+	var event Event[T]
+	return stream.each(ctx, body, reflect.ValueOf(&event.Data).Elem(), func(raw sse.Event) bool {
+		event.ID, event.Name = raw.ID, raw.Name
+		return yield(event, nil)
+	})
+}
+
+// each decodes the data of one event after another into data, and calls yield for each.
+func (s *Stream) each(ctx context.Context, body *responseBody, data reflect.Value, yield func(sse.Event) bool) error {
+	isText := data.Kind() == reflect.String
+	reader := sse.NewReader(body, body.attempt.session.config.maxEvent)
+	reader.Signals = slices.Concat(s.EndEvents, s.ErrorEvents)
+	if !s.PlainError {
+		reader.Signals = append(reader.Signals, errorEvent)
+	}
+	whole := len(s.EndEvents) == 0 // whether the stream may close here
 	for {
 		raw, err := reader.Next()
-		switch trimmed := string(bytes.TrimSpace(raw.Data)); {
-		case trimmed == stream.End && trimmed != "", trimmed == usualEnd && !isText:
+		trimmed := bytes.TrimSpace(raw.Data)
+		kinds := s.kindsOf(raw)
+		ends, fails := kinds.among(s.EndEvents), kinds.among(s.ErrorEvents)
+		isError := !s.PlainError && slices.Contains(kinds[:], errorEvent)
+		declared := len(trimmed) > 0 && string(trimmed) == s.End
+		marker := declared || string(trimmed) == usualEnd && !isText
+		switch {
+		case marker && !ends && !fails && !isError:
+			if !declared && !whole {
+				return body.failure(KindTransport, errNoEndEvent)
+			}
 			return nil
 		case err != nil:
-			return stream.ending(err, body)
+			return s.ending(err, body, whole)
 		case ctx.Err() != nil:
 			return body.failure(KindTransport, contextError(ctx))
-		case stream.Failures && reportsFailure(raw):
-			return eventFailure(raw, body)
-		case trimmed == "" && !isText:
+		case s.Failures && !fails && (isError || !ends && !slices.Contains(kinds[:], errorEvent) && hasErrorMember(raw)):
+			return eventFailure(raw, kinds, body)
+		case len(trimmed) == 0 && !isText && !ends && !fails && !isError:
 			continue
 		}
-		event := Event[T]{ID: raw.ID, Name: raw.Name}
-		if err := stream.decode(raw, reflect.ValueOf(&event.Data).Elem()); err == nil {
-			if !yield(event, nil) {
-				return nil
-			}
-		} else if !slices.Contains(heartbeats, raw.Name) {
-			return body.failure(KindSchema, fmt.Errorf("an event: %w", err))
+		data.SetZero()
+		misfit := s.decode(raw, data)
+		if misfit != nil && ends && !RawJSON(raw.Data).IsValid() {
+			misfit = nil // its name is all that it has to say
 		}
+		switch {
+		case misfit == nil && !yield(raw):
+			return nil
+		case fails, isError && !ends:
+			return eventFailure(raw, kinds, body)
+		case misfit != nil && !slices.Contains(heartbeats, raw.Name):
+			return body.failure(KindSchema, fmt.Errorf("an event: %w", misfit))
+		case ends && !s.ReadOn:
+			return nil
+		}
+		whole = ends || whole && !kinds.resume(s.EndEvents)
 	}
 }
 
@@ -135,53 +177,6 @@ func (s *Stream) open(ctx context.Context, session *Session) (body *responseBody
 		return nil
 	}})
 	return body, err
-}
-
-// ending says what the reader's last error means.
-func (s *Stream) ending(err error, body *responseBody) error {
-	switch {
-	case body.broken != nil:
-		return body.broken
-	case errors.Is(err, sse.ErrTooLong):
-		limit := body.attempt.session.config.maxEvent
-		return body.failure(KindProtocol, fmt.Errorf("an event is longer than %d bytes; WithMaxEventBytes raises the limit", limit))
-	case !errors.Is(err, io.EOF):
-		return body.failure(KindTransport, errCutEvent)
-	case s.End != "":
-		return body.failure(KindTransport, errNoEndMarker)
-	}
-	return nil
-}
-
-func reportsFailure(event sse.Event) bool {
-	if event.Name == "error" {
-		return true
-	}
-	if !bytes.Contains(event.Data, []byte(`"error"`)) {
-		return false
-	}
-	report := RawJSON(wire.Find(event.Data, "/error"))
-	return (report.Kind() == '{' || report.Kind() == '"') && len(report) > len(`""`)
-}
-
-// usualEventErrors reads an error event where the operation's envelope finds nothing.
-var usualEventErrors = Envelope{
-	Codes:   []Place{{InBody, "/error/code"}, {InBody, "/error/type"}, {InBody, "/code"}},
-	Message: []Place{{InBody, "/error/message"}, {InBody, "/message"}, {InBody, "/error"}},
-}
-
-func eventFailure(event sse.Event, body *responseBody) *Error {
-	failure := body.failure(KindAPI, errErrorEvent)
-	answer := &Answer{Meta: Meta{Status: failure.Status, Header: body.header}, Body: event.Data}
-	sent := textsOf(body.attempt.secrets)
-	if failure.readEnvelope(body.attempt.req.op.Errors, answer, sent); failure.Code == "" {
-		failure.readEnvelope(&usualEventErrors, answer, sent)
-	}
-	if failure.Message == "" {
-		failure.Message = string(event.Data)
-	}
-	failure.Advice = "The server gave up after it had begun; decide on the code."
-	return failure
 }
 
 func (s *Stream) decode(event sse.Event, into reflect.Value) error {

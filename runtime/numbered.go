@@ -1,24 +1,20 @@
 package runtime
 
 import (
-	"errors"
 	"hash/maphash"
+	"iter"
 	"slices"
 	"strconv"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/weblink"
-	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
-
-var errEndlessEmpty = errors.New("the server says that there is more, and gives only empty pages")
 
 // tally is where a walk stands in a list that goes by page number or offset.
 type tally struct {
-	position  int64 // of the next page
-	passed    int64 // items before it, or negative if unknown
-	largest   int64 // the longest page so far
-	empty     int   // pages in a row
-	lastItems map[uint64]bool
+	position  int64    // of the next page
+	passed    int64    // items before it, or negative if unknown
+	largest   int64    // the longest page so far
+	lastItems []uint64 // the sorted hashes of the page before
 }
 
 func (p *Pages) isNumbered() bool { return p.By == ByPage || p.By == ByOffset }
@@ -38,16 +34,12 @@ func (w *walk) startCount(from string) {
 
 // count goes on to the next page number or offset.
 func (w *walk) count(p *page) error {
-	const mostEmpty = 100
-	received := int64(len(p.items))
-	w.dropShifted(p)
+	received := p.count
 	if w.largest = max(w.largest, received); w.passed >= 0 {
 		w.passed += received
 	}
 	stride := received
-	if w.empty++; received > 0 {
-		w.empty = 0
-	} else {
+	if received == 0 {
 		stride = w.largest // the server has filtered out a whole page
 	}
 	if w.By == ByPage {
@@ -56,33 +48,51 @@ func (w *walk) count(p *page) error {
 	w.position += stride
 	w.step = Step{Values: append(slices.Clone(w.fixed), Value{w.Into, w.position})}
 
-	if w.ended = !w.hasMoreAfter(p, received); !w.ended && (stride == 0 || w.empty > mostEmpty) {
+	more, err := w.hasMoreAfter(p)
+	if w.ended = !more; more && stride == 0 {
 		return errEndlessEmpty
 	}
-	return nil
+	return err
 }
 
-// hasMoreAfter does not take a short page for the end: servers cap the size
-// that they are asked for.
-func (w *walk) hasMoreAfter(p *page, received int64) bool {
-	if more, said := w.goesOn(p); said {
-		return more
-	}
-	links, _ := weblink.Parse(p.Header.Values("Link"))
+func (w *walk) hasMoreAfter(p *page) (bool, error) {
+	more, saysMore := p.flag(w.More)
+	done, saysDone := p.flag(w.Done)
+	links, whole := weblink.Parse(p.Header.Values("Link"))
 	_, hasNext := weblink.Find(links, "next")
 	_, hasPrevious := weblink.Find(links, "prev", "previous")
+	switch {
+	case more, saysDone && !done:
+		return true, nil
+	case saysMore:
+		return false, nil
+	case done && hasNext:
+		return false, errDoneEarly
+	case done:
+		// The flag may speak of a job or a query, so a count that is not reached wins.
+		return p.count > 0 && (w.passed >= 0 && w.passed < p.number(w.Total) || w.By == ByPage && w.position-w.First < p.number(w.TotalPages)), nil
+	case hasNext, hasPrevious && whole:
+		return hasNext, nil
+	}
+	return w.isShortOfCounts(p), nil
+}
+
+// isShortOfCounts does not take a short page for the end: servers cap the size
+// that they are asked for.
+func (w *walk) isShortOfCounts(p *page) bool {
 	total, pages, covered := p.number(w.Total), p.number(w.TotalPages), w.position-w.First
 	switch {
-	case hasNext, hasPrevious:
-		return hasNext
 	case pages > 0 && w.By == ByPage:
 		return covered < pages
-	case received > 0:
+	case p.count > 0:
 		return total < 0 || w.passed != total
+	case w.By == ByPage && w.largest == 0:
+		// Nothing shows yet how much a page covers, but that it is at least one item.
+		return w.passed == 0 && covered < total
 	case w.By == ByPage:
 		covered *= w.largest
 	}
-	return w.largest > 0 && covered < total
+	return covered < total
 }
 
 // number returns the count at a place, or -1.
@@ -94,14 +104,19 @@ func (p *page) number(at Place) int64 {
 	return -1
 }
 
-// dropShifted takes out the items that an insertion has pushed over from the
-// page before. Only an id shows that two equal items are one.
-func (w *walk) dropShifted(p *page) {
-	before := w.lastItems
-	w.lastItems = make(map[uint64]bool, len(p.items))
-	p.items = slices.DeleteFunc(p.items, func(item []byte) bool {
-		sum := maphash.Bytes(walkSeed, item)
-		w.lastItems[sum] = true
-		return before[sum] && wire.Find(item, "/id") != nil
-	})
+// withoutShifted leaves out the items that an insertion has pushed over from the
+// page before.
+func (w *walk) withoutShifted(items iter.Seq[[]byte], count int64) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		sums := make([]uint64, 0, count)
+		for item := range items {
+			sum := maphash.Bytes(walkSeed, item)
+			sums = append(sums, sum)
+			if _, before := slices.BinarySearch(w.lastItems, sum); (!before || !hasID(item)) && !yield(item) {
+				return
+			}
+		}
+		slices.Sort(sums)
+		w.lastItems = sums
+	}
 }

@@ -38,6 +38,9 @@ type Pages struct {
 	More, Done Place
 	// Total and TotalPages count the items and pages of a numbered list.
 	Total, TotalPages Place
+	// Required names the properties that a page must have. Where there are none,
+	// Optional names those that it may have.
+	Required, Optional []string
 }
 
 // Paging is how one page leads to the next. For generated code.
@@ -56,19 +59,37 @@ const (
 func All[T any](ctx context.Context, call Call, pages Pages, opts []CallOption) iter.Seq2[T, error] {
 	call, opts = call.detached(), slices.Clone(opts)
 	return func(yield func(T, error) bool) {
-		for w := (&walk{Pages: &pages}); !w.ended; {
-			items, err := nextItems[T](ctx, call, opts, w)
-			for _, item := range items {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
+		item := new(T)
+		err := pages.each(ctx, call, opts, reflect.ValueOf(item).Elem(), func() bool { return yield(*item, nil) })
+		if err != nil {
+			yield(*new(T), err)
 		}
 	}
+}
+
+// each decodes one item after another into item, and calls yield for each.
+func (p *Pages) each(ctx context.Context, call Call, opts []CallOption, item reflect.Value, yield func() bool) error {
+	for w := (&walk{Pages: p}); !w.ended; {
+		current, err := w.next(ctx, call, opts)
+		if current == nil {
+			return err
+		}
+		number := 0
+		for raw := range w.fresh(current) {
+			number++
+			item.SetZero()
+			if err := decodeJSON(raw, item); err != nil {
+				return current.session.End(current.failure(KindSchema, fmt.Errorf("item %d of page %d: %w", number, w.fetched, err)))
+			}
+			if !yield() {
+				return nil
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // detached returns the call with a shallow copy of its params, so that the
@@ -82,8 +103,9 @@ func (c Call) detached() Call {
 	return c
 }
 
-// nextItems fetches one page. Beside an error it returns the items that are sound.
-func nextItems[T any](ctx context.Context, call Call, opts []CallOption, w *walk) (items []T, err error) {
+// next fetches one page, which is a call of its own. Beside a page, an error
+// says why the list cannot go on after it.
+func (w *walk) next(ctx context.Context, call Call, opts []CallOption) (p *page, err error) {
 	ctx, session, err := Begin(ctx, call, opts)
 	if err != nil {
 		return nil, err
@@ -94,53 +116,76 @@ func nextItems[T any](ctx context.Context, call Call, opts []CallOption, w *walk
 			return nil, err
 		}
 	}
-	p, err := fetchPage(ctx, session, w.step, w.Items)
-	if err != nil {
+	if p, err = fetchPage(ctx, session, w.step, w.Items); err != nil {
 		return nil, err
 	}
-	deadEnd := w.advance(p)
-	items = make([]T, len(p.items))
-	for i, raw := range p.items {
-		if err := decodeJSON(raw, reflect.ValueOf(&items[i]).Elem()); err != nil {
-			return items[:i], p.failure(KindSchema, fmt.Errorf("item %d of page %d: %w", i+1, w.fetched, err))
-		}
+	if w.isHollow(p) {
+		failure := p.failure(KindSchema, errNoPage)
+		failure.Outcome = Unknown
+		return nil, failure
 	}
-	if deadEnd != nil {
-		return items, p.failure(KindProtocol, deadEnd)
+	if deadEnd := w.advance(p); deadEnd != nil {
+		return p, p.failure(KindProtocol, deadEnd)
 	}
-	return items, nil
+	return p, nil
 }
 
-// page is one response of a list.
+var errNoPage = errors.New("the response is no page of the list")
+
+// isHollow reports whether p shows no sign of being a page. Many servers leave
+// out an empty array, so that alone is not enough.
+func (w *walk) isHollow(p *page) bool {
+	if p.list != nil || w.Required == nil && w.Optional == nil || p.Status == http.StatusNoContent ||
+		slices.ContainsFunc(append([]Place{w.More, w.Done, w.Total, w.TotalPages}, w.Next...), p.mentions) {
+		return false
+	}
+	names := wire.Names(p.Body)
+	if w.Required != nil {
+		return slices.ContainsFunc(w.Required, func(name string) bool { return !slices.Contains(names, name) })
+	}
+	return names != nil && !slices.ContainsFunc(w.Optional, func(name string) bool { return slices.Contains(names, name) })
+}
+
+// page is one response of a list. Its items stay text, within its body.
 type page struct {
 	Answer
-	op    *Operation
-	items [][]byte
+	session *Session
+	list    []byte // the array, null, or nil where there is none to yield
+	count   int64
+	last    []byte // the item that the walk comes to last
+}
+
+// anyJSON checks that a body is JSON, and keeps nothing of it.
+type anyJSON struct{ read bool }
+
+func (a *anyJSON) UnmarshalJSONFrom(decoder *Decoder) error {
+	a.read = true
+	_, err := decoder.ReadValue()
+	return err
 }
 
 func fetchPage(ctx context.Context, session *Session, step Step, itemsAt string) (*page, error) {
 	// With a result to fill, the engine tells a body that was cut from one that is no JSON.
-	var checked struct{ Body RawJSON }
+	var checked struct{ Body anyJSON }
 	step.Result, step.KeepBody = &checked, true
 	answer, err := session.Run(ctx, step)
 	if err != nil {
 		return nil, err
 	}
-	p := &page{Answer: answer, op: session.call.op}
-	if p.Body = checked.Body; p.Body == nil && p.Status != http.StatusNoContent {
-		return nil, p.failure(KindProtocol, errors.New("the response is no page of the list"))
+	p := &page{Answer: answer, session: session}
+	if p.Body = withoutBOM(p.Body); !checked.Body.read && p.Status != http.StatusNoContent {
+		return nil, p.failure(KindProtocol, errNoPage)
 	}
-	list, ok := wire.Items(p.Body, itemsAt)
-	if !ok {
+	var ok bool
+	if p.list, ok = wire.List(p.Body, itemsAt); !ok {
 		return nil, p.failure(KindSchema, fmt.Errorf("the page has no array at %q", itemsAt))
 	}
-	p.items = list
 	return p, nil
 }
 
 func (p *page) failure(kind Kind, cause error) *Error {
 	failure := NewError(kind, Applied, cause)
 	failure.Status, failure.Key, failure.Attempts = p.Status, p.Key, p.Attempts
-	failure.RequestID = textsOf(p.secrets).redact(requestID(p.op.Errors, &Answer{Meta: p.Meta}))
+	failure.RequestID = textsOf(p.secrets).redact(requestID(p.session.call.op.Errors, &Answer{Meta: p.Meta}))
 	return failure
 }

@@ -3,6 +3,7 @@ package runtime
 import (
 	"errors"
 	"hash/maphash"
+	"iter"
 	"net/url"
 	"reflect"
 	"slices"
@@ -15,12 +16,11 @@ import (
 )
 
 var (
-	errPagesCycle  = errors.New("the server gave a cursor or link that it had given before")
-	errPageRepeats = errors.New("the server gave the same page again")
-	errNoCursor    = errors.New("the server says that there is more, and not where")
-	errUnclearEnd  = errors.New("a full page does not say whether the list goes on")
-	errBadLink     = errors.New("the link to the next page cannot be read")
-	errBadCursor   = errors.New("the cursor of the next page is no string or number")
+	errNoCursor   = errors.New("the server says that there is more, and not where")
+	errDoneEarly  = errors.New("the server says that the list is done, and gives a cursor that goes on")
+	errUnclearEnd = errors.New("a full page does not say whether the list goes on")
+	errBadLink    = errors.New("the link to the next page cannot be read")
+	errBadCursor  = errors.New("the cursor of the next page is no string or number")
 )
 
 // walk is one pass over a list.
@@ -34,14 +34,11 @@ type walk struct {
 	backward bool
 	size     int64 // the caller's limit on a page, or 0
 
-	visited  map[uint64]bool // cursors and links
-	latest   uint64          // of them
-	lastPage uint64          // the items of the page before
+	doubting bool // the page before said that it was the last, and gave a cursor
 
+	progress
 	tally
 }
-
-var walkSeed = maphash.MakeSeed()
 
 // start takes up the list where the caller's params put it.
 func (w *walk) start(s *Session) error {
@@ -62,7 +59,7 @@ func (w *walk) start(s *Session) error {
 	from := s.argumentText(w.Into)
 	w.backward = from == "" && s.argumentText(w.Back) != ""
 	w.size, _ = strconv.ParseInt(s.argumentText(w.Size), 10, 64)
-	w.visited = map[uint64]bool{maphash.String(walkSeed, from): true}
+	w.cursors.add(maphash.String(walkSeed, from))
 	if w.isNumbered() {
 		w.startCount(from)
 	}
@@ -84,50 +81,99 @@ func (s *Session) argumentText(at Place) string {
 
 // advance settles what comes after p, and takes from p what must not be
 // yielded. An error says why the list cannot go on.
-func (w *walk) advance(p *page) error {
-	var sum maphash.Hash
-	sum.SetSeed(walkSeed)
-	for _, item := range p.items {
-		sum.Write(item)
-	}
-	again := len(p.items) > 0 && sum.Sum64() == w.lastPage
-	w.fetched, w.lastPage = w.fetched+1, sum.Sum64()
-	if w.backward {
-		slices.Reverse(p.items)
-	}
-
-	var err error
-	if w.isNumbered() {
-		if err = errPageRepeats; !again {
-			err = w.count(p)
+func (w *walk) advance(p *page) (err error) {
+	w.fetched++
+	again := w.survey(p, w.backward)
+	if w.doubting {
+		p.list, w.ended = nil, true
+		if done, said := p.flag(w.Done); p.count > 0 || said && !done {
+			return errDoneEarly
 		}
+		return nil
+	}
+	if w.isNumbered() {
+		err = w.count(p)
 	} else {
 		err = w.follow(p)
 	}
-	if again && err != nil {
-		p.items = nil
+	switch {
+	// Equal items with no id may be different things, if the list then ends.
+	case again && (!w.ended || w.isNumbered() || hasID(p.last)):
+		p.list = nil
+		return errPageRepeats
+	case err == nil && !w.ended && w.empty >= mostEmpty:
+		return errEndlessEmpty
 	}
 	return err
 }
 
-// goesOn returns what a page says outright about more to come.
-func (w *walk) goesOn(p *page) (more, said bool) {
-	for at, meansMore := range map[Place]bool{w.More: true, w.Done: false} {
-		text, _ := p.Lookup(at)
-		if flag, err := strconv.ParseBool(text); err == nil {
-			more, said = more || flag == meansMore, true
-		}
+// fresh yields the items of p in the order of the walk, each only once.
+func (w *walk) fresh(p *page) iter.Seq[[]byte] {
+	items := wire.Items(p.list)
+	switch {
+	case w.backward:
+		reversed := slices.AppendSeq(make([][]byte, 0, p.count), items)
+		slices.Reverse(reversed)
+		return slices.Values(reversed)
+	case w.isNumbered():
+		return w.withoutShifted(items, p.count)
 	}
-	return more, said
+	return items
+}
+
+// flag returns the boolean at a place, and whether there is one.
+func (p *page) flag(at Place) (value, said bool) {
+	text, _ := p.Lookup(at)
+	value, err := strconv.ParseBool(text)
+	return value, err == nil
 }
 
 // follow goes on by the page's cursor or link.
 func (w *walk) follow(p *page) error {
-	more, said := w.goesOn(p)
-	if said && !more {
+	more, saysMore := p.flag(w.More)
+	done, saysDone := p.flag(w.Done)
+	goesOn := more || saysDone && !done
+	switch {
+	case saysMore && !goesOn:
+		w.ended = true
+		return nil
+	case done && !more:
+		return w.doubtDone(p)
+	}
+	if err := w.moveOn(p, goesOn); err != nil || !done {
+		return err
+	}
+	return errDoneEarly
+}
+
+// doubtDone ends the list at a page that says it is done, unless that has a
+// live cursor: the flag may speak of a job or a query, and not of the list.
+func (w *walk) doubtDone(p *page) error {
+	links, _ := weblink.Parse(p.Header.Values("Link"))
+	if target, _ := weblink.Find(links, "next"); target != "" {
+		return errDoneEarly
+	}
+	if w.ItemID != "" || !slices.ContainsFunc(w.Next, p.mentions) {
 		w.ended = true
 		return nil
 	}
+	switch err := w.moveOn(p, false); {
+	case w.ended, errors.Is(err, errPagesCycle): // no cursor, or an echo of one
+		w.ended = true
+		return nil
+	case err != nil:
+		return err
+	case slices.ContainsFunc(w.Next, func(at Place) bool { return strings.Contains(strings.ToLower(at.Name), "next") }):
+		return errDoneEarly
+	}
+	// By another name it may only mark how far the list has got, which some
+	// servers tell on every page. The page after it shows whether it is live.
+	w.doubting = true
+	return nil
+}
+
+// moveOn sets the step after p, or ends the list where p leads nowhere.
+func (w *walk) moveOn(p *page, more bool) error {
 	cursor, err := w.cursorOf(p)
 	text, _ := wire.Text(cursor)
 	switch {
@@ -152,9 +198,9 @@ func (w *walk) follow(p *page) error {
 		return w.followLink(p, target, false)
 	case !whole && w.By == ByLink && w.Next == nil:
 		return errBadLink
-	case more, w.ItemID != "" && len(p.items) > 0:
+	case more, w.ItemID != "" && p.count > 0:
 		return errNoCursor
-	case w.size > 0 && int64(len(p.items)) == w.size && !slices.ContainsFunc(w.Next, p.mentions):
+	case w.size > 0 && p.count == w.size && !slices.ContainsFunc(w.Next, p.mentions):
 		return errUnclearEnd
 	}
 	w.ended = true
@@ -181,8 +227,8 @@ func (w *walk) cursorOf(p *page) (RawJSON, error) {
 			candidates = append(candidates, quoted)
 		}
 	}
-	if last := len(p.items) - 1; w.ItemID != "" && last >= 0 {
-		candidates = append(candidates, wire.Find(p.items[last], w.ItemID))
+	if w.ItemID != "" && p.count > 0 {
+		candidates = append(candidates, wire.Find(p.last, w.ItemID))
 	}
 	for _, cursor := range candidates {
 		switch kind := cursor.Kind(); {
@@ -222,21 +268,7 @@ func (w *walk) followLink(p *page, target string, inBody bool) error {
 	}
 	w.step = Step{URL: link, Values: w.fixed}
 	if w.fetched == 1 {
-		w.visited[maphash.String(walkSeed, p.URL.String())] = true
+		w.cursors.add(maphash.String(walkSeed, p.URL.String()))
 	}
 	return w.visit(link.String())
-}
-
-// visit notes a cursor or link. To bound memory, a very long list is noted only
-// at pages 2^n, which still finds any cycle.
-func (w *walk) visit(next string) error {
-	const mostNoted = 1 << 14
-	sum := maphash.String(walkSeed, next)
-	if w.visited[sum] || sum == w.latest {
-		return errPagesCycle
-	}
-	if w.latest = sum; w.fetched < mostNoted || w.fetched&(w.fetched-1) == 0 {
-		w.visited[sum] = true
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -24,13 +25,21 @@ func (e *Events) Binding() Binding {
 	}
 	b := Binding{}
 	b.text("end", e.End)
+	b.text("end-events", strings.Join(e.EndEvents, ", "))
+	if e.PlainError {
+		b["error-events"] = cmp.Or(strings.Join(e.ErrorEvents, ", "), "none")
+	} else if e.ErrorEvents != nil {
+		b["error-events"] = strings.Join(append([]string{"error"}, e.ErrorEvents...), ", ")
+	}
 	b.place("switch", "request", e.Switch)
 	return b
 }
 
 type eventsExtension struct {
-	End    *string `json:"end"`
-	Switch *string `json:"switch"`
+	End         *string   `json:"end"`
+	Switch      *string   `json:"switch"`
+	EndEvents   *[]string `json:"end-events"`
+	ErrorEvents *[]string `json:"error-events"`
 }
 
 const usualEnd = "[DONE]"
@@ -67,6 +76,10 @@ func (b *builder) decideEvents(op *operation) {
 	}
 	if own.value != nil {
 		b.adjustEvents(e, own, inputs)
+	}
+	e.findEndings(op.IsWrite())
+	if own.value != nil {
+		b.declareEndings(e, own)
 	}
 	op.Events = e
 	b.methods.Add(goname.Claim{Name: &e.Method, Want: op.Name + "Events", Else: op.Name + "EventStream", Source: op.Name})

@@ -87,7 +87,25 @@ func (b *builder) decidePages(op *operation) {
 		op.Pages = b.detectPages(op)
 	}
 	if op.Pages != nil {
+		op.Pages.listProperties(op.Results[0].Type.Plain())
 		b.methods.Add(goname.Claim{Name: &op.Pages.Method, Want: op.Name + "All", Else: op.Name + "AllPages", Source: op.Name})
+	}
+}
+
+// listProperties lets the runtime tell a page with no items from some other object.
+func (p *Pages) listProperties(page *Type) {
+	if page.Kind != Named {
+		return
+	}
+	for _, field := range page.Model.Fields {
+		if field.Required {
+			p.Required = append(p.Required, field.JSON)
+		} else {
+			p.Optional = append(p.Optional, field.JSON)
+		}
+	}
+	if p.Required != nil {
+		p.Optional = nil
 	}
 }
 

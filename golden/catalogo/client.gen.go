@@ -135,7 +135,7 @@ var key_189d9a16 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "I
 
 var key_54a030e9 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 200, Must: []string{`^[\x00-\x08\x0E-\x1F!-\x9F\xA1-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E}\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{FEFE}\x{FF00}-\x{10FFFF}]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
 
-var pages_cc88ba88 = runtime.Pages{Items: "/dados", By: runtime.ByCursor, Next: []runtime.Place{{In: runtime.InBody, Name: "/next_cursor"}}, Into: runtime.Place{In: runtime.InQuery, Name: "cursor"}}
+var pages_db756a81 = runtime.Pages{Items: "/dados", By: runtime.ByCursor, Next: []runtime.Place{{In: runtime.InBody, Name: "/next_cursor"}}, Into: runtime.Place{In: runtime.InQuery, Name: "cursor"}, Required: []string{"dados"}}
 
 var replies_260081ba = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON}}
 

@@ -359,7 +359,7 @@ var opListOrders = runtime.Operation{
 // ListOrdersAll yields the items of [Client.ListOrders], fetching each page when it is reached.
 // An error ends the list.
 func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) iter.Seq2[Order, error] {
-	return runtime.All[Order](ctx, c.core.Call(&opListOrders, params), pages_cc88ba88, opts)
+	return runtime.All[Order](ctx, c.core.Call(&opListOrders, params), pages_db756a81, opts)
 }
 
 // ListProducts sends GET /produtos.
@@ -395,7 +395,7 @@ var opListProducts = runtime.Operation{
 // ListProductsAll yields the items of [Client.ListProducts], fetching each page when it is reached.
 // An error ends the list.
 func (c *Client) ListProductsAll(ctx context.Context, params *ListProductsParams, opts ...runtime.CallOption) iter.Seq2[Product, error] {
-	return runtime.All[Product](ctx, c.core.Call(&opListProducts, params), pages_cc88ba88, opts)
+	return runtime.All[Product](ctx, c.core.Call(&opListProducts, params), pages_db756a81, opts)
 }
 
 // OpenIngestion sends POST /ingestoes.

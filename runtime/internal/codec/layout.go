@@ -51,6 +51,10 @@ func layoutOf(model reflect.Type) *layout {
 			l.properties = append(l.properties, property{name, i, 0})
 		}
 	}
+	if i := slices.IndexFunc(l.properties, func(p property) bool { return p.name == "-" }); i >= 0 {
+		field := &fields[l.properties[i].field]
+		field.Tag = dashTag(field.Tag)
+	}
 	for i := range l.properties {
 		p := &l.properties[i]
 		if l.byName[p.name] = p; p.rank == 0 {
@@ -68,6 +72,16 @@ func layoutOf(model reflect.Type) *layout {
 	})
 	layouts.Store(model, l)
 	return l
+}
+
+// dashTag returns the tag of a property named "-" as the library at hand takes
+// it: Go 1.26's wants the name in quotes, and later ones refuse that.
+func dashTag(tag reflect.StructTag) reflect.StructTag {
+	trial := reflect.StructOf([]reflect.StructField{{Name: "Dash", Type: reflect.TypeFor[int](), Tag: tag}})
+	if _, err := Marshal(reflect.New(trial).Interface()); err == nil {
+		return tag
+	}
+	return reflect.StructTag(strings.Replace(string(tag), "-", "'-'", 1))
 }
 
 // Properties yields the names that a model lists.

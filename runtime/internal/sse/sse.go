@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,6 +24,10 @@ type Event struct {
 
 // Reader reads the events of a stream.
 type Reader struct {
+	// Signals names the events that are dispatched even with no data field,
+	// which the standard would drop.
+	Signals []string
+
 	source *bufio.Reader
 	limit  int64
 
@@ -61,7 +66,7 @@ func (r *Reader) Next() (Event, error) {
 		case atEnd:
 			return Event{}, io.EOF
 		case len(r.line) > 0:
-		case len(r.data) > 0:
+		case len(r.data) > 0, slices.Contains(r.Signals, r.name):
 			return r.event(), nil
 		default:
 			r.name, r.underWay = "", false

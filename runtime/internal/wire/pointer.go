@@ -78,24 +78,46 @@ func children(value []byte, partial bool) iter.Seq2[string, []byte] {
 	}
 }
 
-// Items returns the items of the array at a pointer. An array that is null or
-// left out has none; ok is false where something else stands in its way.
-func Items(document []byte, pointer string) (items [][]byte, ok bool) {
+// List returns the array at a pointer, or null, or nil where it is left out. ok
+// is false where something else stands in its way.
+func List(document []byte, pointer string) (list []byte, ok bool) {
 	value := document
 	for token := range jsontext.Pointer(pointer).Tokens() {
 		kind := jsontext.Value(value).Kind()
-		if _, err := strconv.Atoi(token); len(value) > 0 && kind != '{' && kind != 'n' && (kind != '[' || err != nil) {
+		if kind == 'n' {
+			break
+		}
+		if _, err := strconv.Atoi(token); len(value) > 0 && kind != '{' && (kind != '[' || err != nil) {
 			return nil, false
 		}
 		value = Find(value, string(jsontext.Pointer("").AppendToken(token)))
 	}
-	if kind := jsontext.Value(value).Kind(); kind != '[' {
-		return nil, len(value) == 0 || kind == 'n'
+	kind := jsontext.Value(value).Kind()
+	return value, len(value) == 0 || kind == '[' || kind == 'n'
+}
+
+// Items yields the items of an array, as parts of its text.
+func Items(list []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		decoder := newDecoder(list)
+		if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '[' {
+			return
+		}
+		for decoder.PeekKind() != ']' {
+			item, err := decoder.ReadValue()
+			if end := int(decoder.InputOffset()); err != nil || !yield(list[end-len(item):end]) {
+				return
+			}
+		}
 	}
-	for _, item := range children(value, false) {
-		items = append(items, item)
+}
+
+// Names returns the names of an object's members.
+func Names(object []byte) (names []string) {
+	for name := range children(object, false) {
+		names = append(names, name)
 	}
-	return items, true
+	return names
 }
 
 // Text returns the text of a JSON string, number or boolean.
