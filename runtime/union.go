@@ -95,7 +95,7 @@ func (u *Union) members(options json.Options) (members map[string]any, err error
 	value := reflect.ValueOf(u.value)
 	if inner, ok := unionIn(value); ok && inner.variant != nil {
 		members, err = inner.members(options)
-	} else if u.variant.Model != nil {
+	} else if value.IsValid() && codec.IsModel(value.Type()) {
 		members, err = codec.Members(value)
 	} else {
 		members, err = encodedMembers(u.value, options)
