@@ -11,7 +11,8 @@ type Draft struct {
 	Parts []Part     `json:"parts"`
 	State DraftState `json:"state"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Draft) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -29,7 +30,8 @@ const (
 type Failure struct {
 	Error FailureError `json:"error"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Failure) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -41,7 +43,8 @@ type FailureError struct {
 	Code    string  `json:"code"`
 	Message *string `json:"message,omitzero"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m FailureError) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -53,7 +56,8 @@ type Order struct {
 	Deed     string `json:"deed"`
 	Revision int64  `json:"revision"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -65,7 +69,8 @@ type Part struct {
 	N      int64  `json:"n"`
 	SHA256 string `json:"sha256"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Part) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -77,7 +82,8 @@ type Receipt struct {
 	Deed string `json:"deed"`
 	ID   string `json:"id"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Receipt) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
@@ -90,7 +96,8 @@ type Source struct {
 	SHA256 string `json:"sha256"`
 	Size   int64  `json:"size"`
 
-	Extra map[string]runtime.RawJSON `json:",embed"`
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
 }
 
 func (m Source) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
