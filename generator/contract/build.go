@@ -31,7 +31,6 @@ func (b *builder) build(opts Options) (api *API, warnings problem.List, err erro
 	b.api, b.keyPlans = &API{}, map[string]keygrammar.Plan{}
 	if doc.API.Info != nil {
 		b.api.Title = doc.API.Info.Title
-		b.keysConditional = slices.ContainsFunc(saidOfKeys(doc.API.Info.Description), serversDiffer.MatchString)
 	}
 	if doc.API.Components == nil {
 		doc.API.Components = &openapi3.Components{}
@@ -42,6 +41,7 @@ func (b *builder) build(opts Options) (api *API, warnings problem.List, err erro
 		"ReadByte", "ReadRune", "UnreadByte", "UnreadRune", "WriteByte")
 	b.api.Servers = servers(doc.API.Servers)
 	b.readDefaults()
+	b.collectKeyTexts()
 	b.declareSchemes()
 	// Everything is named before anything is left out, so Include renames nothing.
 	b.declareOperations()
@@ -84,12 +84,11 @@ type builder struct {
 	methods goname.Scope // of Client
 
 	schemas
+	keyTexts
 	operations []*operation
 	schemes    map[string]*Scheme
 	defaults   extensions
 	keyPlans   map[string]keygrammar.Plan
-	// keysConditional is set where the API's own description puts every key in doubt.
-	keysConditional bool
 	// placesFound says, for each place that an extension names, whether some
 	// operation has it.
 	placesFound map[string]bool

@@ -24,50 +24,23 @@ var (
 	dataHolder    = regexp.MustCompile(`(?i)/(filters?|query|where|criteria|search|metadata|labels|tags)/`)
 )
 
-// These read descriptions.
+// These read descriptions for whose key a value is. Whether a key is honoured is for package keywording.
 var (
 	undoneText    = regexp.MustCompile(`(?i)\b(to be|to) (cancel|void|revers)`)
 	othersKeyText = regexp.MustCompile(`(?i)\b(to be|to) (look|retriev|fetch|find|search)|\bfilter|` +
 		`\b(of|from|for|in|with|by|on) (the|a|an) (original|previous|earlier|prior|existing)\b|\b(that )?(was|were) (used|sent|given|provided|supplied)\b|` +
 		`\b(used|sent|given|provided|supplied|chose) (when|at|during) (the \w+ was )?creat|\byou (used|sent|chose|provided)\b|` +
 		`\bkey (of|for) .*\b(to|to be|being) (refund|captur|confirm|delet|updat)`)
-	settingText   = regexp.MustCompile(`(?i)\bname of the (\w+ )?(header|field|property)|\b(expression|template|json ?path)\b`)
-	ownKeyText    = regexp.MustCompile(`(?i)unique|\bretr(y|ie[sd])|duplicate|\bonce\b`)
-	onlyStored    = regexp.MustCompile(`(?i)\b` + bookkeeping + `( purposes)? only|\b(only|solely|purely) (\w+ ){0,2}for (\w+ ){0,2}` + bookkeeping + `|\bstored (as.is|verbatim)`)
-	serversDiffer = regexp.MustCompile(`(?i)\badvertise|\b(some|not all|not every) (\w+ )?` + servingParty + `|\bdepend(s|ing) on the ` + servingParty)
-	conditional   = regexp.MustCompile(`(?i)\b(if|when|where|unless|once) ([\w-]+ ){0,4}(supported|supports|enabled|enables|implements|configured)|` +
-		`\b(may|might|can) (be ignored|ignore|not be (honou?red|supported))|\bcurrently (ignored|unused)|\bbest.effort|\breserved for future|` +
-		`\bmust be enabled|^\W*deprecated|\b(se|si|quando|cuando) (\S+ ){0,3}(s[uo]porta|habilitad)`)
-	restriction = regexp.MustCompile(`(?i)\bonly (supported|honou?red|effective|applies|works|enforced)|\b(honou?red|supported|effective|applies|works|enforced) only`)
-	denial      = regexp.MustCompile(`(?i)\b(ignored|ignores|ignorad[oa]s?|(^|is )unused|unsupported|not (yet |currently )?used|no effect|no longer (used|supported|honou?red))\b|` +
-		`(\bnot|n't|\bnever) (yet |currently |be )?(support|implemented|honou?r|enforce|guarantee|de-?dup|checked|prevent)|\bno de-?dup`)
-	// A denial is no doubt where it is about the repeat, or about a call with no live key.
-	aboutRepeat = regexp.MustCompile(`(?i)\b(duplica[td]|subsequent|repeat|repetid|later|further|second|retried|retrying|replay|re-?sen[dt]|already|same\b|expired|older)`)
-	aboutNoKey  = regexp.MustCompile(`(?i)\b(without|omit|absent|missing|empty|not (provided|given|set|sent|supplied|specified)|after \d|used before)`)
-	methodWord  = regexp.MustCompile(`\b(GET|HEAD|POST|PUT|PATCH|DELETE)\b`)
+	settingText = regexp.MustCompile(`(?i)\bname of the (\w+ )?(header|field|property)|\b(expression|template|json ?path)\b`)
+	ownKeyText  = regexp.MustCompile(`(?i)unique|\bretr(y|ie[sd])|duplicate|\bonce\b`)
+	onlyStored  = regexp.MustCompile(`(?i)\b` + bookkeeping + `( purposes)? only|\b(only|solely|purely) (\w+ ){0,2}for (\w+ ){0,2}` + bookkeeping + `|\bstored (as.is|verbatim)`)
 	sentenceEnd = regexp.MustCompile(`[.;!](\s+|$)|\n\s*[\n*-]`)
-	mentionsKey = regexp.MustCompile(`(?i)idempoten(cy|ce)|retry-key`)
 )
 
-const (
-	servingParty = `(server|provider|deployment|backend|connector|bank|implementation)`
-	bookkeeping  = `(logging|tracing|correlation|audit\w*|information\w*|reference|debugging|display|reconciliation)`
-)
+const bookkeeping = `(logging|tracing|correlation|audit\w*|information\w*|reference|debugging|display|reconciliation)`
 
-func sentences(text string) []string {
-	list := sentenceEnd.Split(strings.TrimSpace(text), -1)
-	for i, sentence := range list {
-		list[i] = strings.Join(strings.Fields(sentence), " ")
-	}
-	return list
-}
-
-// saidOfKeys returns the sentences of a wider description that are about keys.
-func saidOfKeys(text string) []string {
-	if lower := strings.ToLower(text); !strings.Contains(lower, "idempoten") && !strings.Contains(lower, "retry-key") {
-		return nil
-	}
-	return slices.DeleteFunc(sentences(text), func(sentence string) bool { return !mentionsKey.MatchString(sentence) })
+func firstSentence(text string) string {
+	return strings.Join(strings.Fields(sentenceEnd.Split(strings.TrimSpace(text), 2)[0]), " ")
 }
 
 // keyOwner returns the word that says whose key a property holds, as in
@@ -81,33 +54,16 @@ func keyOwner(pointer string) string {
 
 func namesAnothersKey(name string) bool { return othersKeyName.MatchString(goname.Words(name)) }
 
-// isConditional reports whether the document leaves it open that the server
-// does not honour the key of op.
-func (b *builder) isConditional(op *operation, site *keySite) bool {
-	return b.keysConditional || site.deprecated || slices.ContainsFunc(append(saidOfKeys(op.Doc), sentences(site.doc)...), func(sentence string) bool {
-		methods := methodWord.FindAllString(sentence, -1)
-		switch denied := denial.FindStringIndex(sentence); {
-		case conditional.MatchString(sentence), serversDiffer.MatchString(sentence), onlyStored.MatchString(sentence):
-			return true
-		case restriction.MatchString(sentence):
-			return !slices.Contains(methods, op.Method)
-		case denied == nil, aboutRepeat.MatchString(sentence[:denied[0]]), aboutNoKey.MatchString(sentence):
-			return false
-		}
-		return methods == nil || slices.Contains(methods, op.Method) || strings.Contains(sentence, "other")
-	})
-}
-
 const anothersKey = "it seems to name the key of another call"
 
 // pointsAtAnotherCall reports whether op plainly acts on the call that the key names.
 func pointsAtAnotherCall(op *operation, site *keySite) bool {
-	return namesAnothersKey(site.at.Name) || undoneText.MatchString(sentences(site.doc)[0]) || strings.Contains(squash(op.ID+op.Path), "byidempoten")
+	return namesAnothersKey(site.at.Name) || undoneText.MatchString(firstSentence(site.doc)) || strings.Contains(squash(op.ID+op.Path), "byidempoten")
 }
 
 // doubtOfProperty says why a property that is named like a key may be none, or returns "".
 func (b *builder) doubtOfProperty(op *operation, site *keySite) string {
-	first, undescribed := sentences(site.doc)[0], !ownKeyText.MatchString(site.doc)
+	first, undescribed := firstSentence(site.doc), !ownKeyText.MatchString(site.doc)
 	switch pointer := site.at.Name; {
 	case pointsAtAnotherCall(op, site), othersKeyText.MatchString(first),
 		!strings.HasPrefix(squash(path.Base(op.Template)), keyOwner(pointer)),

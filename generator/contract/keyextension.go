@@ -60,6 +60,12 @@ func (b *builder) readKeyExtension(value any, pointer string) setting[keyExtensi
 	return s
 }
 
+// tellsOfConduct reports whether ext, which may be nil, says what the server
+// does with a repeated key. A grammar or a scope does not show that it does anything.
+func (ext *keyExtension) tellsOfConduct() bool {
+	return ext != nil && (ext.lifetime > 0 || len(ext.inFlight)+len(ext.applied)+len(ext.conclusive) > 0)
+}
+
 // adjust overrides what is known of a key, field by field. ext may be nil.
 func (ext *keyExtension) adjust(key *Key) {
 	if ext == nil {

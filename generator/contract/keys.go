@@ -73,14 +73,18 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 	copyTo := b.joinBodyKey(op, site)
 	key := b.declaredKey(op, site)
 	key.CopyTo = copyTo
+	prose := b.readKeyProse(op, site)
+	if prose.lifetime > 0 {
+		key.Lifetime = min(key.Lifetime, prose.lifetime)
+	}
 	general.value.adjust(key)
 	own.value.adjust(key)
 	b.planKey(op, key, site)
 	op.Key = key
 
-	if !named && own.value == nil && op.extensions.retry == "" && b.isConditional(op, site) {
-		b.warn(site.pointer, "conditional key", "the document leaves it open whether this key is honoured, so %s is not repeated; if your server honours it, add the overlay action %s",
-			op.Name, overlayFor(op, "x-tenaz-key: "+placeField(site.at)))
+	if !named && !own.value.tellsOfConduct() && op.extensions.retry == "" && prose.doubt != "" {
+		b.warn(site.pointer, "conditional key", "the document leaves it open whether this key is honoured (%s), so %s is not repeated; if your server honours it, add the overlay action %s",
+			prose.doubt, op.Name, overlayFor(op, "x-tenaz-key: "+placeField(site.at)))
 		return false
 	}
 	return true

@@ -111,7 +111,7 @@ func (b *builder) headerKeySite(op *operation, headers []*keySite) (site *keySit
 	// A required header goes first, as the others will not be sent.
 	best := slices.IndexFunc(headers, func(s *keySite) bool { return s.required })
 	if best < 0 {
-		best = max(0, slices.IndexFunc(headers, func(s *keySite) bool { return !b.isConditional(op, s) }))
+		best = max(0, slices.IndexFunc(headers, func(s *keySite) bool { return b.readKeyProse(op, s).doubt == "" }))
 	}
 	if pointsAtAnotherCall(op, headers[best]) {
 		doubt = anothersKey
