@@ -79,6 +79,9 @@ func (b *builder) findKey(op *operation) (honoured bool) {
 	}
 	general.value.adjust(key)
 	own.value.adjust(key)
+	if admitsOnlyUUID7(key) {
+		key.Format = "uuid7"
+	}
 	b.planKey(op, key, site)
 	op.Key = key
 
@@ -151,6 +154,18 @@ func (b *builder) declaredKey(op *operation, site *keySite) *Key {
 // Grammar returns the grammar as declared.
 func (k *Key) Grammar() keygrammar.Spec {
 	return keygrammar.Spec{Min: k.Min, Max: k.Max, Patterns: k.Patterns, Format: k.Format}
+}
+
+// admitsOnlyUUID7 reports whether the patterns spell out a version 7 UUID. Drawn
+// from their shape it would have a random time, by which a server may expire it.
+func admitsOnlyUUID7(key *Key) bool {
+	if key.Format == "uuid7" || !slices.ContainsFunc(key.Patterns, func(pattern string) bool { return strings.Contains(pattern, "7") }) {
+		return false
+	}
+	timed := key.Grammar()
+	timed.Format = "uuid7"
+	plan, err := keygrammar.Compile(timed)
+	return err == nil && plan.Shape == nil && !keygrammar.Tightens(key.Grammar(), timed)
 }
 
 // planKey works out how to draw and check keys.

@@ -35,6 +35,8 @@ func TestKeysAreFoundOnlyWhereSure(t *testing.T) {
 		{"header", "post", "parameters: [" + header("x-acme-IdempotencyKey", "schema: {type: string, minLength: 8, maxLength: 40}") + "]", "keyed x-acme-IdempotencyKey 8-40 5m0s", ""},
 		{"vendor header", "post", "parameters: [" + header("paypal-request-id", text) + "]", "keyed paypal-request-id 0-0 3h0m0s", ""},
 		{"version 7 in prose", "put", "parameters: [" + header("Idempotency-Key", "description: A UUIDv7., schema: {type: string, format: uuid}") + "]", "keyed Idempotency-Key 0-0 uuid7 5m0s", ""},
+		{"version 7 by pattern", "post", "x-tenaz-key: {header: Once, pattern: '^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$'}", "keyed Once 0-0 uuid7 5m0s", ""},
+		{"version 7 among others", "post", "x-tenaz-key: {header: Once, pattern: '^[0-9a-f]{8}-[0-9a-f]{4}-[47][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$'}", "keyed Once 0-0 5m0s", ""},
 		{"look-alike headers", "post", "parameters: [" + header("Request-Id", text) + "," + header("Idempotency-Expiry", text) + "," + header("Original-Idempotency-Key", text) + "]",
 			"never +IdempotencyExpiry +OriginalIdempotencyKey +RequestID", "unclear key"},
 		{"header on a read", "get", "parameters: [" + header("Idempotency-Key", text) + "]", "read +IdempotencyKey", ""},
