@@ -2,6 +2,7 @@ package keywording_test
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -63,6 +64,29 @@ func TestNoAffirmationOutweighsADoubt(t *testing.T) {
 		}
 	}
 }
+
+func TestALimitOnAnyAffirmationIsADoubt(t *testing.T) {
+	limits := []string{
+		" for Gold members", " on weekdays", " when activated", " in some cases", " for some customers", " if you ask us", " from API version 2",
+		", but not here", " for partners only", ", in theory", " (not yet)", ", or not", " where supported", " unless it is busy", ", if supported",
+		" on the same host", " for eligible accounts", ", but it is ignored", ", and is ignored", " and has no effect", ". Not really", " in each zone",
+	}
+	reader := keywording.NewReader("LINE and Lob")
+	for i, d := range descriptions(t) {
+		if !d.keeps || d.place != keywording.OnKey || aboutNoKey.MatchString(d.text) {
+			continue
+		}
+		for j := i % 4; j < len(limits); j += 4 {
+			limit := limits[j]
+			if text := strings.TrimSuffix(d.text, ".") + limit + "."; reader.Read(text, d.place, "POST").Doubt == nil {
+				t.Errorf("kept: %s", text)
+			}
+		}
+	}
+}
+
+// A limit on what becomes of a call with no live key is no limit on the key.
+var aboutNoKey = regexp.MustCompile(`(?i)if omitted|not provide|without (a key|it)|after (this|which)`)
 
 func TestTheShortestStatedTimeIsTheLifetime(t *testing.T) {
 	for text, want := range map[string]time.Duration{

@@ -82,7 +82,7 @@ var denials = []rule{
 	{name: "within one request", patterns: []string{`(DUP|DEDUP) (DET|THING|BODY)* (within|in|of) (DET|SAME|single)* (batch|file|BODY|upload|page|request $)`}},
 	{name: "within one server or connection", patterns: []string{`(SAME|single|per|one|each|individual|specific|particular) (SERVER|connection|session|process)`, `within DET? (connection|session|process|request)`}},
 	{name: "needs something else", patterns: []string{
-		`(require|need) DET? (THING|NAME|OWNER|version|SERVER version)`, `(must|need to|to) BE* enable`, `(IDEM|DEDUP) BE* (optional|require DET? (THING|BODY|NAME))`,
+		`(require|need) DET? (THING|NAME|OWNER|version|SERVER version)`, `(require|need) DET (IDEM|DEDUP)`, `add on`, `(must|need to|to) BE* enable`, `(IDEM|DEDUP) BE* (optional|require DET? (THING|BODY|NAME))`,
 		`(optional|optionally) (DEDUP|SUPPORT|enforce)`, `(IDEM|DEDUP) ~ (on|upon|by) request $`, `(from|in|with|for|on|as of) (SERVER version|version NUMBER (and|or|of|$))`,
 		`(in|with) a later`, `(for|on|by) (most|specific|particular|internal|standard|business) (THINGS|CLIENT|SERVER|use|OWNER)`, `most (REPEAT|DUP|case|THINGS)`,
 		`(usually|typically) (DEDUP|AVOID|DETECT|IGNORE|SAFE|IDEM|RETURN)`, `(IDEM|DEDUP|DUP) ~ (for|on) THINGS+ (under|over|up to|with (less|fewer|more))`,
@@ -114,7 +114,7 @@ var harmless = []rule{
 	{name: "prevents duplicates", gives: "AFFIRMED", patterns: []string{
 		`AVOID (PLAIN|RUN|risk)* (DUP|MANY) (RUN|NOUN){0,2}`, `AVOID (PLAIN|RUN|NOUN)* (AGAIN|RERUN|DUP)`, `AVOID (PLAIN* RUN)? DET NEW NOUN`,
 		`(DETECT|IGNORE|identify|reject|handle) (AND (DETECT|IGNORE|reject))? (of|for|out|DET|accidental)* (DUP|REPEAT|LATER|SAMEKEY)+ (RUN|NOUN)?`,
-		`(DUP|REPEAT) THINGS? (DETECT|AVOID|suppression|handle|control)`, `AVOID against REPEAT`,
+		`(DUP|REPEAT) THINGS? (DETECT|AVOID|suppression|handle|control)`, `AVOID against REPEAT`, `(tell|distinguish) DET? (REPEAT|DUP) from DET? new NOUN`,
 	}},
 	{name: "makes no duplicate", gives: "AFFIRMED", patterns: []string{
 		`(NOT|WITHOUT|instead of|rather than) AUX (DET? (risk|worry|fear|concern) (of|about)? )?AUX (RUN|MAKE|GIVE|charge|have)? (PLAIN|RUN|NOUN){0,5}? AGAIN`,
@@ -125,7 +125,7 @@ var harmless = []rule{
 	}},
 	{name: "makes no duplicate", gives: "AFFIRMED", given: `SAMEKEY|REPEAT`, patterns: []string{`and nothing (new)? BE+ (RUN|RERUN|charge|sent)`, `no two THINGS ~ SAMEKEY BE+ both? RUN`, `NOT RERUN`}},
 	{name: "takes effect once", gives: "AFFIRMED", patterns: []string{
-		`(only BE*)? (RUN|send|sent|charge|MAKE|handle) (PLAIN|NOUN){0,4}? ONCE`, `ONCE (RUN|semantics|guarantee|behavior|behaviour)`,
+		`(only BE*)? (RUN|send|sent|charge|MAKE|handle) (PLAIN|NOUN){0,4}? ONCE`, `ONCE (RUN|delivery|semantics|guarantee|behavior|behaviour)`,
 		`(only|exactly|at most) (one|a single|the first) RUN`, `(only|exactly|at most) (one|a single|the first) (side|NOUN|one){0,2} (BE|UNKNOWN)* (RUN|MAKE|sent)`, `(only? RUN|RUN only|RUN (exactly|at most)) (one|a single|the first) NOUN{0,2}`,
 	}},
 	{name: "drops repeats", gives: "AFFIRMED", patterns: []string{
@@ -134,11 +134,11 @@ var harmless = []rule{
 		`THINGS DUP BE IGNORE`, `(treat|consider|DETECT) (PLAIN)*? (DUP|REPEAT|(one|single|SAME) THINGS|as one)`, `(^|COMMA) (REPEAT|DUP) (DET? THINGS)? BE+ (no (further|additional)? effect|DET? no op)`,
 	}},
 	{name: "gives the first answer", gives: "AFFIRMED", patterns: []string{
-		`(RETURN|get|receive|replay|give|produce) (PREP|DET|CLIENT)* (FIRST|SAME|STORE|record)+ (RUN|STORE|QUALITY|STATUS)* (ANSWER|NOUN)`, `(RETURN|replay) (it|them)? (for|on|to) DET? (LATER|REPEAT|DUP|SAMEKEY)+`,
+		`(RETURN|get|receive|replay|give|produce) (with|back|of|DET|CLIENT)* (FIRST|SAME|STORE|record)+ (RUN|STORE|QUALITY|STATUS)* (ANSWER|NOUN)`, `(RETURN|replay) (it|them)? (for|on|to) DET? (LATER|REPEAT|DUP|SAMEKEY)+`,
 		`(FIRST|SAME|STORE)+ (RUN|STORE|QUALITY|UNKNOWN)? (ANSWER|NOUN)+ AUX (RETURN|REPEAT)`, `(RETURN|REPEAT) DET (ANSWER|THING) (of|from|for) DET FIRST`,
 	}},
 	{name: "gives the first answer", gives: "AFFIRMED", patterns: []string{`(SAMEKEY|REPEAT ~|GIVE DET SAME THINGS) AGAIN AUX AFFIRMED`}},
-	{name: "makes a retry safe", gives: "AFFIRMED", patterns: []string{`SAFE (to|for|request)? REPEAT`, `(REPEAT|SAMEKEY) ~ SAFE`, `(allow|enable|let|SUPPORT) (CLIENT|for|to)* REPEAT`}},
+	{name: "makes a retry safe", gives: "AFFIRMED", patterns: []string{`SAFE (to|for|request)? REPEAT`, `(REPEAT|SAMEKEY) ~ (SAFE|without (risk|fear|worry) $)`, `(allow|enable|let|SUPPORT) (CLIENT|for|to)* REPEAT`}},
 	{name: "a method that needs no key", patterns: []string{
 		`(IGNORE|NOT BE* (SUPPORT|GIVE|need|require|apply) THEKEY?|no effect) (on|for|in|with|by) METHOD REQUEST?`, `METHOD REQUEST? BE+ (REST|COMMA|nature|naturally|inherently|SUPPORT)*`,
 		`METHOD REQUEST? ignore THEKEY`, `by default COMMA? all FINE`, `NOT use THEKEY (in|on|for) other request type`,
@@ -155,7 +155,7 @@ var harmless = []rule{
 
 	{name: "the case of no key", patterns: []string{`NOKEY COMMA? REST*`, `^ (IGNORE|REFUSE|NOT BE* AFFIRMED) FINE $`, `ABSENT (or REFUSE)? KEY+ AUX (RETURN|REFUSE|RUN)`}},
 	{name: "the case of another request", patterns: []string{
-		`(with|for|across|between|BUT|AND|on) (DET|with)* (DIFFERENT|change|new|another) (logical|OWN|NOUN)? (BODY|REQUEST|THING|parameter|value)+`,
+		`(with|for|across|between|BUT|AND|on) (DET|with)* (DIFFERENT|change|new|another) (logical|OWN|NOUN)? (BODY|REQUEST|THING|parameter|value|amount)+`,
 		`(if|when) DET? (REQUEST|BODY|parameter)+ (DIFFERENT|change|BE* (DIFFERENT|NOT match))`, `(BODY|parameter) ~ (must|should) NOT change`, `any other value`, `(BODY|parameter) mismatch`, `(DIFFERENT|change) REQUEST? (BODY|parameter)`, `same other`,
 	}},
 	{name: "a key for each request", patterns: []string{
@@ -170,7 +170,7 @@ var harmless = []rule{
 	}},
 	{name: "a lifetime", given: `DURATION`, patterns: []string{
 		`(request|extend|increase) (PLAIN|time)* DURATION by (speak|contact) (PLAIN|OWNER|manager|SUPPORT)*`,
-		`KEY BE (IGNORE|NOT SUPPORT) after DURATION`, `after (DURATION|that|this|which) (period|time|window)? (COMMA|EXPIRE|REST)*`, `(only|SUPPORT) (STORE|valid)? for (up to|at least)? DURATION`, `DURATION only`,
+		`KEY BE (IGNORE|NOT SUPPORT) after DURATION`, `(^|COMMA|AND|SAMEKEY) after (DURATION|that|this|which) (period|time|window)? (COMMA|EXPIRE|REST)*`, `after DURATION`, `(only|SUPPORT) (STORE|valid)? for (up to|at least)? DURATION`, `DURATION only`,
 		`(time to )?EXPIRE (after|time)?`, `DURATION (after|since) (PLAIN|RUN)*`, `AVOID issue`, `short period of time`, `by default`,
 	}},
 	{name: "after the lifetime", patterns: []string{`(^ after (that|this|EXPIRE|THEKEY EXPIRE)|after (that|this) (period|time|window)) COMMA? REST*`, `within DET (AFFIRMED|EXPIRE)* window`}},
@@ -179,7 +179,7 @@ var harmless = []rule{
 	}},
 	{name: "a length that looks like a status", patterns: []string{`STATUS FORM`, `FORM (PREP|COMMA|BE)* STATUS`}},
 	{name: "the first try", patterns: []string{
-		`(already|previously|originally|successfully) BE* RUN NOUN?`, `(was|were|been) (successfully)? RUN`, `FIRST (THINGS|one) (PREP DET KEY)? BE+ RUN normally?`,
+		`(already|previously|originally|successfully) BE* RUN NOUN?`, `(was|were|been) (successfully)? RUN`, `FIRST (THINGS|one) (PREP DET given? KEY)? BE+ RUN normally?`,
 		`(request|call|attempt) to RUN (DET? NOUN{1,2})?`, `(when|on|for|to) RUN (or update)? (a|an)? THING`, `THING (creation|execution)`, `(ANSWER|REQUEST) of DET FIRST RUN`,
 	}},
 	{name: "the case of a repeat", given: `AFFIRMED|AREPEAT|SAME BODY`, patterns: []string{
@@ -198,7 +198,7 @@ var harmless = []rule{
 		`(after|on|even after) DET? FAILURE`, `(before|after) (DET FIRST REQUEST|GIVE)`, `(keep it)? until CLIENT (get|receive) DET? ANSWER`,
 	}},
 	{name: "the name of a thing", patterns: []string{
-		`(this|each|every|particular|individual|logical|SAME) (UNKNOWN|NAME|LINKED){1,2} (REQUEST|$|COMMA|FINE)`, `(identify|of|for|make) (the|a|an) (NAME|LINKED|UNKNOWN) REQUEST`, `NAME REQUEST`,
+		`(this|each|every|particular|individual|logical) (UNKNOWN|NAME|LINKED){1,2} REQUEST`, `(KEY|UNIQUE) (for|of|to) (this|each|every) UNKNOWN`, `(identify|of|for|make) (the|a|an) (NAME|LINKED|UNKNOWN) REQUEST`, `NAME REQUEST`,
 		`(identify|identifier for) (this|the|a) UNKNOWN`, `this individual UNKNOWN`,
 	}},
 	{name: "the name of a thing", given: `AFFIRMED`, patterns: []string{`(ENSURE that?|GIVE|RETURN|REPEAT|of) DET (FIRST|SAME)? UNKNOWN`}},

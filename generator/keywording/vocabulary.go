@@ -94,7 +94,7 @@ var loadedWords = []class{
 	{"TRACE", "log trace correlation correlate audit debug reconciliation reference"},
 	{"OTHER", `risk worry fear concern treat consider time take after before even exceed limit default matter nature naturally inherently
 		independent independently separately normally otherwise some certain op issue short progress flight concurrent still true
-		personal secret contact speak extend increase manager because since regardless regard irrespective internal feature belong outlive survive rotation now too due lead`},
+		personal secret contact speak extend increase manager because since regardless regard irrespective amount delivery internal feature belong outlive survive rotation now too due lead`},
 	{"STATUS", ""},
 	{"METHOD", ""}, // a method other than the operation's
 	{"NAME", ""},   // an identifier, as of an operation
