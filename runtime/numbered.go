@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"errors"
 	"hash/maphash"
 	"iter"
 	"slices"
@@ -9,12 +10,17 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/weblink"
 )
 
+var errShrunk = errors.New("the list lost more than a page of items while it was read, so some would be missed")
+
 // tally is where a walk stands in a list that goes by page number or offset.
 type tally struct {
 	position  int64    // of the next page
 	passed    int64    // items before it, or negative if unknown
 	largest   int64    // the longest page so far
 	lastItems []uint64 // the sorted hashes of the page before
+	total     int64    // as the page before gave it, or negative
+	lost      int64    // how far the total has fallen since that page
+	rereading int64    // items that the walk has gone back over
 }
 
 func (p *Pages) isNumbered() bool { return p.By == ByPage || p.By == ByOffset }
@@ -22,7 +28,7 @@ func (p *Pages) isNumbered() bool { return p.By == ByPage || p.By == ByOffset }
 // startCount asks even for the first page by number: without one, some servers
 // send the whole list.
 func (w *walk) startCount(from string) {
-	w.position = w.First
+	w.position, w.total = w.First, -1
 	if given, err := strconv.ParseInt(from, 10, 64); err == nil {
 		w.position = max(given, w.First)
 	}
@@ -32,9 +38,42 @@ func (w *walk) startCount(from string) {
 	w.step.Values = []Value{{w.Into, w.position}}
 }
 
+// stepBack goes back where the total shows that deletions may have pulled items
+// onto the page before, as when a loop deletes what it is given.
+func (w *walk) stepBack(p *page) (back bool, err error) {
+	total, reach := p.number(w.Total), int64(len(w.lastItems))
+	if total < 0 || w.total < 0 {
+		return false, nil
+	}
+	if w.lost = max(w.lost, w.total-total); w.lost <= w.rereading {
+		return false, nil
+	}
+	if w.lost > reach && total > 0 {
+		return true, errShrunk
+	}
+	if w.lost > reach {
+		return false, nil // past the end, a server that counts beside each row says 0
+	}
+	items, stride := w.lost-w.rereading, w.lost-w.rereading
+	if w.By == ByPage {
+		items, stride = reach, 1
+	}
+	if w.position, w.rereading = w.position-stride, w.rereading+items; w.passed >= 0 {
+		w.passed -= items
+	}
+	w.step = Step{Values: append(slices.Clone(w.fixed), Value{w.Into, w.position})}
+	return true, nil
+}
+
 // count goes on to the next page number or offset.
 func (w *walk) count(p *page) error {
 	received := p.count
+	if p.reread = w.rereading > 0; p.reread {
+		w.total -= w.lost // each further step back needs a lower total, so they end
+	} else {
+		w.total = p.number(w.Total)
+	}
+	w.lost, w.rereading = 0, 0
 	if w.largest = max(w.largest, received); w.passed >= 0 {
 		w.passed += received
 	}
@@ -105,14 +144,14 @@ func (p *page) number(at Place) int64 {
 }
 
 // withoutShifted leaves out the items that an insertion has pushed over from the
-// page before.
-func (w *walk) withoutShifted(items iter.Seq[[]byte], count int64) iter.Seq[[]byte] {
+// page before, or that are read a second time.
+func (w *walk) withoutShifted(items iter.Seq[[]byte], p *page) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		sums := make([]uint64, 0, count)
+		sums := make([]uint64, 0, p.count)
 		for item := range items {
 			sum := maphash.Bytes(walkSeed, item)
 			sums = append(sums, sum)
-			if _, before := slices.BinarySearch(w.lastItems, sum); (!before || !hasID(item)) && !yield(item) {
+			if _, before := slices.BinarySearch(w.lastItems, sum); (!before || !p.reread && !hasID(item)) && !yield(item) {
 				return
 			}
 		}

@@ -152,6 +152,7 @@ type page struct {
 	session *Session
 	list    []byte // the array, null, or nil where there is none to yield
 	count   int64
+	reread  bool   // it overlaps the page before on purpose
 	last    []byte // the item that the walk comes to last
 }
 

@@ -83,7 +83,13 @@ func (s *Session) argumentText(at Place) string {
 // yielded. An error says why the list cannot go on.
 func (w *walk) advance(p *page) (err error) {
 	w.fetched++
-	again := w.survey(p, w.backward)
+	if w.isNumbered() {
+		if back, err := w.stepBack(p); back {
+			p.list = nil
+			return err
+		}
+	}
+	again := w.survey(p, w.backward) && w.rereading == 0
 	if w.doubting {
 		p.list, w.ended = nil, true
 		if done, said := p.flag(w.Done); p.count > 0 || said && !done {
@@ -115,8 +121,8 @@ func (w *walk) fresh(p *page) iter.Seq[[]byte] {
 		reversed := slices.AppendSeq(make([][]byte, 0, p.count), items)
 		slices.Reverse(reversed)
 		return slices.Values(reversed)
-	case w.isNumbered():
-		return w.withoutShifted(items, p.count)
+	case w.isNumbered() && p.list != nil:
+		return w.withoutShifted(items, p)
 	}
 	return items
 }

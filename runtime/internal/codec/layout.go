@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // layout is what the tags of a model's struct say.
 type layout struct {
 	properties []property // in the struct's order
 	byName     map[string]*property
+	first      atomic.Pointer[property] // as follower, for the first member
 	required   []*property
 	extra      int // the index of the field for unlisted members, or -1
 	lacking    int // the index of the Lacking field, or -1
@@ -27,6 +29,9 @@ type property struct {
 	name  string
 	field int
 	rank  int // among the required ones, or -1
+	// follower is the property that came next when last read. A server keeps its
+	// order, and trying that first is quicker than the map.
+	follower *atomic.Pointer[property]
 }
 
 var layouts sync.Map
@@ -46,9 +51,9 @@ func layoutOf(model reflect.Type) *layout {
 			// calls this option inline. Each ignores the other's word.
 			l.extra, fields[i].Tag = i, `json:",embed,inline"`
 		case options == "omitzero":
-			l.properties = append(l.properties, property{name, i, -1})
+			l.properties = append(l.properties, property{name, i, -1, new(atomic.Pointer[property])})
 		default:
-			l.properties = append(l.properties, property{name, i, 0})
+			l.properties = append(l.properties, property{name, i, 0, new(atomic.Pointer[property])})
 		}
 	}
 	if i := slices.IndexFunc(l.properties, func(p property) bool { return p.name == "-" }); i >= 0 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -131,21 +132,16 @@ func (l *layout) decodeMembers(decoder *jsontext.Decoder, model reflect.Value, p
 	if _, err := decoder.ReadToken(); err != nil {
 		return err
 	}
-	for decoder.PeekKind() != '}' {
+	for likely := &l.first; decoder.PeekKind() != '}'; {
 		quoted, err := decoder.ReadValue()
 		if err != nil {
 			return err
 		}
-		// A listed name needs no escapes, so it is mostly found as it stands.
-		p := l.byName[string(quoted[1:len(quoted)-1])]
-		var name string
-		if p == nil {
-			name = unquote(quoted)
-			p = l.byName[name]
-		}
+		p, name := l.find(quoted, likely)
 		if p == nil {
 			err = decodeExtra(decoder, model.Field(l.extra), name)
 		} else {
+			likely = p.follower
 			if p.rank >= 0 {
 				present[p.rank] = decoder.PeekKind() != 'n'
 			}
@@ -157,6 +153,21 @@ func (l *layout) decodeMembers(decoder *jsontext.Decoder, model reflect.Value, p
 	}
 	_, err := decoder.ReadToken()
 	return err
+}
+
+// find returns the property of a quoted name, or else the name.
+func (l *layout) find(quoted []byte, likely *atomic.Pointer[property]) (p *property, name string) {
+	// A listed name needs no escapes, so it is mostly found as it stands.
+	text := quoted[1 : len(quoted)-1]
+	if p = likely.Load(); p != nil && p.name == string(text) {
+		return p, ""
+	}
+	if p = l.byName[string(text)]; p != nil {
+		likely.Store(p)
+		return p, ""
+	}
+	name = unquote(quoted)
+	return l.byName[name], name
 }
 
 func decodeField(decoder *jsontext.Decoder, field reflect.Value, null bool) error {
