@@ -5,9 +5,11 @@ package journal
 import (
 	"io/fs"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"weak"
 )
 
 // handle reaches the files of the folder that was opened, wherever it is now.
@@ -22,13 +24,33 @@ type handle struct {
 	synced uint64
 }
 
+// handles has a weak pointer to the handle of each open folder, so that a program
+// that opens its journal over and over does not run out of descriptors.
+var handles sync.Map
+
 func openHandle(path string) (*handle, fs.FileInfo, error) {
 	root, err := os.OpenRoot(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	info, err := root.Stat(".")
-	return &handle{root: root}, info, err
+	if err != nil {
+		root.Close()
+		return nil, nil, err
+	}
+	stat := info.Sys().(*syscall.Stat_t)
+	folder := [2]any{stat.Dev, stat.Ino}
+	if known, ok := handles.Load(folder); ok {
+		if h := known.(weak.Pointer[handle]).Value(); h != nil {
+			root.Close()
+			return h, info, nil
+		}
+	}
+	h := &handle{root: root}
+	pointer := weak.Make(h)
+	handles.Store(folder, pointer)
+	runtime.AddCleanup(h, func(folder [2]any) { handles.CompareAndDelete(folder, pointer) }, folder)
+	return h, info, nil
 }
 
 func (h *handle) read(name string) ([]byte, error) { return h.root.ReadFile(name) }

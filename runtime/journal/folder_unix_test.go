@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -37,6 +38,22 @@ func TestOpenMakesAnExistingFolderPrivate(t *testing.T) {
 			t.Errorf("the entry has mode %o", got)
 		}
 	}
+}
+
+func TestOpeningAFolderOverAndOverHoldsOneDescriptor(t *testing.T) {
+	if _, err := os.ReadDir("/dev/fd"); err != nil {
+		t.Skip(err)
+	}
+	dir := t.TempDir()
+	before := len(must(os.ReadDir("/dev/fd")))
+	var open []any
+	for range 200 {
+		open = append(open, must(journal.Open(dir)))
+	}
+	if more := len(must(os.ReadDir("/dev/fd"))) - before; more > 20 {
+		t.Errorf("%d journals hold %d descriptors", len(open), more)
+	}
+	runtime.KeepAlive(open)
 }
 
 func TestDraftsOfKilledWritersAreDropped(t *testing.T) {
