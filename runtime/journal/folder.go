@@ -95,7 +95,10 @@ func openFolder(dir string) (*folder, error) {
 	if f.handle, f.info, err = openHandle(path); err != nil {
 		return nil, fmt.Errorf("journal: %w", err)
 	}
-	for name := range f.names() {
+	for name, err := range f.names() {
+		if err != nil {
+			return nil, fmt.Errorf("journal: %w", err)
+		}
 		if id, ok := strings.CutSuffix(name, entrySuffix); ok && checkID(id) == nil {
 			f.witness.found(id)
 			break
