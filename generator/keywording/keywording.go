@@ -46,9 +46,10 @@ const (
 	tooLong        = "too long to judge"
 )
 
+// Prose about a key that passes these limits is a doubt, unread.
 const (
-	maxSentences = 500
-	maxWords     = 150
+	maxSentences     = 500
+	maxSentenceBytes = 1000
 )
 
 // A Reader reads the prose of one document. It is not safe for concurrent use.
@@ -90,8 +91,10 @@ func (r *Reader) read(asked question) (reading Reading) {
 	if asked.place != OnKey {
 		list = aboutKeys(list)
 	}
-	if len(list) > maxSentences {
-		return Reading{Doubt: &Finding{Rule: tooLong, Sentence: list[maxSentences].text}}
+	for i, s := range list {
+		if i == maxSentences || len(s.text) > maxSentenceBytes {
+			return Reading{Doubt: &Finding{Rule: tooLong, Sentence: s.text}}
+		}
 	}
 	var use *Finding
 	affirmed := asked.place != OnKey
@@ -117,9 +120,6 @@ func (r *Reader) read(asked question) (reading Reading) {
 
 // judge reduces a sentence by the rules, and returns what they recognised and any doubt.
 func (p *phrase) judge(place Place) (found []Finding, doubt *Finding) {
-	if len(p.tokens) > maxWords {
-		return nil, &Finding{Rule: tooLong, Sentence: p.sentence}
-	}
 	g := grammar()
 	for _, r := range g.compounds {
 		p.reduce(r)

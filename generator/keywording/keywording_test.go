@@ -118,11 +118,18 @@ func TestALimitToMethodsHoldsOnlyForThose(t *testing.T) {
 	}
 }
 
+func TestProsePastTheLimitsIsADoubt(t *testing.T) {
+	for _, text := range []string{strings.Repeat("A key. ", 501), strings.Repeat("key ", 300)} {
+		if got := keywording.NewReader("").Read(text, keywording.OnKey, "POST").Doubt; got == nil || got.Rule != "too long to judge" {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, d := range descriptions(f)[:20] {
 		f.Add(d.text)
 	}
-	f.Add(strings.Repeat("key ", 1000) + "ignored")
 	f.Fuzz(func(t *testing.T, text string) {
 		reader := keywording.NewReader("Acme")
 		for _, place := range places {

@@ -52,11 +52,7 @@ func (r *Reader) parse(text, method string) *phrase {
 	for _, s := range spellings {
 		text = s.pattern.ReplaceAllString(text, s.with)
 	}
-	words, linked := wordPattern.FindAllString(text, 2*maxWords), false
-	if len(words) == 2*maxWords {
-		p.tokens = make([]token, len(words)) // too long, whatever it says
-		return p
-	}
+	words, linked := wordPattern.FindAllString(text, -1), false
 	for i := 0; i < len(words); {
 		if words[i] == linkOpen || words[i] == linkClose {
 			linked, i = words[i] == linkOpen, i+1
