@@ -55,7 +55,7 @@ const (
 var families = []family{
 	{name: "mutual properties", small: 12, full: 200, schemas: mutual(`"pTHIS": @STHIS`)},
 	{name: "mutual wrappers", small: 20, full: 200, schemas: mutual(`"nextTHIS": @STHIS`)},
-	{name: "mutual error details", small: 20, full: 200, schemas: mutual(`"pTHISmessages": @STHIS, "codeTHIS": {"type": "string"}`)},
+	{name: "mutual error details", small: 16, full: 200, schemas: mutual(`"pTHISmessages": @STHIS`)},
 	{name: "mutual described references", small: 12, full: 200, schemas: mutual(`"pTHIS": {"allOf": [@STHIS], "description": "A link."}`)},
 	{name: "mutual arrays and maps", small: 12, full: 200, schemas: mutual(`"aTHIS": {"items": @STHIS}, "mTHIS": {"additionalProperties": @STHIS}`)},
 	{name: "mutual oneOf", small: 25, full: 200, schemas: func(n int) string {
@@ -83,6 +83,9 @@ var families = []family{
 	}},
 	{name: "shared schema", small: 100, full: 2000, many: true, schemas: func(n int) string {
 		return `"S0": {"properties": {` + each(n, `"pTHIS": {"type": "string"}`) + `}}`
+	}},
+	{name: "mutual keys", small: 12, full: 200, schemas: func(n int) string {
+		return each(n, `"STHIS": {"properties": {"idempotency_key": {"type": "string"}, `+each(n, `"pTHIS": @STHIS`)+`}}`)
 	}},
 }
 

@@ -71,15 +71,21 @@ func (b *builder) decideEnvelope(op *operation) {
 		b.adjustEnvelope(op, b.defaults.errors)
 		b.adjustEnvelope(op, own)
 	}
-	listed := map[string][]string{}
+	listed := map[string][][]string{}
 	for _, part := range parts {
-		listed[part.pointer] = append(listed[part.pointer], part.values...)
+		if len(part.values) > 0 {
+			listed[part.pointer] = append(listed[part.pointer], part.values)
+		}
 	}
+	lists := [][]string{op.Codes}
 	for _, at := range op.Errors.Codes {
-		op.Codes = append(op.Codes, b.codesAt(op, at, listed)...)
+		if at.In == runtime.InBody && listed[at.Name] != nil {
+			lists = append(lists, listed[at.Name]...)
+		} else {
+			lists = append(lists, b.lookUpCodes(op, at)...)
+		}
 	}
-	slices.Sort(op.Codes)
-	op.Codes = slices.Compact(op.Codes)
+	op.Codes = b.joinCodes(lists)
 	if !op.Errors.hasPlaces() && op.Errors.Bodies == nil {
 		op.Errors = nil
 	}
@@ -89,27 +95,40 @@ func (e *Envelope) hasPlaces() bool {
 	return e != nil && len(e.Codes)+len(e.Message)+len(e.RequestID)+len(e.Field) > 0
 }
 
-// codesAt returns the codes that the error responses of op list at a place.
-func (b *builder) codesAt(op *operation, at runtime.Place, inBody map[string][]string) (codes []string) {
-	if at.In == runtime.InBody {
-		codes = slices.Clone(inBody[at.Name])
+// joinCodes returns the codes of all the lists, in order. Operations that have
+// the same lists share the result.
+func (b *builder) joinCodes(lists [][]string) []string {
+	var key strings.Builder
+	for _, list := range lists {
+		if len(list) > 0 {
+			fmt.Fprintf(&key, "%p %d ", list, len(list))
+		}
 	}
-	if codes == nil {
-		codes = b.lookUpCodes(op, at)
+	known, ok := b.codeLists[key.String()]
+	if !ok {
+		codes := slices.DeleteFunc(slices.Concat(lists...), func(code string) bool { return code == "" })
+		slices.Sort(codes)
+		known = codeList{slices.Clip(slices.Compact(codes)), lists}
+		b.codeLists[key.String()] = known
 	}
-	return slices.DeleteFunc(codes, func(code string) bool { return code == "" })
+	return known.codes
+}
+
+type codeList struct {
+	codes []string
+	from  [][]string // held so that their addresses are not used again
 }
 
 // lookUpCodes serves a header, or a place in the body that only an extension names.
-func (b *builder) lookUpCodes(op *operation, at runtime.Place) (codes []string) {
+func (b *builder) lookUpCodes(op *operation, at runtime.Place) (codes [][]string) {
 	for _, r := range op.responses() {
 		if !r.isFailure() {
 			continue
 		}
 		if header := r.Headers[at.Name]; at.In == runtime.InHeader && header != nil && header.Value != nil {
-			codes = append(codes, b.valuesAt(b.node(header.Value.Schema, r.label, r.pointer), "")...)
+			codes = append(codes, b.valuesAt(b.node(header.Value.Schema, r.label, r.pointer), ""))
 		} else if at.In == runtime.InBody && r.schema() != nil {
-			codes = append(codes, b.valuesAt(b.node(r.schema(), r.label, r.pointer), at.Name)...)
+			codes = append(codes, b.valuesAt(b.node(r.schema(), r.label, r.pointer), at.Name))
 		}
 	}
 	return codes
@@ -172,7 +191,7 @@ func (b *builder) adjustEnvelope(op *operation, s setting[errorsExtension]) {
 	override(&op.Errors.Message, "message", s.value.Message)
 	override(&op.Errors.RequestID, "request-id", s.value.RequestID)
 	override(&op.Errors.Field, "field", s.value.Field)
-	op.Codes = append(op.Codes, s.value.Codes...)
+	op.Codes = b.joinCodes([][]string{op.Codes, s.value.Codes})
 }
 
 // shareEnvelope lends the API's most common envelope to the operations that
@@ -197,8 +216,12 @@ func (b *builder) shareEnvelope() {
 
 // declareCodes makes a constant of each code.
 func (b *builder) declareCodes() {
-	seen := map[string]bool{}
+	seen, read := map[string]bool{}, map[*string]bool{}
 	for _, op := range b.api.Operations {
+		if len(op.Codes) == 0 || read[&op.Codes[0]] {
+			continue
+		}
+		read[&op.Codes[0]] = true
 		for _, value := range op.Codes {
 			if seen[value] {
 				continue

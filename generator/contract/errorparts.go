@@ -100,9 +100,6 @@ func joinParts(parts []errorPart) (all []errorPart) {
 			positions[at], all = len(all), append(all, part)
 		}
 	}
-	for _, part := range all {
-		slices.Sort(part.values) // once, for all the operations that list them
-	}
 	return all
 }
 
@@ -147,6 +144,9 @@ func (b *builder) walkError(n *node, here errorPart, walk errorWalk) (parts []er
 				item.name = "errorcode"
 			}
 			parts = append(parts, b.walkError(s.items, item, walk)...)
+		}
+		if len(s.props) == 0 {
+			continue
 		}
 		if walk.visits[shapeAtDepth{s, here.depth}]++; walk.visits[shapeAtDepth{s, here.depth}] > mostVisits {
 			continue

@@ -152,7 +152,11 @@ type keyCandidates []string
 // likeliest returns the best two, which is enough to see a tie. Where schemas
 // refer to each other, all the ways to a key are too many to list.
 func (c keyCandidates) likeliest() keyCandidates {
-	slices.SortFunc(c, func(x, y string) int { return cmp.Or(cmp.Compare(keyRank(x), keyRank(y)), cmp.Compare(x, y)) })
+	ranks := make(map[string]int, len(c))
+	for _, pointer := range c {
+		ranks[pointer] = keyRank(pointer)
+	}
+	slices.SortFunc(c, func(x, y string) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), cmp.Compare(x, y)) })
 	return c[:min(len(c), 2)]
 }
 
@@ -175,7 +179,9 @@ func (b *builder) formKeys(f *form, depth int) (found keyCandidates) {
 	for _, leaf := range f.leaves {
 		found = append(found, b.formKeys(leaf, depth)...)
 	}
-	for name, prop := range f.shape.props {
+	// In order: what a cycle of schemas comes to depends on where it is entered.
+	for _, name := range sortedKeys(f.shape.props) {
+		prop := f.shape.props[name]
 		if b.shape(prop).readOnly {
 			continue
 		}
@@ -208,11 +214,11 @@ func (b *builder) bodySite(op *operation, pointer string, everywhere bool) *keyS
 					whole = false
 					continue
 				}
-				next = appendNew(next, prop)
+				next = append(next, prop)
 				site.inAddition = site.inAddition || rest != "" && !required[name] && len(required) > 0 && b.requiresMore(prop, rest)
 			}
 		}
-		site.nodes = next
+		site.nodes = appendNew(nil, next...)
 	}
 	texts := slices.DeleteFunc(slices.Clone(site.nodes), func(n *node) bool { return !b.holdsText(n) })
 	if len(texts) == 0 || everywhere && (!whole || len(texts) < len(site.nodes)) {

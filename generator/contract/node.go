@@ -32,6 +32,7 @@ type schemas struct {
 	enumNames   map[*shape][]string
 	mappings    map[*openapi3.Discriminator]map[string][]string // the values for each component
 	tokenNames  map[*shape][]string
+	codeLists   map[string]codeList
 	growth      growth
 	// parameterNames maps the pointer of a parameter to one that holds its name.
 	parameterNames map[string]string
@@ -97,6 +98,7 @@ func (b *builder) declareComponents() {
 		members:     map[modelAtDepth][]slot{},
 		enumValues:  map[nodeAtPointer][]string{},
 		tokenNames:  map[*shape][]string{},
+		codeLists:   map[string]codeList{},
 		enums:       map[enumID]*enumIndex{},
 		enumNames:   map[*shape][]string{},
 		mappings:    map[*openapi3.Discriminator]map[string][]string{},

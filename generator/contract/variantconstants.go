@@ -66,8 +66,8 @@ func (b *builder) constantsOf(variants []*variant) variantConstants {
 func (b *builder) enumProperties(s *shape) []string {
 	names, known := b.enumNames[s]
 	if !known {
-		for name, prop := range s.props {
-			if enum := b.shape(prop).enum; len(enum) > 0 && len(enum) <= 128 {
+		for _, name := range sortedKeys(s.props) {
+			if enum := b.shape(s.props[name]).enum; len(enum) > 0 && len(enum) <= 128 {
 				names = append(names, name)
 			}
 		}
