@@ -161,6 +161,26 @@ func TestInheritancePastTheLimitIsRefused(t *testing.T) {
 	}
 }
 
+func TestAListOfAUnionThatHoldsItself(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "api.yaml")
+	if err := os.WriteFile(path, []byte(`
+openapi: 3.1.0
+paths: {/a: {get: {responses: {200: {content: {application/json: {schema: {items: {$ref: '#/components/schemas/A'}}}}}}}}}
+components:
+  schemas:
+    A: {type: object, anyOf: [{anyOf: [{properties: {x: {}}}, {$ref: '#/components/schemas/A'}]}, {properties: {y: {}}}]}
+`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	api, _, err := generator.Contract(generator.Source{Document: path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if list := api.Operations[0].Results[0].Type; list.At("/0/absent") != nil || list.At("/0/y") == nil {
+		t.Errorf("got %v and %v", list.At("/0/absent"), list.At("/0/y"))
+	}
+}
+
 func BenchmarkGrowth(b *testing.B) {
 	for _, f := range families {
 		for _, n := range []int{f.full / 4, f.full} {

@@ -85,7 +85,7 @@ func eventTypes(data *Type) (types []string) {
 			types = append(types, text)
 		}
 	}
-	for _, t := range alternatives(data, 0) {
+	for _, t := range alternatives(data) {
 		if tag := named(properties(t, 1), slot.exists, "type", "event"); tag.exists() && tag.typ.Plain().Kind == Named {
 			for _, value := range tag.typ.Plain().Model.Values {
 				add(value.Literal)

@@ -129,20 +129,28 @@ func streamSwitch(inputs []slot) (at runtime.Place, on string) {
 }
 
 // alternatives returns the variants of a union, or else the type alone.
-func alternatives(t *Type, depth int) (all []*Type) {
-	const deepest = 4 // a union can hold itself
-	if t = t.Plain(); t.Kind != Named || t.Model.Kind != Union || depth == deepest {
-		return []*Type{t}
+func alternatives(t *Type) (all []*Type) {
+	opened := map[*Model]bool{} // unions can hold each other
+	var add func(t *Type)
+	add = func(t *Type) {
+		if t = t.Plain(); t.Kind != Named || t.Model.Kind != Union {
+			all = append(all, t)
+		} else if !opened[t.Model] {
+			opened[t.Model] = true
+			for _, variant := range t.Model.Variants {
+				add(variant.Type)
+			}
+		}
 	}
-	for _, variant := range t.Model.Variants {
-		all = append(all, alternatives(variant.Type, depth+1)...)
+	if add(t); all == nil {
+		return []*Type{t.Plain()}
 	}
 	return all
 }
 
 // isFrame reports whether a schema has the members of an event itself.
 func isFrame(data *Type) bool {
-	return !slices.ContainsFunc(alternatives(data, 0), func(t *Type) bool {
+	return !slices.ContainsFunc(alternatives(data), func(t *Type) bool {
 		members := properties(t, 1)
 		has := func(name string) bool { return named(members, slot.exists, name).exists() }
 		foreign := func(s slot) bool { return !slices.Contains([]string{"event", "data", "id", "retry"}, s.name) }
@@ -156,7 +164,7 @@ func holdsErrors(data *Type) bool {
 		t := s.typ.Plain()
 		return t.Kind == Named && slices.ContainsFunc(t.Model.Values, func(c *Constant) bool { return c.Literal == strconv.Quote("error") })
 	}
-	return slices.ContainsFunc(alternatives(data, 0), func(t *Type) bool {
+	return slices.ContainsFunc(alternatives(data), func(t *Type) bool {
 		members := properties(t, 1)
 		return named(members, slot.exists, "error").exists() || named(members, tagsError, "type", "event").exists()
 	})

@@ -95,7 +95,15 @@ func (t *Type) Plain() *Type {
 // At returns the type that a JSON pointer leads to, or nil if the document has
 // nothing there. Anything within a free-form value is Raw, and in a union the
 // first variant that has the place counts.
-func (t *Type) At(pointer string) *Type {
+func (t *Type) At(pointer string) *Type { return t.at(pointer, map[modelAtPointer]bool{}) }
+
+type modelAtPointer struct {
+	model   *Model
+	pointer string
+}
+
+// at tries no model twice for one place: a union can hold itself.
+func (t *Type) at(pointer string, tried map[modelAtPointer]bool) *Type {
 	if pointer == "" {
 		return t
 	}
@@ -104,19 +112,23 @@ func (t *Type) At(pointer string) *Type {
 	case Raw, External:
 		return &Type{}
 	case Map:
-		return t.Elem.At(rest)
+		return t.Elem.at(rest, tried)
 	case Slice:
 		if _, err := strconv.ParseUint(token, 10, 31); err == nil {
-			return t.Elem.At(rest)
+			return t.Elem.at(rest, tried)
 		}
 	case Named:
+		if tried[modelAtPointer{t.Model, pointer}] {
+			return nil
+		}
+		tried[modelAtPointer{t.Model, pointer}] = true
 		for _, field := range t.Model.Fields {
 			if field.JSON == token {
-				return field.Type.At(rest)
+				return field.Type.at(rest, tried)
 			}
 		}
 		for _, variant := range t.Model.Variants {
-			if found := variant.Type.At(pointer); found != nil {
+			if found := variant.Type.at(pointer, tried); found != nil {
 				return found
 			}
 		}
