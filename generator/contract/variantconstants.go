@@ -111,7 +111,8 @@ func (of variantConstants) separatesMore(i int, c *constant, used []*constant) b
 			sharing, count = append(sharing, u.byValue[value]), count+len(u.byValue[value])
 		}
 		if count < fewest {
-			groups, fewest = append(sharing, u.lacking(len(of))), count
+			sharing = append(sharing, u.lacking(len(of)))
+			groups, fewest = sharing, count
 		}
 	}
 	return slices.ContainsFunc(groups, func(rivals []int) bool {
