@@ -26,9 +26,10 @@ type layout struct {
 }
 
 type property struct {
-	name  string
-	field int
-	rank  int // among the required ones, or -1
+	name   string
+	field  int
+	rank   int // among the required ones, or -1
+	scalar reflect.Kind
 	// follower is the property that came next when last read. A server keeps its
 	// order, and trying that first is quicker than the map.
 	follower *atomic.Pointer[property]
@@ -51,9 +52,9 @@ func layoutOf(model reflect.Type) *layout {
 			// calls this option inline. Each ignores the other's word.
 			l.extra, fields[i].Tag = i, `json:",embed,inline"`
 		case options == "omitzero":
-			l.properties = append(l.properties, property{name, i, -1, new(atomic.Pointer[property])})
+			l.properties = append(l.properties, property{name, i, -1, scalarKind(field.Type), new(atomic.Pointer[property])})
 		default:
-			l.properties = append(l.properties, property{name, i, 0, new(atomic.Pointer[property])})
+			l.properties = append(l.properties, property{name, i, 0, scalarKind(field.Type), new(atomic.Pointer[property])})
 		}
 	}
 	if i := slices.IndexFunc(l.properties, func(p property) bool { return p.name == "-" }); i >= 0 {

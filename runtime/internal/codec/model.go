@@ -132,6 +132,7 @@ func (l *layout) decodeMembers(decoder *jsontext.Decoder, model reflect.Value, p
 	if _, err := decoder.ReadToken(); err != nil {
 		return err
 	}
+	custom, _ := json.GetOption(decoder.Options(), json.WithUnmarshalers)
 	for likely := &l.first; decoder.PeekKind() != '}'; {
 		quoted, err := decoder.ReadValue()
 		if err != nil {
@@ -142,10 +143,19 @@ func (l *layout) decodeMembers(decoder *jsontext.Decoder, model reflect.Value, p
 			err = decodeExtra(decoder, model.Field(l.extra), name)
 		} else {
 			likely = p.follower
+			next, field := decoder.PeekKind(), model.Field(p.field)
 			if p.rank >= 0 {
-				present[p.rank] = decoder.PeekKind() != 'n'
+				present[p.rank] = next != 'n'
 			}
-			err = decodeField(decoder, model.Field(p.field), p.rank >= 0 && !present[p.rank])
+			switch {
+			case p.rank >= 0 && next == 'n':
+				field.SetZero()
+				err = decoder.SkipValue()
+			case custom == nil && fitsScalar(p.scalar, next):
+				err = decodeScalar(decoder, field)
+			default:
+				err = json.UnmarshalDecode(decoder, field.Addr().Interface())
+			}
 		}
 		if err != nil {
 			return err
@@ -168,14 +178,6 @@ func (l *layout) find(quoted []byte, likely *atomic.Pointer[property]) (p *prope
 	}
 	name = unquote(quoted)
 	return l.byName[name], name
-}
-
-func decodeField(decoder *jsontext.Decoder, field reflect.Value, null bool) error {
-	if null {
-		field.SetZero()
-		return decoder.SkipValue()
-	}
-	return json.UnmarshalDecode(decoder, field.Addr().Interface())
 }
 
 func decodeExtra(decoder *jsontext.Decoder, extra reflect.Value, name string) error {
