@@ -16,3 +16,11 @@ func (e *Error) fits(answer AnswerPattern) bool {
 		(answer.Code == "" || e.hasCode(answer.Code)) &&
 		(answer.Header == "" || slices.ContainsFunc(e.Header().Values(answer.Header), holdsValue))
 }
+
+// mayHaveCode reports whether a code decides if a response of that status is
+// one of the answers. A code that is listed alone may come with any 4xx.
+func mayHaveCode(answers []AnswerPattern, status int) bool {
+	return slices.ContainsFunc(answers, func(answer AnswerPattern) bool {
+		return answer.Code != "" && (answer.Status == status || answer.Status == 0 && status/100 == 4)
+	})
+}

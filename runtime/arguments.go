@@ -56,7 +56,10 @@ func (s *Session) URL() (*url.URL, error) {
 }
 
 // Resumed reports whether the caller's key may have been sent by an earlier call.
-func (s *Session) Resumed() bool { return s.config.key.resumed }
+func (s *Session) Resumed() bool { return s.config.key.resumed || s.recalled }
+
+// Keyed reports whether the session's own operation repeats under a key.
+func (s *Session) Keyed() bool { return s.call.op.Retry == RetryKeyed }
 
 // Cancelled returns the error of a call whose context has ended. For tenaz's own
 // packages.

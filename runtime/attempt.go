@@ -23,10 +23,16 @@ type attempt struct {
 	policy  policy
 	number  int
 	caller  context.Context
+	// afterUnclear says that an earlier send may have had an effect.
+	afterUnclear bool
+	// keySince is the first send of the key, where its lifetime limits this attempt.
+	keySince time.Time
 
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	timeout  *time.Timer // of the http.Client, or nil
+	release  func() bool // lets go of the caller's context, or nil
+	place    throttle.Place
 	watchdog watchdog
 	trace    wireTrace
 	secrets  []secret
@@ -35,34 +41,32 @@ type attempt struct {
 
 	url     *url.URL // of the latest request, without credentials
 	foreign bool     // a request has left the server's origin
+	asGet   bool     // a 303 has made it a GET
 	status  int
 	body    responseBody
 
 	redirects []http.Header // of those that were followed
 
-	started bool // it counts as an attempt
-	passing bool // its failure may not happen again
+	started     bool // it counts as an attempt
+	passing     bool // its failure may not happen again
+	unprocessed bool // HTTP/2 has shown that the server did nothing with it
+	conclusive  bool // its refusal came after the key was looked up
 }
 
 // run makes the attempt. A failure has the outcome of this attempt alone.
 func (a *attempt) run() (answer Answer, failure *Error) {
 	client, ctx := a.session.call.client, a.caller
-	if ctx.Err() == nil {
-		// Before the gate, since a credential func may itself use the client.
-		a.secrets, failure = client.secretsFor(ctx, a.req)
-	}
-	if ctx.Err() != nil {
-		failure = NewError(KindTransport, NotSent, contextError(ctx))
-	}
-	if failure != nil {
+	if failure = a.enter(); failure != nil {
 		return answer, failure
 	}
-	a.takeExtraHeaders()
-	ticket, err := client.gate.Enter(ctx)
-	if err != nil {
-		return answer, NewError(KindTransport, NotSent, contextError(ctx))
+	defer func() {
+		// Before the place is free, so that whoever takes it is held back too.
+		a.holdBack(failure)
+		a.place.Leave(a.load())
+	}()
+	if failure = a.req.guard.admit(ctx, a); failure != nil {
+		return answer, failure
 	}
-	defer func() { client.gate.Leave(ticket, a.load()) }()
 
 	a.started = true
 	if client.observer != nil {
@@ -79,26 +83,24 @@ func (a *attempt) run() (answer Answer, failure *Error) {
 		}
 	}()
 	resp, failure := a.follow()
+	if obstacle := a.trace.close(); obstacle != nil {
+		a.started = a.status != 0
+		return answer, obstacle
+	}
 	if failure != nil {
 		return answer, failure
 	}
 	return a.receive(resp)
 }
 
-func (a *attempt) load() throttle.Result {
-	switch {
-	case a.status == http.StatusTooManyRequests:
-		return throttle.Throttled
-	case isSuccess(a.status):
-		return throttle.Succeeded
-	}
-	return throttle.Neutral
-}
-
 var errClientTimeout = fmt.Errorf("the http.Client's Timeout passed: %w", context.DeadlineExceeded)
 
 func (a *attempt) begin(ctx context.Context) {
-	ctx, a.cancel = context.WithCancelCause(ctx)
+	if a.isBodiless() && !a.policy.leftToHTTP {
+		ctx, a.cancel, a.release = a.trace.cancelBetweenHooks(ctx)
+	} else {
+		ctx, a.cancel = context.WithCancelCause(ctx)
+	}
 	a.watchdog.limit, a.watchdog.cancel = a.session.config.retry.Stall, a.cancel
 	a.ctx = a.trace.attach(ctx, a)
 	if limit := a.session.call.client.http.Timeout; limit > 0 {
@@ -113,6 +115,9 @@ func (a *attempt) end() {
 		a.timeout.Stop()
 	}
 	a.cancel(errBodyClosed)
+	if a.release != nil {
+		a.release()
+	}
 	if a.body.source != nil {
 		a.body.source.Close()
 	}
@@ -139,7 +144,8 @@ func (a *attempt) noResponse(err error) *Error {
 		a.upload.Close()
 	}
 	outcome := Unknown
-	if a.status == 0 && a.neverConnected(err) {
+	unprocessed := a.trace.provesUnprocessed(err)
+	if unprocessed || a.status == 0 && a.neverConnected(err) {
 		outcome = NotSent
 	}
 	if a.upload != nil && a.upload.Err() != nil && a.caller.Err() == nil {
@@ -152,7 +158,12 @@ func (a *attempt) noResponse(err error) *Error {
 		return failure
 	}
 	a.passing = a.caller.Err() == nil && !isTLSRefusal(err)
+	a.unprocessed = unprocessed && a.passing
 	return NewError(KindTransport, outcome, a.cause(err))
+}
+
+func (a *attempt) isBodiless() bool {
+	return len(a.req.body) == 0 && (a.req.stream == nil || a.req.stream.Len() == 0)
 }
 
 // neverConnected needs evidence: a caller's RoundTripper may report nothing to

@@ -26,6 +26,8 @@ type Call struct {
 	params  any
 	path    []any
 	ifMatch *Precondition
+	// transfer says that a download or an upload makes the call.
+	transfer bool
 }
 
 // Call binds arguments to an operation. params is a pointer to its params
@@ -37,6 +39,12 @@ func (c *Client) Call(op *Operation, params any, path ...any) Call {
 // If adds the precondition that the operation requires. For generated code.
 func (c Call) If(precondition Precondition) Call {
 	c.ifMatch = &precondition
+	return c
+}
+
+// ForTransfer lets the call take the options of a transfer. For tenaz's own packages.
+func (c Call) ForTransfer() Call {
+	c.transfer = true
 	return c
 }
 

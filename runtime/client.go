@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tenaz-go/tenaz/runtime/internal/origins"
 	"github.com/tenaz-go/tenaz/runtime/internal/throttle"
 )
 
@@ -18,6 +19,8 @@ type Client struct {
 	explicit bool                 // the caller gave the base URL
 	mapped   map[string]*endpoint // by declared URL
 	gate     throttle.Gate
+	holds    throttle.Holds // by operation
+	reported reportedKeys
 }
 
 // NewClient returns a client for api at baseURL. For generated code.
@@ -36,9 +39,11 @@ func NewClient(api *API, baseURL string, opts []ClientOption) (*Client, error) {
 	if c.http == nil {
 		c.http = sharedHTTPClient()
 	}
+	if c.abroad == nil {
+		c.abroad = &http.Client{Transport: origins.Without(transportOf(c.http), transportOf(sharedHTTPClient())), Jar: c.http.Jar}
+	}
 	if err := cmp.Or(c.retry.check(), c.checkHeaders(api.Keyed...), c.checkVariables(), c.locateServers(baseURL)); err != nil {
-		err.Advice = err.advice()
-		return nil, err
+		return nil, err.advise(freely)
 	}
 	return c, nil
 }
@@ -57,3 +62,10 @@ var sharedHTTPClient = sync.OnceValue(func() *http.Client {
 	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 30 * time.Second}
 	return &http.Client{Transport: transport}
 })
+
+func transportOf(client *http.Client) http.RoundTripper {
+	if client.Transport != nil {
+		return client.Transport
+	}
+	return http.DefaultTransport
+}

@@ -71,9 +71,23 @@ func (c *Client) schemesFor(op *Operation) []*Scheme {
 	return partial
 }
 
-// secretsFor gathers the credentials of one attempt. Of two for one header,
+// secretsFor gathers the credentials and extra headers of one attempt.
+func (s *Session) secretsFor(ctx context.Context, step *Step, req *request) (gathered []secret, failure *Error) {
+	if ctx.Err() == nil {
+		gathered, failure = s.call.client.credentialsFor(ctx, req)
+	}
+	if ctx.Err() != nil {
+		failure = NewError(KindTransport, NotSent, contextError(ctx))
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return s.withExtraHeaders(gathered, step, req), nil
+}
+
+// credentialsFor asks for the credentials of a request. Of two for one header,
 // the later is sent.
-func (c *Client) secretsFor(ctx context.Context, req *request) ([]secret, *Error) {
+func (c *Client) credentialsFor(ctx context.Context, req *request) ([]secret, *Error) {
 	var gathered []secret
 	add := func(scheme *Scheme, ask credential) *Error {
 		token, err := ask(ctx)

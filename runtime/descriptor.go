@@ -228,6 +228,22 @@ type Reply struct {
 	// response has no body.
 	Field string
 	As    Encoding
+	// Expect is nil where any body may be the declared one.
+	Expect *Expected
+}
+
+// Expected tells the declared body of a reply from what a gateway or a failing
+// server may send in its place. For generated code.
+type Expected struct {
+	// Kinds holds the first character of each JSON kind that the body can be:
+	// { [ " 0 t f n.
+	Kinds string
+	// Properties are those of the object, or of any variant of it, sorted.
+	Properties []string
+	// Requires says that the object has at least one of them.
+	Requires bool
+	// Media lists the types of a text or a stream.
+	Media []string
 }
 
 // Envelope describes the error responses of an operation. Each list of places

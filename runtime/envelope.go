@@ -1,11 +1,12 @@
 package runtime
 
 import (
-	"bytes"
+	"cmp"
 	"net/http"
 	"reflect"
 	"slices"
 
+	"github.com/tenaz-go/tenaz/runtime/internal/pile"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -24,7 +25,7 @@ var problemDetails = Envelope{
 
 // refusal reads a response that is no result.
 func (a *attempt) refusal(resp *http.Response, answer Answer) *Error {
-	var body bytes.Buffer
+	var body pile.Pile
 	cut := a.readBody(&body, resp, maxErrorBody)
 	answer.Body = withoutBOM(body.Bytes())
 
@@ -32,23 +33,30 @@ func (a *attempt) refusal(resp *http.Response, answer Answer) *Error {
 	failure.RetryAfter = retryAfter(resp.Header)
 	failure.readEnvelope(a.req.op.Errors, &answer, textsOf(a.secrets))
 
-	status, conflict := resp.StatusCode, resp.StatusCode == http.StatusConflict
-	inFlight := false
-	if key := a.req.op.Key; key != nil && len(key.InFlight) > 0 {
-		// A conflict whose code was lost on the way may have been one of them.
-		inFlight = failure.fitsAny(key.InFlight) || conflict && cut != nil && failure.Code == ""
-	}
-	unclear := status == http.StatusRequestTimeout || inFlight || conflict && a.req.callersKey
-	if status/100 == 4 && !unclear {
-		failure.Outcome = Rejected
+	status := resp.StatusCode
+	key := cmp.Or(a.req.op.Key, &noKey)
+	switch conflict := status == http.StatusConflict; {
+	case failure.fitsAny(key.Applied):
+		failure.Outcome = Applied
+	case cut != nil && failure.Code == "" && (mayHaveCode(key.InFlight, status) || mayHaveCode(key.Applied, status)):
+		a.passing = true // the code that would tell was lost on the way
+	case status/100 == 4 && failure.fitsAny(key.Conclusive):
+		failure.Outcome, a.conclusive = Rejected, true
+	case failure.fitsAny(key.InFlight), conflict && a.afterUnclear && a.req.key != "" && len(key.InFlight) == 0:
+		a.passing, failure.inFlight = true, true
+	default:
+		if status/100 == 4 && status != http.StatusRequestTimeout && (!conflict || !a.req.callersKey) {
+			failure.Outcome = Rejected
+		}
+		a.passing = a.policy.repeatsStatus(status) || slices.Contains(a.step.Passing, status)
 	}
 	if cut != nil && a.caller.Err() != nil {
-		failure.Kind, failure.cause = KindTransport, cut.cause
-		return failure
+		failure.Kind, failure.cause, a.passing = KindTransport, cut.cause, false
 	}
-	a.passing = inFlight || a.policy.repeatsStatus(status) || slices.Contains(a.step.Passing, status)
 	return failure
 }
+
+var noKey Key
 
 func (e *Error) readEnvelope(envelope *Envelope, answer *Answer, sent secrets) {
 	var places Envelope

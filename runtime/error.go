@@ -84,6 +84,9 @@ type Error struct {
 	RetryAfter time.Duration // how long to wait before trying again
 
 	cause error
+	// unsettled says that the call may not be sent again, should it have happened.
+	unsettled bool
+	inFlight  bool // the answer was that the first try is still running
 	// reply is a func so that no reflective printer can reach what it holds.
 	reply func() (header http.Header, codes []string)
 }
@@ -145,8 +148,12 @@ func (e *unexpectedEnd) Is(target error) bool {
 	return target == io.ErrUnexpectedEOF || target != io.EOF && errors.Is(e.cause, target)
 }
 
-// Is reports whether target is a generated Code that the response carried.
+// Is reports whether target is a generated Code that the response carried, or
+// [ErrUnsettled] where that holds.
 func (e *Error) Is(target error) bool {
+	if target == ErrUnsettled {
+		return e.unsettled && e.Outcome == Unknown
+	}
 	code, ok := target.(interface{ ErrorCode() string })
 	return ok && e.hasCode(code.ErrorCode())
 }

@@ -2,11 +2,13 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"mime"
 	"os"
 	"path/filepath"
+	"reflect"
 	"sync/atomic"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
@@ -44,6 +46,9 @@ func FileOf(name string, content []byte) File {
 func FileFrom(name string, reader io.Reader) File {
 	var opened atomic.Bool
 	return File{Name: name, Open: func() (io.ReadCloser, error) {
+		if value := reflect.ValueOf(reader); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
+			return nil, errNilReader
+		}
 		if opened.Swap(true) {
 			return nil, errReadOnce
 		}
@@ -52,7 +57,10 @@ func FileFrom(name string, reader io.Reader) File {
 	}}
 }
 
-var errReadOnce = errors.New("a file from FileFrom cannot be read twice")
+var (
+	errReadOnce  = errors.New("a file from FileFrom cannot be read twice")
+	errNilReader = errors.New("the reader given to FileFrom is nil")
+)
 
 type sizedReader struct {
 	io.ReadCloser
@@ -69,11 +77,11 @@ func (memoryFile) Close() error { return nil }
 // MarshalJSON writes the content as a string, for a File that stands in a JSON body.
 func (f File) MarshalJSON() ([]byte, error) {
 	if f.Open == nil {
-		return []byte(`""`), nil
+		return nil, errNoOpen
 	}
 	reader, err := f.Open()
-	if err != nil {
-		return nil, err
+	if err != nil || reader == nil {
+		return nil, cmp.Or(err, errNoOpen)
 	}
 	defer reader.Close()
 	content, err := io.ReadAll(reader)

@@ -84,18 +84,18 @@ func (op *Operation) hasKeyIn(header string) bool {
 
 func (p Place) isHeader(name string) bool { return p.In == InHeader && strings.EqualFold(p.Name, name) }
 
-// takeExtraHeaders adds to the attempt's secrets the extra headers that it sends.
-func (a *attempt) takeExtraHeaders() {
-	for _, h := range a.session.config.headers {
+// withExtraHeaders adds to the secrets of a request the extra headers that it sends.
+func (s *Session) withExtraHeaders(sent []secret, step *Step, req *request) []secret {
+	for _, h := range s.config.headers {
 		displaced := func(s secret) bool { return s.at.isHeader(h.name) }
 		// Accept is the one header that a request has without the caller's asking.
-		given := a.req.headerValue(h.name) != "" && h.name != "Accept" && h.name != "Cookie"
+		given := req.headerValue(h.name) != "" && h.name != "Accept" && h.name != "Cookie"
 		switch {
-		case a.req.op.hasKeyIn(h.name), slices.ContainsFunc(a.step.Values, func(v Value) bool { return v.At.isHeader(h.name) }):
+		case req.op.hasKeyIn(h.name), slices.ContainsFunc(step.Values, func(v Value) bool { return v.At.isHeader(h.name) }):
 			continue
 		case h.ofCall:
-			a.secrets = slices.DeleteFunc(a.secrets, displaced)
-		case given, slices.ContainsFunc(a.secrets, displaced):
+			sent = slices.DeleteFunc(sent, displaced)
+		case given, slices.ContainsFunc(sent, displaced):
 			continue
 		}
 		extra := secret{at: Place{InHeader, h.name}, sent: h.value(), extra: true}
@@ -103,8 +103,9 @@ func (a *attempt) takeExtraHeaders() {
 		if !slices.Contains(usualRequestIDs, h.name) && !slices.Contains(harmlessHeaders, h.name) {
 			extra.token = extra.sent
 		}
-		a.secrets = append(a.secrets, extra)
+		sent = append(sent, extra)
 	}
+	return sent
 }
 
 // setExtraHeaders comes before the headers of a step, which must not be replaced.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/entry"
@@ -182,8 +183,11 @@ func (l *ledger) succeed(ctx context.Context, own *entry.Entry, receipt *entry.R
 		if done || !sameCall(e, own) {
 			return nil
 		}
+		credential := e.Credential
 		e.Finish(entry.Applied, time.Now().UTC())
-		e.Receipt, e.Closed = receipt, false
+		if e.Receipt, e.Closed = receipt, false; receipt == nil {
+			e.Credential = credential // the key may go again, for the receipt
+		}
 		return e
 	})
 	if err != nil {
@@ -230,9 +234,7 @@ func (l *ledger) hasReceiptFor(own *entry.Entry) bool {
 func (l *ledger) weigh(own *entry.Entry, failure *Error) *Error {
 	if sameCall(l.entry, own) {
 		failure.Outcome = failure.Outcome.then(outcomeOf(l.entry))
-	}
-	if failure.Outcome == Unknown && failure.Advice == "" && adviceByStatus[failure.Status] == "" {
-		failure.Advice = adviceToResume
+		l.report()
 	}
 	return failure
 }
@@ -241,8 +243,18 @@ func (l *ledger) weigh(own *entry.Entry, failure *Error) *Error {
 func (l *ledger) explain(failure *Error) *Error {
 	if e := l.entry; e != nil && !hadNoEffect(e) {
 		failure.Key, failure.Outcome = string(e.Key), outcomeOf(e)
+		l.report()
 	}
 	return failure
+}
+
+// report lets the client know the past of the key that an error gives out.
+func (l *ledger) report() {
+	if e := l.entry; e.Key != "" && !hadNoEffect(e) {
+		past := pastOf(e)
+		past.dated, past.partial = e.FirstSent.Format(http.TimeFormat), true // other senders may go on
+		l.client.reported.remember(string(e.Operation), string(e.Key), past)
+	}
 }
 
 // recaller returns explain for a failure that came before the entry was read,

@@ -1,10 +1,10 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
-	"time"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/entry"
 )
@@ -30,16 +30,7 @@ func Once(name string) CallOption {
 // to another request. The error's Key and Outcome are that other request's.
 var ErrNameReused = errors.New("the name belongs to another request")
 
-var (
-	errKeyExpired = errors.New("the server may have forgotten the key, so the call is not sent again")
-	errSentOnce   = errors.New("the operation is never repeated, so the call is not sent again")
-	errNoReceipt  = errors.New("the call has succeeded before, and its receipt is not kept")
-)
-
-const (
-	adviceToSettle = "Find out from the server whether the call took effect, and settle its entry in the journal."
-	adviceToResume = "The call may have taken effect; make it again under the same name."
-)
+var errNoReceipt = errors.New("the call has succeeded before, and its receipt is not kept")
 
 // runOnce is run for a named call.
 func (s *Session) runOnce(ctx context.Context, step *Step) (Answer, *Error) {
@@ -83,6 +74,8 @@ func (s *Session) prepareNamed(ctx context.Context, step *Step, named *ledger) (
 		}
 		same := req.key == key.kept && req.digest(named.content) == old.Digest
 		switch {
+		case old.State == entry.Rejected:
+			// A server may keep the refusal, and give it again for this key.
 		case same && old.Request != nil:
 			// Other headers may have changed, and one of them may scope the key.
 			req.header = headerFields(old.Request.Header)
@@ -105,31 +98,33 @@ func hadNoEffect(e *entry.Entry) bool { return e.State == entry.Rejected || e.St
 
 func nameReused() *Error {
 	err := NewError(KindInvalid, NotSent, ErrNameReused)
-	err.Advice = "Make the first request again exactly as it was, or give this one a name of its own."
+	err.Advice = "Make the first request again exactly as it was. Only a call that is meant to have an effect of its own takes a new name."
 	return err
 }
 
 // sendNamed sends req if its entry allows, and records the start and the end.
 // It returns errOvertaken where the entry has changed since it was loaded.
 func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named *ledger, e *entry.Entry) (Answer, *Error) {
-	setLifetime(req.op, e)
-	if req.dated && e.Request == nil {
-		req.setFirstSent(e.FirstSent)
+	if hasStandIn(req.op, e) {
+		// Format 1 took any 2xx for a receipt.
+		e.State, e.Unclear, e.Receipt, e.Request = entry.Unknown, true, nil, req.stored()
+		return Answer{}, cmp.Or(named.store(ctx, e), errOvertaken)
 	}
-	obstacle := repeatObstacle(req.op, e)
-	switch {
-	case e.State == entry.Applied && (e.Receipt != nil || e.Closed || obstacle != nil):
+	applied := e.State == entry.Applied
+	if applied && (e.Receipt != nil || e.Closed) {
 		return named.receipt(req.op, step.Result)
-	case e.State == entry.Applied:
+	}
+	switch obstacle := s.readyNamed(ctx, step, req, named, e); {
+	case obstacle == errOvertaken:
+		return Answer{}, obstacle
+	case applied && obstacle != nil && obstacle.unsettled:
+		return named.receipt(req.op, step.Result)
+	case obstacle != nil:
+		return Answer{}, named.explain(s.unsent(obstacle))
+	case applied:
 		// The response broke off, and the server can give it again.
 		req.before = Applied
-	case e.State == entry.Unknown && obstacle != nil && !e.HasSender(named.sender):
-		if req.op.Retry == RetryNever && named.awaitRivals(ctx, s.config.retry) {
-			return Answer{}, errOvertaken
-		}
-		return Answer{}, unlessCancelled(ctx, obstacle)
 	default:
-		e.Request = req.stored()
 		// Recover cannot send the headers of this call, and one of them may scope the key.
 		e.Request.Withheld = e.Request.Withheld || s.config.hasCallHeader()
 		if err := named.begin(ctx, e); err == errOvertaken {
@@ -140,18 +135,14 @@ func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named
 		}
 	}
 
-	step.KeepBody, step.BeforeRepeat = true, whileRepeatable(req.op, e)
+	step.KeepBody = true
 	answer, failure := s.send(ctx, step, req)
 	if failure == nil || failure.Outcome == Applied {
 		named.succeed(ctx, e, receiptOf(answer, failure))
 		return answer, failure
 	}
-	named.end(ctx, failure)
-	if mayBeCollision(req.op, failure) {
-		named.awaitRivals(ctx, s.config.retry)
-		failure = unlessCancelled(ctx, failure)
-	}
-	if named.hasReceiptFor(e) {
+	named.endSend(ctx, req, failure, s.config.retry)
+	if failure = unlessCancelled(ctx, failure); named.hasReceiptFor(e) {
 		return named.receipt(req.op, step.Result)
 	}
 	return Answer{}, named.weigh(e, failure)
@@ -159,50 +150,8 @@ func (s *Session) sendNamed(ctx context.Context, step *Step, req *request, named
 
 // unlessCancelled returns the failure of a call that may have waited for a rival.
 func unlessCancelled(ctx context.Context, failure *Error) *Error {
-	if ctx.Err() == nil || failure.Kind == KindTransport {
+	if ctx.Err() == nil || failure.Kind == KindTransport || failure.Outcome != Unknown && failure.Status != http.StatusConflict {
 		return failure
 	}
 	return interrupted(failure, NewError(KindTransport, NotSent, contextError(ctx)))
-}
-
-// mayBeCollision reports whether the server may have refused because it is busy
-// with this very request, from another process.
-func mayBeCollision(op *Operation, failure *Error) bool {
-	return failure.Status == http.StatusConflict || op.Key != nil && failure.fitsAny(op.Key.InFlight)
-}
-
-// setLifetime dates an entry that is about to be sent. A key that the server
-// has refused and may still remember keeps its first date.
-func setLifetime(op *Operation, e *entry.Entry) {
-	now := time.Now().UTC()
-	if e.State == entry.NotSent || e.State == entry.Rejected && now.After(e.Expires) {
-		e.FirstSent = now
-	}
-	if e.Key != "" {
-		e.Expires = e.FirstSent.Add(op.Key.Lifetime)
-	}
-}
-
-// whileRepeatable is a BeforeRepeat, for a key can expire between two attempts.
-func whileRepeatable(op *Operation, e *entry.Entry) func(context.Context) (bool, error) {
-	return func(context.Context) (bool, error) {
-		if obstacle := repeatObstacle(op, e); obstacle != nil {
-			return false, obstacle
-		}
-		return false, nil
-	}
-}
-
-// repeatObstacle says why a request that has been sent must not go again, if so.
-func repeatObstacle(op *Operation, e *entry.Entry) *Error {
-	cause := errKeyExpired
-	switch {
-	case e.Key == "":
-		return nil // only an upload is opened without a key, and an empty one does no harm
-	case op.Retry == RetryNever:
-		cause = errSentOnce
-	case time.Now().Before(e.Expires):
-		return nil
-	}
-	return &Error{Kind: KindInvalid, Outcome: Unknown, Key: string(e.Key), Advice: adviceToSettle, cause: cause}
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -13,12 +14,15 @@ import (
 // own packages, like everything in this file.
 //
 // The upload's id is stored before any content is sent. So an entry without one
-// has at most an empty upload behind it, and may open another.
+// has at most an unpublished upload behind it, and may open another, unless the
+// opening itself publishes.
 type NamedUpload struct {
 	UploadHandle
 	Key string
 	// Concluding says that an earlier call got as far as Conclude.
 	Concluding bool
+	// Spoilt says that an earlier call's last bytes were answered with an error.
+	Spoilt bool
 	// Opened is the answer that opened the upload, or nil where the upload may
 	// hold content already.
 	Opened *Answer
@@ -38,88 +42,107 @@ type UploadHandle struct {
 // Named reports whether the caller gave Once.
 func (s *Session) Named() bool { return s.config.once != nil }
 
-// OpenNamed finds the upload of the session's name, or opens it with step and
-// reads its id with identify. content identifies what is to be sent. Unless the
+// Opening says how to open a named upload. For tenaz's own packages.
+type Opening struct {
+	Step Step
+	// Content identifies what is to be sent.
+	Content string
+	// Publishes says that the step may publish the upload, as it does an empty one in tus.
+	Publishes bool
+	Identify  func(*Answer) (UploadHandle, error)
+}
+
+// OpenNamed finds the upload of the session's name, or opens it. Unless the
 // upload is Done, the caller goes on to Succeed or Fail.
-func (s *Session) OpenNamed(ctx context.Context, step Step, content string, identify func(*Answer) (UploadHandle, error)) (*NamedUpload, error) {
+func (s *Session) OpenNamed(ctx context.Context, opening Opening) (*NamedUpload, error) {
 	n := &NamedUpload{session: s, ledger: s.call.client.ledgerFor(*s.config.once)}
-	n.ledger.content, s.config.once = content, nil
+	n.ledger.content, s.config.once = opening.Content, nil
 	err := errOvertaken
 	for err == errOvertaken {
 		if err = n.ledger.load(ctx); err == nil {
-			err = n.open(ctx, &step, identify)
+			err = n.open(ctx, &opening)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	kept := n.own.Upload
-	n.UploadHandle, n.Key, n.Concluding = UploadHandle{string(kept.ID), kept.PartSize}, string(n.own.Key), kept.Concluding
+	n.PartSize, n.Key, n.Concluding, n.Spoilt = kept.PartSize, string(n.own.Key), kept.Concluding, kept.Spoilt
 	return n, nil
 }
 
-func (n *NamedUpload) open(ctx context.Context, step *Step, identify func(*Answer) (UploadHandle, error)) *Error {
-	s, l := n.session, n.ledger
+func (n *NamedUpload) open(ctx context.Context, opening *Opening) *Error {
+	s, l, step := n.session, n.ledger, &opening.Step
 	req, e, err := s.prepareNamed(ctx, step, l)
 	if err != nil {
 		return l.explain(s.unsent(err))
 	}
-	n.own = e
+	n.own, n.ID = e, string(e.Upload.ID)
 	switch {
 	case e.State == entry.Applied && e.Closed:
 		_, err = l.receipt(req.op, nil)
 		return err
 	case e.State == entry.Applied:
 		return nil
+	case e.Upload.Concealed:
+		sent, err := s.secretsFor(ctx, step, req)
+		if err != nil {
+			return l.explain(err)
+		}
+		n.ID = reveal(n.ID, sent)
+		return l.begin(ctx, e)
 	case e.Upload.ID != "":
 		return l.begin(ctx, e)
+	case opening.Publishes && req.guard.op == nil && e.State == entry.Unknown && !e.IsOnlySender(l.sender):
+		if l.awaitRivals(ctx, s.config.retry) || l.entry.Upload.ID != "" {
+			return errOvertaken
+		}
+		return unlessCancelled(ctx, l.explain(barred(errSentOnce)))
 	}
 
-	setLifetime(req.op, e)
-	if obstacle := repeatObstacle(req.op, e); obstacle != nil && e.State == entry.Unknown && !e.HasSender(l.sender) {
+	if obstacle := s.readyNamed(ctx, step, req, l, e); obstacle == errOvertaken {
 		return obstacle
+	} else if obstacle != nil {
+		return l.explain(s.unsent(obstacle))
 	}
-	e.Request = req.stored()
+	e.Upload.Concluding = opening.Publishes
 	if err := l.begin(ctx, e); err != nil {
 		return err
 	}
-	step.BeforeRepeat = whileRepeatable(req.op, e)
 	answer, failure := s.send(ctx, step, req)
 	if failure != nil {
-		return n.notOpened(ctx, req.op, failure)
+		return n.notOpened(ctx, req, failure, opening.Publishes)
 	}
-	handle, unusable := identify(&answer)
+	handle, unusable := opening.Identify(&answer)
 	if unusable != nil {
-		return n.notOpened(ctx, req.op, asError(unusable, KindSchema))
+		return n.notOpened(ctx, req, asError(unusable, KindSchema), opening.Publishes)
 	}
 	return n.keep(ctx, handle, &answer)
 }
 
-func (n *NamedUpload) notOpened(ctx context.Context, op *Operation, failure *Error) *Error {
+func (n *NamedUpload) notOpened(ctx context.Context, req *request, failure *Error, publishes bool) *Error {
 	l := n.ledger
 	if failure.Outcome == Applied {
 		failure.Outcome = Unknown // to open an upload is not yet to make it
 	}
-	l.end(ctx, failure)
-	if mayBeCollision(op, failure) {
-		l.awaitRivals(ctx, n.session.config.retry)
-	}
+	l.endSend(ctx, req, failure, n.session.config.retry)
 	if sameCall(l.entry, n.own) && l.entry.Upload.ID != "" && !hadNoEffect(l.entry) && ctx.Err() == nil {
 		return errOvertaken // another sender has opened it
 	}
+	failure.unsettled = failure.unsettled || publishes && req.op.Retry == RetryNever
 	return l.weigh(n.own, failure)
 }
 
 // keep stores the handle, unless another sender's came first.
 func (n *NamedUpload) keep(ctx context.Context, handle UploadHandle, opened *Answer) *Error {
-	l := n.ledger
+	l, id := n.ledger, conceal(handle.ID, opened.secrets)
 	err := l.update(ctx, receiptGrace, func(e *entry.Entry) *entry.Entry {
 		if n.Opened = nil; !n.isOpen(e) || e.Upload.ID != "" {
 			return nil
 		}
 		// From here on, no refusal of one request speaks for the whole upload.
 		e.Request, e.Unclear = nil, true
-		e.Upload = &entry.Upload{ID: entry.Text(handle.ID), PartSize: handle.PartSize}
+		e.Upload.ID, e.Upload.Concealed, e.Upload.PartSize = entry.Text(id), id != handle.ID, handle.PartSize
 		n.Opened = opened
 		return e
 	})
@@ -129,7 +152,7 @@ func (n *NamedUpload) keep(ctx context.Context, handle UploadHandle, opened *Ans
 	case n.Opened == nil:
 		return errOvertaken
 	}
-	n.own = l.entry
+	n.own, n.ID = l.entry, handle.ID
 	return nil
 }
 
@@ -152,13 +175,29 @@ func (n *NamedUpload) Receipt(op *Operation, result any) (Meta, error) {
 
 // Conclude must succeed before the request that would publish the upload.
 func (n *NamedUpload) Conclude(ctx context.Context) error {
+	return n.change(ctx, func(upload *entry.Upload) { upload.Concluding, upload.Spoilt = true, false })
+}
+
+// Spoil records that the last bytes were answered with an error.
+func (n *NamedUpload) Spoil(ctx context.Context) error {
+	return n.change(ctx, func(upload *entry.Upload) { upload.Spoilt = true })
+}
+
+func (n *NamedUpload) change(ctx context.Context, change func(*entry.Upload)) error {
+	open := true
 	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-		if !n.isOpen(e) || e.Upload.Concluding {
+		if open = n.isOpen(e); !open {
 			return nil
 		}
-		e.Upload.Concluding = true
+		before := *e.Upload
+		if change(e.Upload); *e.Upload == before {
+			return nil
+		}
 		return e
 	})
+	if err == nil && !open {
+		err = barred(errEndedMeanwhile) // its name may be another upload's by now
+	}
 	if err != nil {
 		return err
 	}
@@ -187,18 +226,22 @@ func (n *NamedUpload) Fail(ctx context.Context, err error, gone bool) error {
 	if failure.Kind == KindAPI && slices.Contains(refusalsOfAPublishedUpload, failure.Status) {
 		l.awaitRivals(ctx, n.session.config.retry)
 	}
-	if failure.Outcome == Unknown && failure.Kind == KindTransport {
-		failure.Advice = adviceToResume
+	if failure = l.weigh(n.own, failure); gone && l.entry != nil && l.entry.State == entry.Rejected {
+		failure.Outcome = Rejected
 	}
-	if failure = l.weigh(n.own, failure); gone && failure.Outcome == Unknown {
-		failure.Advice = adviceToSettle
+	switch {
+	case failure.Outcome != Unknown:
+	case gone, errors.Is(failure, ErrUnsettled), failure.Kind == KindIntegrity:
+		failure.Advice, failure.unsettled = adviceToSettle, failure.unsettled || gone
+	default:
+		failure.Advice = adviceToRename
 	}
 	return failure
 }
 
 func (n *NamedUpload) free(ctx context.Context) {
 	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-		if !n.isOpen(e) || string(e.Upload.ID) != n.ID || e.Upload.Concluding {
+		if !n.isOpen(e) || e.Upload.ID != n.own.Upload.ID || e.Upload.Concluding {
 			return nil
 		}
 		e.Finish(entry.Rejected, time.Now().UTC())

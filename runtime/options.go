@@ -20,6 +20,7 @@ type Option interface {
 type clientConfig struct {
 	settings
 	http        *http.Client
+	abroad      *http.Client // for other origins
 	logger      *slog.Logger
 	servers     map[string]string     // actual URLs by declared URL
 	credentials map[string]credential // by the scheme's name
@@ -66,6 +67,16 @@ func WithHTTPClient(client *http.Client) ClientOption {
 	return clientOption(func(c *clientConfig) { c.http = client })
 }
 
+// WithOtherOrigins names the client whose Transport and Jar serve any origin but
+// that of the operation's server, such as a CDN that a redirect leads to.
+//
+// The default is the Transport of [WithHTTPClient] if that is a bare
+// *http.Transport, and else a standard one: a RoundTripper of the caller's own
+// may add a credential to whatever it sends.
+func WithOtherOrigins(client *http.Client) ClientOption {
+	return clientOption(func(c *clientConfig) { c.abroad = client })
+}
+
 // WithLogger names the logger that gets a warning for each repeat. The default
 // is [slog.Default]; a logger on [slog.DiscardHandler] silences the client.
 func WithLogger(logger *slog.Logger) ClientOption {
@@ -106,7 +117,9 @@ func ResumeKey(key string) CallOption {
 	return callOption(func(c *callConfig) { c.key = givenKey{text: key, set: true, resumed: true} })
 }
 
-// WithProgress has a transfer report how many of its bytes are done.
+// WithProgress has a transfer report how many of its bytes are done. On a plain
+// call it follows the stream that the operation returns, or else the file or
+// multipart body that it sends; total is -1 where the length is not known.
 func WithProgress(report func(done, total int64)) CallOption {
 	return callOption(func(c *callConfig) { c.transfer.Progress = report })
 }
@@ -124,7 +137,7 @@ func BlockSize(bytes int64) CallOption {
 	return callOption(func(c *callConfig) { c.transfer.BlockSize = bytes })
 }
 
-// Expect gives a download the size and SHA-256 of its object, so that the
+// Expect gives a verified download the size and SHA-256 of its object, so that the
 // server is not asked for them.
 func Expect(size int64, sha256 string) CallOption {
 	return callOption(func(c *callConfig) { c.transfer.Expect = &Expectation{Size: size, SHA256: sha256} })

@@ -30,7 +30,7 @@ var (
 // sent, and goes on. For generated code.
 func (c *Client) Recover(ctx context.Context) iter.Seq2[Recovered, error] {
 	return func(yield func(Recovered, error) bool) {
-		if ctx == nil || c.journal == nil {
+		if ctx == nil || c == nil || c.journal == nil {
 			yield(Recovered{}, advised(invalid("Recover needs a context, and a client made with WithJournal"), ""))
 			return
 		}
@@ -91,19 +91,20 @@ func (c *Client) resend(ctx context.Context, named *ledger) (Answer, *Error) {
 	if i >= 0 {
 		server, _ = c.serverFor(c.api.Keyed[i])
 	}
-	const byName = "Make the call again under its name."
+	const again = "Make the call again under its name."
 	switch {
 	case server == nil || server.base != string(e.Server):
 		return Answer{}, errNotOurs
 	case e.Upload != nil:
-		return Answer{}, named.explain(&Error{Kind: KindInvalid, cause: errNoSource, Advice: byName})
+		return Answer{}, named.explain(&Error{Kind: KindInvalid, cause: errNoSource, Advice: again})
 	case i < 0 || c.api.Keyed[i].Method != e.Request.Method:
 		return Answer{}, named.explain(&Error{Kind: KindInvalid, cause: errUnknownOperation, Advice: "Run Recover on the client that made the call."})
 	case e.Request.Withheld:
-		return Answer{}, named.explain(&Error{Kind: KindInvalid, cause: errWithheld, Advice: byName})
+		return Answer{}, named.explain(&Error{Kind: KindInvalid, cause: errWithheld, Advice: again})
 	}
 	op := c.api.Keyed[i]
 	ctx, session := newSession(ctx, Call{client: c, op: op})
+	session.named = true
 	answer, failure := session.sendNamed(ctx, &Step{}, restoredRequest(op, server, e), named, e)
 	if failure == nil || failure == errOvertaken {
 		_ = session.End(nil)
@@ -114,8 +115,6 @@ func (c *Client) resend(ctx context.Context, named *ledger) (Answer, *Error) {
 }
 
 func advised(err *Error, operation string) *Error {
-	if err.Operation = operation; err.Advice == "" {
-		err.Advice = err.advice()
-	}
-	return err
+	err.Operation = operation
+	return err.advise(byName)
 }

@@ -32,7 +32,9 @@ func (s secrets) redact(text string) string {
 // the request, and a URL's query can be a signature.
 var (
 	quotedText = regexp.MustCompile(`(?s)(malformed|invalid|unexpected|bad|unsupported|too many|multiple)([^":]*)(: |").*`)
-	queryOfURL = regexp.MustCompile(`(https?://[^\s?"]*)\?[^\s"]*`)
+	// The debug text of a GOAWAY is the server's own, and may hold anything.
+	goAwayDebug = regexp.MustCompile(`(?s), debug=".*`)
+	queryOfURL  = regexp.MustCompile(`(https?://[^\s?"]*)\?[^\s"]*`)
 )
 
 // scrub returns a transport's error without what it says of the request.
@@ -43,7 +45,7 @@ func (s secrets) scrub(err error) error {
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return err
 	}
-	text := queryOfURL.ReplaceAllString(err.Error(), "$1")
+	text := queryOfURL.ReplaceAllString(goAwayDebug.ReplaceAllString(err.Error(), ""), "$1")
 	text = s.redact(quotedText.ReplaceAllString(text, "$1$2"))
 	if text == err.Error() {
 		return err

@@ -13,6 +13,7 @@ const maxRedirects = 10
 
 var (
 	errInsecureLink     = errors.New("the server pointed from https to http, or to no HTTP URL")
+	errSwitched         = errors.New("the server switched to another protocol")
 	errTooManyRedirects = fmt.Errorf("more than %d redirects", maxRedirects)
 )
 
@@ -34,6 +35,9 @@ func (a *attempt) follow() (*http.Response, *Error) {
 		if err == nil && target != nil && len(via) == maxRedirects {
 			err = errTooManyRedirects
 		}
+		if resp.StatusCode == http.StatusSwitchingProtocols {
+			err = errSwitched // its body is the bare connection, which no context ends
+		}
 		if err != nil {
 			return nil, a.body.failure(KindProtocol, err)
 		}
@@ -41,6 +45,8 @@ func (a *attempt) follow() (*http.Response, *Error) {
 			return resp, nil
 		}
 		from, wasForeign := a.url, a.foreign
+		// The answer to a QUERY is there to be fetched, not asked for again.
+		a.asGet = a.asGet || resp.StatusCode == http.StatusSeeOther && a.req.op.Method != http.MethodHead
 		via, out = append(via, out), a.newRequest(target)
 		out.Response = resp
 		if check := a.session.call.client.http.CheckRedirect; check != nil {
@@ -92,12 +98,17 @@ func (a *attempt) redirectTarget(resp *http.Response) (*url.URL, error) {
 // leave is done with a redirect, and readies the body to go again.
 func (a *attempt) leave(resp *http.Response) *Error {
 	a.redirects = append(a.redirects, resp.Header)
-	a.body.discard(resp)
+	a.body.glance(resp)
 	resp.Body.Close()
+	if expired := a.keyExpired(); expired != nil {
+		return expired
+	}
 	if a.upload == nil {
 		return nil
 	}
-	a.upload.Close()
+	if a.upload.Close(); a.asGet {
+		return nil
+	}
 	err := a.req.stream.Rewind(a.ctx)
 	if a.ctx.Err() != nil {
 		return a.noResponse(a.ctx.Err())

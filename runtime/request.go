@@ -29,6 +29,7 @@ type request struct {
 	callersKey bool    // a 409 may then be about an earlier call
 	dated      bool    // the time of the first send is ours to give
 	before     Outcome // of whatever was sent under the key before
+	guard      keyGuard
 
 	secrets []secret // parameters that are credentials
 }
@@ -96,6 +97,10 @@ func (s *Session) prepare(step *Step, key givenKey) (*request, *Error) {
 	}
 	if err := req.setKey(key, &body); err != nil {
 		return nil, err
+	}
+	// The other steps of a transfer are harmless to repeat, with or without a key.
+	if step.Repeat == RepeatAsDeclared {
+		s.call.client.guardKey(req, key)
 	}
 	if err := req.setBody(&body); err != nil {
 		req.close()

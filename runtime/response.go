@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/pile"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -83,10 +84,7 @@ func (a *attempt) answerTo(resp *http.Response) Answer {
 		values := resp.Header[name]
 		return len(values) > 0 && (strings.EqualFold(values[0], "true") || values[0] == "1" || values[0] == "?1")
 	})
-	answer := Answer{Meta: meta, URL: a.url, Redirects: a.redirects}
-	if a.step.KeepBody {
-		answer.secrets = a.secrets
-	}
+	answer := Answer{Meta: meta, URL: a.url, Redirects: a.redirects, secrets: a.secrets}
 	if a.req.op.ETagFrom.In == InHeader {
 		answer.takeETag(a.req.op)
 	}
@@ -111,13 +109,14 @@ func (a *attempt) receive(resp *http.Response) (Answer, *Error) {
 	case step.Consume != nil:
 		failure = a.consume(resp)
 	case streamed && reply.Field == "" && op.ETagFrom.In != InBody:
-		a.body.discard(resp)
+		answer.Body = a.body.glance(resp)
+		failure, answer.Body = a.standIn(&answer, reply), nil
 		setMeta(step.Result, answer.Meta)
-	case streamed && reply.As == AsStream:
+	case streamed && reply.As == AsStream && !reply.mayBeStandIn(resp.Header):
 		setField(step.Result, reply.Field, a.body.detach(false))
 		setMeta(step.Result, answer.Meta)
 	default:
-		failure = a.decode(resp, &answer)
+		failure = a.decode(resp, &answer, reply)
 	}
 	a.passing = failure != nil && failure.Kind == KindTransport && a.caller.Err() == nil
 	return answer, failure
@@ -144,56 +143,62 @@ func (a *attempt) consume(resp *http.Response) *Error {
 	return a.body.failure(KindProtocol, err)
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var piles = sync.Pool{New: func() any { return new(pile.Pile) }}
 
-// Buffers above this size are neither kept nor allocated on a server's word.
+// Room above this size is not kept for the next response.
 const largestBuffer = 4 << 20
 
-func (a *attempt) decode(resp *http.Response, answer *Answer) *Error {
-	buffer := buffers.Get().(*bytes.Buffer)
+func (a *attempt) decode(resp *http.Response, answer *Answer, reply *Reply) *Error {
+	buffer := piles.Get().(*pile.Pile)
 	defer func() {
-		if buffer.Cap() <= largestBuffer {
-			buffer.Reset()
-			buffers.Put(buffer)
-		}
+		buffer.Reset(largestBuffer)
+		piles.Put(buffer)
 	}()
 	limit := a.session.config.maxResponse
 	if limit < 0 || limit == math.MaxInt64 {
 		limit = math.MaxInt64 - 1
 	}
 	tooLong := resp.ContentLength > limit && a.req.op.Method != http.MethodHead
+	var broken *Error
 	if !tooLong {
-		if failure := a.readBody(buffer, resp, limit+1); failure != nil {
-			return failure
-		}
+		broken = a.readBody(buffer, resp, limit+1)
 	}
-	if tooLong || int64(buffer.Len()) > limit {
-		return a.body.failure(KindProtocol, fmt.Errorf("the response is longer than %d bytes; WithMaxResponseBytes raises the limit", limit))
+	if tooLong || buffer.Len() > limit {
+		broken = a.body.failure(KindProtocol, fmt.Errorf("the response is longer than %d bytes; WithMaxResponseBytes raises the limit", limit))
+	}
+	if broken != nil {
+		if isHTML(resp.Header) && !reply.lists("text/html") {
+			broken.Outcome = Unknown // it is no start of the declared body
+		}
+		return broken
 	}
 
 	answer.Body = buffer.Bytes()
-	err := answer.decode(a.req.op, a.step.Result)
-	if answer.Body = nil; a.step.Result == nil || a.step.KeepBody {
-		answer.Body = bytes.Clone(buffer.Bytes())
+	failure := a.standIn(answer, reply)
+	var err error
+	if failure == nil {
+		err = answer.decode(a.req.op, a.step.Result)
 	}
 	// Where only the end of the connection ends the body, a cut looks like that end.
 	unframed := resp.ContentLength < 0 && resp.ProtoMajor == 1 && len(resp.TransferEncoding) == 0 && !resp.Uncompressed
 	switch {
-	case err == nil:
-		return nil
+	case unframed && failure != nil && len(answer.Body) == 0:
+		failure.Kind, failure.cause = KindTransport, io.ErrUnexpectedEOF
 	case unframed && errors.Is(err, errCutShort):
-		return a.body.failure(KindTransport, io.ErrUnexpectedEOF)
+		failure = a.body.failure(KindTransport, io.ErrUnexpectedEOF)
+	case err != nil:
+		failure = a.body.failure(KindSchema, err)
 	}
-	return a.body.failure(KindSchema, err)
+	if answer.Body = nil; a.step.Result == nil || a.step.KeepBody {
+		answer.Body = buffer.Take()
+	}
+	return failure
 }
 
 // readBody reads at most limit bytes, counted after decompression.
-func (a *attempt) readBody(buffer *bytes.Buffer, resp *http.Response, limit int64) *Error {
+func (a *attempt) readBody(buffer *pile.Pile, resp *http.Response, limit int64) *Error {
 	var body io.Reader = &a.body
 	var err error
-	if resp.ContentLength > 0 {
-		buffer.Grow(int(min(resp.ContentLength, limit, largestBuffer/2)) + bytes.MinRead)
-	}
 	// net/http decompresses only what it asked to have compressed.
 	switch coding := strings.ToLower(resp.Header.Get("Content-Encoding")); {
 	case resp.ContentLength == 0, a.req.op.Method == http.MethodHead:
@@ -205,7 +210,7 @@ func (a *attempt) readBody(buffer *bytes.Buffer, resp *http.Response, limit int6
 		err = fmt.Errorf("the response is compressed with %s, and only gzip can be read", coding)
 	}
 	if err == nil {
-		_, err = buffer.ReadFrom(io.LimitReader(body, limit))
+		err = buffer.Fill(body, resp.ContentLength, limit)
 	}
 	switch {
 	case err == nil:
@@ -218,7 +223,7 @@ func (a *attempt) readBody(buffer *bytes.Buffer, resp *http.Response, limit int6
 	return a.body.failure(KindProtocol, err)
 }
 
-var errCutShort = errors.New("the body is empty or ends before its JSON does")
+var errCutShort = errors.New("the body ends before its JSON does")
 
 // decode completes the answer from its body, and fills result unless that is nil.
 func (a *Answer) decode(op *Operation, result any) error {

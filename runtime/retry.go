@@ -121,6 +121,12 @@ func parseRetryAfter(value, date string) time.Duration {
 	return max(until.Sub(now), 0)
 }
 
+// afterWait returns when a wait that starts now is over.
+func afterWait(wait time.Duration) time.Time {
+	const longest = 100 * 365 * 24 * time.Hour
+	return time.Now().Add(min(wait, longest))
+}
+
 func sleep(ctx context.Context, wait time.Duration) {
 	timer := time.NewTimer(wait)
 	defer timer.Stop()

@@ -20,12 +20,15 @@ var harmlessHeaders = []string{
 	"Range", "If-Range", "If-None-Match", "If-Modified-Since", "If-Unmodified-Since",
 }
 
-func (a *attempt) transport() http.RoundTripper {
-	if transport := a.session.call.client.http.Transport; transport != nil {
-		return transport
+// httpClient returns the one that serves the attempt's latest URL.
+func (a *attempt) httpClient() *http.Client {
+	if a.foreign {
+		return a.session.call.client.abroad
 	}
-	return http.DefaultTransport
+	return a.session.call.client.http
 }
+
+func (a *attempt) transport() http.RoundTripper { return transportOf(a.httpClient()) }
 
 // newRequest builds the request for one URL of the attempt, without its body.
 func (a *attempt) newRequest(target *url.URL) *http.Request {
@@ -53,6 +56,10 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 			out.Header[field.name] = values[i : i+1 : i+1]
 		}
 	}
+	if a.asGet {
+		out.Method = http.MethodGet
+		out.Header.Del("Content-Type")
+	}
 	a.setExtraHeaders(out.Header)
 	if req.ifMatch != "" {
 		out.Header["If-Match"] = []string{req.ifMatch}
@@ -71,7 +78,7 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 		}
 	}
 	// A jar does not tell one port or scheme of a host from another.
-	if jar := a.session.call.client.http.Jar; jar != nil && (here == home || here.host != home.host) {
+	if jar := a.httpClient().Jar; jar != nil && (here == home || here.host != home.host) {
 		for _, cookie := range jar.Cookies(target) {
 			out.AddCookie(cookie)
 		}
@@ -83,14 +90,15 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 func (a *attempt) attachBody(out *http.Request) {
 	req := a.req
 	switch {
+	case a.asGet:
 	case req.stream != nil && req.stream.Len() != 0:
 		a.upload = req.stream.NewReader()
-		out.Body, out.ContentLength = &requestBody{a.upload, a}, req.stream.Len()
+		out.Body, out.ContentLength = &requestBody{ReadCloser: a.upload, attempt: a, length: req.stream.Len()}, req.stream.Len()
 	case len(req.body) > 0:
 		// net/http knows this pair of types, and sends it in one write with the headers.
 		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.body)), int64(len(req.body))
-		if len(req.body) > smallBody {
-			out.Body = &requestBody{out.Body, a}
+		if len(req.body) > smallBody || a.session.meter != nil {
+			out.Body = &requestBody{ReadCloser: out.Body, attempt: a, length: out.ContentLength}
 		}
 	}
 }
@@ -99,7 +107,7 @@ func (a *attempt) attachBody(out *http.Request) {
 // http.Client would put the URL, and a bad Location, into its errors.
 func (a *attempt) roundTrip(out *http.Request) (*http.Response, error) {
 	a.attachBody(out)
-	a.trace.unanswered.Store(0)
+	a.trace.start(out)
 	a.watchdog.enter(sending, a.policy.repeats)
 	var resp *http.Response
 	var err error
@@ -121,12 +129,12 @@ func (a *attempt) roundTrip(out *http.Request) (*http.Response, error) {
 	if resp.Header == nil {
 		resp.Header = http.Header{}
 	}
-	if jar := a.session.call.client.http.Jar; jar != nil {
+	if jar := a.httpClient().Jar; jar != nil {
 		if cookies := resp.Cookies(); len(cookies) > 0 {
 			jar.SetCookies(a.url, cookies)
 		}
 	}
-	a.status, a.body = resp.StatusCode, responseBody{attempt: a, source: resp.Body, header: resp.Header}
+	a.status, a.body = resp.StatusCode, responseBody{attempt: a, source: resp.Body, header: resp.Header, length: resp.ContentLength}
 	// An event stream may have nothing to say for hours, but a range of a stored one has.
 	a.body.quiet = isSuccess(a.status) && a.status != http.StatusPartialContent &&
 		strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Type")), "text/event-stream")

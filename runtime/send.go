@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"time"
 )
 
@@ -18,21 +19,37 @@ func (s *Session) send(ctx context.Context, step *Step, req *request) (Answer, *
 	var last *Error
 	for {
 		a := &attempt{session: s, step: step, req: req, policy: policy, number: attempts + 1, caller: ctx}
+		a.afterUnclear = outcome == Unknown || outcome == Applied || req.guard.unclear
 		answer, failure := a.run()
 		if failure == nil {
+			if s.call.transfer {
+				req.guard.note(a, Applied) // the key is given out if a later step fails
+			}
 			return answer, nil
 		}
+		own := failure.Outcome
 		if a.started {
 			attempts++
+			req.guard.note(a, own)
 		} else if last != nil {
 			failure = interrupted(last, failure)
 		}
-		outcome = outcome.then(failure.Outcome)
+		if outcome = outcome.then(own); req.guard.concluded && outcome == Unknown {
+			outcome = Rejected
+		}
 		failure.Operation, failure.Outcome, failure.Key, failure.Attempts = req.op.ID, outcome, req.key, attempts
-		if !a.passing || !policy.repeats || attempts >= retry.Attempts {
+		// The only credential that the key may go with is no longer taken.
+		failure.unsettled = failure.unsettled || a.status == http.StatusUnauthorized && req.guard.pinned
+		if !a.unprocessed && (!a.passing || !policy.repeats) || attempts >= retry.Attempts {
 			return answer, failure // the journal keeps a receipt that did not decode
 		}
 		wait := max(retry.backoff(attempts), failure.RetryAfter)
+		if a.unprocessed && attempts == 1 {
+			wait = 0 // another connection is all that it takes
+		}
+		if obstacle := req.guard.obstacle(wait); obstacle != nil && !a.unprocessed {
+			return Answer{}, interrupted(failure, obstacle)
+		}
 		if !retry.allowsWait(ctx, wait) {
 			failure.RetryAfter = cmp.Or(failure.RetryAfter, wait)
 			return Answer{}, failure
@@ -67,11 +84,8 @@ func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *Error, wai
 	if step.BeforeRepeat == nil {
 		return false, nil
 	}
-	done, err := step.BeforeRepeat(ctx)
-	if errors.Is(err, errKeyExpired) {
-		failure = interrupted(last, asError(err, KindInvalid))
-		failure.Advice = adviceToSettle
-	} else if err != nil {
+	done, err := step.BeforeRepeat(ctx, last)
+	if err != nil {
 		failure = asError(err, KindTransport)
 		failure.Outcome, failure.Key, failure.Attempts = last.Outcome, last.Key, last.Attempts
 	}
@@ -82,7 +96,10 @@ func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *Error, wai
 // called for it still visible.
 func interrupted(last, obstacle *Error) *Error {
 	failure := last.Because(obstacle.cause)
-	failure.Kind = obstacle.Kind
+	failure.unsettled, failure.RetryAfter = obstacle.unsettled, cmp.Or(obstacle.RetryAfter, last.RetryAfter)
+	if !obstacle.unsettled {
+		failure.Kind = obstacle.Kind
+	}
 	return failure
 }
 

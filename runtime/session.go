@@ -6,6 +6,8 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/throttle"
 )
 
 // Session is one logical call that may take many requests, such as a transfer.
@@ -19,6 +21,10 @@ type Session struct {
 	ended       sync.Once
 	observed    func(*Error) // or nil
 	recall      func(*Error) // of a named call, or nil
+	named       bool
+	recalled    bool // the client has given out the caller's key before
+	holds       throttle.Holds
+	meter       *meter // or nil
 }
 
 // TransferOptions are what WithProgress, Parallel, BlockSize and Expect set. For
@@ -40,6 +46,9 @@ type Expectation struct {
 // Begin starts a logical call. Its steps run under the returned context or one
 // derived from it, and End finishes it. For tenaz's own packages.
 func Begin(ctx context.Context, call Call, opts []CallOption) (context.Context, *Session, error) {
+	if call.client == nil {
+		return nil, nil, invalid("the client was not made by New").advise(freely)
+	}
 	ctx, s := newSession(ctx, call)
 	for _, opt := range opts {
 		if opt != nil {
@@ -50,10 +59,13 @@ func Begin(ctx context.Context, call Call, opts []CallOption) (context.Context, 
 		return nil, nil, s.End(invalid("the context is nil"))
 	}
 	if name := s.config.once; name != nil && call.client.journal != nil {
-		s.recall = call.client.ledgerFor(*name).recaller(ctx)
+		s.named, s.recall = true, call.client.ledgerFor(*name).recaller(ctx)
 	}
 	if err := s.checkOptions(); err != nil {
 		return nil, nil, s.End(s.unsent(err))
+	}
+	if report := s.config.transfer.Progress; report != nil && !call.transfer {
+		s.meter = &meter{report: report, ofResponse: call.op.returnsStream()}
 	}
 	return ctx, s, nil
 }
@@ -77,9 +89,15 @@ func (s *Session) checkOptions() *Error {
 		}
 		config.ifMatch = positional
 	}
-	switch {
-	case config.transfer.Parallel < 0, config.transfer.BlockSize < 0:
+	switch transfer := config.transfer; {
+	case transfer.Parallel < 0, transfer.BlockSize < 0:
 		return invalid("Parallel and BlockSize cannot be negative")
+	case !s.call.transfer && transfer.Expect != nil:
+		return invalid("Expect needs a verified download, and this call checks no content")
+	case !s.call.transfer && (transfer.Parallel > 0 || transfer.BlockSize > 0):
+		return invalid("Parallel and BlockSize need a verified download or a resumable upload")
+	case !s.call.transfer && transfer.Progress != nil && !op.returnsStream() && !op.takesStream():
+		return invalid("WithProgress needs a call that sends or returns a stream")
 	case config.once != nil && s.call.client.journal == nil:
 		return invalid("Once needs a client made with WithJournal")
 	case config.key.set && op.Key == nil:
@@ -104,6 +122,7 @@ func (s *Session) unsent(err *Error) *Error {
 // and has advice. Any other error becomes KindTransport. Only the first End of
 // a session is observed.
 func (s *Session) End(err error) error {
+	s.meter.endRequest()
 	var failure *Error
 	if err != nil {
 		failure = asError(err, KindTransport)
@@ -112,13 +131,28 @@ func (s *Session) End(err error) error {
 			s.recall(failure)
 		}
 		failure.Operation = cmp.Or(failure.Operation, s.call.op.ID)
-		failure.Advice = cmp.Or(failure.Advice, failure.advice())
-		err = failure
+		way := s.repeatWay()
+		// An upload knows which of its requests could have published it.
+		failure.unsettled = failure.unsettled || !s.call.transfer && (way == noWay || way == byKey && failure.Key == "")
+		err = failure.advise(way)
 	}
 	if s.observed != nil {
 		s.ended.Do(func() { s.observed(failure) })
 	}
 	return err
+}
+
+// repeatWay says how the call can be made again if it may have happened.
+func (s *Session) repeatWay() repeatWay {
+	switch op := s.call.op; {
+	case s.named:
+		return byName
+	case op.Retry == RetryRead, op.Retry == RetrySafe:
+		return freely
+	case op.Retry == RetryKeyed:
+		return byKey
+	}
+	return noWay
 }
 
 // asError returns a copy of the *Error in err, or else wraps err as kind.
@@ -155,7 +189,6 @@ func (s *Session) Run(ctx context.Context, step Step) (Answer, error) {
 	answer, err := s.run(ctx, &step)
 	if err != nil {
 		err.Operation = cmp.Or(step.Operation, s.call.op).ID
-		err.Advice = cmp.Or(err.Advice, err.advice())
 		return Answer{}, err
 	}
 	return answer, nil
@@ -174,5 +207,12 @@ func (s *Session) run(ctx context.Context, step *Step) (Answer, *Error) {
 		return Answer{}, s.unsent(err)
 	}
 	defer req.close()
-	return s.send(ctx, step, req)
+	if req.guard.unclear {
+		s.recalled = true
+	}
+	answer, err := s.send(ctx, step, req)
+	if step.Operation == nil && (err != nil || s.call.transfer) {
+		s.call.client.report(req, err)
+	}
+	return answer, err
 }

@@ -96,7 +96,7 @@ func TestConsumerDecidesWhetherAStepRepeats(t *testing.T) {
 
 func TestHookCanMakeARepeatNeedless(t *testing.T) {
 	session := sessionWith(t, Retry{}, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
-	answer, err := session.Run(t.Context(), Step{Repeat: RepeatAlways, BeforeRepeat: func(context.Context) (bool, error) { return true, nil }})
+	answer, err := session.Run(t.Context(), Step{Repeat: RepeatAlways, BeforeRepeat: func(context.Context, *Error) (bool, error) { return true, nil }})
 	if err != nil || answer.Status != 0 || answer.Attempts != 1 {
 		t.Errorf("got %+v, %v", answer, err)
 	}

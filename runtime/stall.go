@@ -83,13 +83,28 @@ func (w *watchdog) check() {
 // writing. The time that the caller's source takes is not the network's.
 type requestBody struct {
 	io.ReadCloser
-	attempt *attempt
+	attempt      *attempt
+	read, length int64
+	blocked      *time.Timer
 }
+
+// sourcePatience is how long a request keeps its place among those in flight
+// while its source gives nothing: the source may be waiting for that place.
+const sourcePatience = 100 * time.Millisecond
 
 func (b *requestBody) Read(p []byte) (int, error) {
 	a := b.attempt
 	a.watchdog.watch(sending, false)
+	if b.blocked == nil {
+		b.blocked = time.AfterFunc(sourcePatience, a.place.Yield)
+	} else {
+		b.blocked.Reset(sourcePatience)
+	}
 	n, err := b.ReadCloser.Read(p)
+	b.blocked.Stop()
+	if b.read += int64(n); a.session.meter != nil && !a.session.meter.ofResponse {
+		a.session.meter.reach(b.read, b.length)
+	}
 	// A transport that reports to httptrace says itself when it has written all.
 	writing := err == nil || a.trace.connected.Load()
 	a.watchdog.watch(sending, writing || a.policy.repeats)
@@ -107,6 +122,8 @@ type responseBody struct {
 	quiet    bool
 	detached bool // it outlives the attempt's run
 	broken   *Error
+
+	read, length int64
 }
 
 func (b *responseBody) Read(p []byte) (int, error) {
@@ -117,6 +134,9 @@ func (b *responseBody) Read(p []byte) (int, error) {
 	watchdog.watch(receiving, !b.quiet)
 	n, err := b.source.Read(p)
 	watchdog.watch(receiving, false)
+	if b.read += int64(n); b.detached && b.attempt.session.meter != nil {
+		b.attempt.session.meter.reach(b.read, b.length)
+	}
 	if err == nil || err == io.EOF {
 		return n, err
 	}
@@ -126,7 +146,7 @@ func (b *responseBody) Read(p []byte) (int, error) {
 	}
 	b.broken = b.failure(kind, b.attempt.cause(err))
 	if b.detached {
-		b.broken.Advice = b.broken.advice()
+		b.broken.advise(b.attempt.session.repeatWay())
 	}
 	return n, b.broken
 }
@@ -143,15 +163,17 @@ func (b *responseBody) detach(quiet bool) io.ReadCloser {
 	return b
 }
 
-// discard reads a short body that nobody wants, to keep its connection.
-func (b *responseBody) discard(resp *http.Response) {
+// glance reads a short body that nobody wants, to keep its connection, and
+// returns what came of it at once.
+func (b *responseBody) glance(resp *http.Response) []byte {
 	const worthReading, worthWaiting = 16 << 10, 100 * time.Millisecond
-	if resp.ContentLength == 0 || resp.ContentLength > worthReading || b.quiet {
-		return
+	if resp.ContentLength == 0 || b.quiet {
+		return nil
 	}
 	impatient := time.AfterFunc(worthWaiting, func() { resp.Body.Close() })
 	defer impatient.Stop()
-	_, _ = io.CopyN(io.Discard, b, worthReading)
+	start, _ := io.ReadAll(io.LimitReader(b, worthReading))
+	return start
 }
 
 // failure reports a fault in or after the response.

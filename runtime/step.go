@@ -31,9 +31,10 @@ type Step struct {
 	Repeat Repeat
 	// Passing lists further statuses that are no decision in the step's protocol.
 	Passing []int
-	// BeforeRepeat runs after the wait for each repeat. If it says that the
-	// request has had its effect, Run returns an Answer with no Status.
-	BeforeRepeat func(context.Context) (done bool, err error)
+	// BeforeRepeat runs after the wait for each repeat, with the failure so far.
+	// If it says that the request has had its effect, Run returns an Answer with
+	// no Status.
+	BeforeRepeat func(ctx context.Context, last *Error) (done bool, err error)
 
 	// Consume reads a successful response within the attempt. A failure to read
 	// the body, io.ErrUnexpectedEOF and an *Error of KindTransport lead to a
@@ -95,7 +96,7 @@ type Answer struct {
 	URL *url.URL
 	// Redirects are the headers of the redirects that led there, in their order.
 	Redirects []http.Header
-	// secrets are those that the request carried, where the step keeps the body.
+	// secrets are those that the request carried.
 	secrets []secret
 }
 

@@ -95,11 +95,15 @@ func (r *request) stored() *entry.Request {
 
 func restoredRequest(op *Operation, server *endpoint, e *entry.Entry) *request {
 	kept := e.Request
-	return &request{
+	req := &request{
 		op: op, server: server, path: string(kept.Path), query: string(kept.Query),
 		header: headerFields(kept.Header), ifMatch: string(kept.IfMatch), body: kept.Body,
 		key: string(e.Key), before: NotSent,
 	}
+	if op.Retry != RetrySafe {
+		req.guard.op = op
+	}
+	return req
 }
 
 func headerFields(stored entry.Header) []headerField {
@@ -133,14 +137,24 @@ func receiptOf(answer Answer, failure *Error) *entry.Receipt {
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
 }
 
+// hasStandIn reports whether what e keeps as a receipt is none.
+func hasStandIn(op *Operation, e *entry.Entry) bool {
+	if e.Receipt == nil {
+		return false
+	}
+	answer := Answer{Meta: Meta{Status: e.Receipt.Status, Header: e.Receipt.Header.HTTP()}, Body: e.Receipt.Body}
+	reply := op.replyFor(answer.Status, answer.Header.Get("Content-Type"))
+	return reply == nil || answer.standIn(op, reply) != nil
+}
+
 // receipt answers from an Applied entry, and fills result unless that is nil.
 func (l *ledger) receipt(op *Operation, result any) (Answer, *Error) {
 	key, kept := string(l.entry.Key), l.entry.Receipt
 	if kept == nil {
-		return Answer{}, &Error{
-			Kind: KindInvalid, Outcome: Applied, Key: key, cause: errNoReceipt,
-			Advice: "The call is done; read the resource instead of making the call anew.",
-		}
+		return Answer{}, &Error{Kind: KindInvalid, Outcome: Applied, Key: key, cause: errNoReceipt}
+	}
+	if hasStandIn(op, l.entry) {
+		return Answer{}, &Error{Kind: KindSchema, Outcome: Unknown, Status: kept.Status, Key: key, cause: errOtherBody, unsettled: true}
 	}
 	answer := Answer{Meta: Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}
 	answer.ETag = ETag(answer.Header.Get("Etag"))

@@ -9,6 +9,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
+	"github.com/tenaz-go/tenaz/runtime"
 )
 
 // A schema becomes a type in three steps. A node is the schema with the name
@@ -33,6 +34,7 @@ type schemas struct {
 	mappings    map[*openapi3.Discriminator]map[string][]string // the values for each component
 	tokenNames  map[*shape][]string
 	codeLists   map[string]codeList
+	expected    map[expectedID]*runtime.Expected
 	growth      growth
 	// parameterNames maps the pointer of a parameter to one that holds its name.
 	parameterNames map[string]string
@@ -103,6 +105,7 @@ func (b *builder) declareComponents() {
 		enumNames:   map[*shape][]string{},
 		mappings:    map[*openapi3.Discriminator]map[string][]string{},
 		mergedPairs: map[[2]*node]*node{},
+		expected:    map[expectedID]*runtime.Expected{},
 
 		parameterNames: map[string]string{},
 	}

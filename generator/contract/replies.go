@@ -66,6 +66,7 @@ func (op *operation) results() (results []response) {
 			results = append(results, r)
 		}
 	}
+	listsSuccess := results != nil
 	redirects := slices.ContainsFunc(all, func(r response) bool { return r.status[0] == '3' && r.status != "304" })
 	switch last := len(all) - 1; {
 	case redirects && op.Method == http.MethodGet && !slices.ContainsFunc(results, func(r response) bool { return r.status == "200" || r.contents != nil }):
@@ -80,7 +81,11 @@ func (op *operation) results() (results []response) {
 		results = append(results, response{Response: &openapi3.Response{}, status: "2XX"})
 	}
 	for _, r := range all {
-		final := r.status == "300" || r.status == "304" || op.IsWrite() && r.status >= "301" && r.status <= "303"
+		final := r.status == "300" || r.status == "304"
+		if op.IsWrite() {
+			// Only a 303 says that a write was done. Beside a 2xx, the others lead to a login or a new address.
+			final = r.status == "303" || r.status == "304" || !listsSuccess && r.status >= "300" && r.status <= "302"
+		}
 		// A redirect that carries the API's error body reports that nothing was done.
 		refusal := r.schema() != nil && slices.ContainsFunc(all, func(other response) bool {
 			return other.isFailure() && sameSchema(r.schema(), other.schema())
@@ -95,7 +100,8 @@ func (op *operation) results() (results []response) {
 // decideReplies gives the result one field for each different body.
 func (b *builder) decideReplies(op *operation) {
 	var accept []string
-	var held []content // what each of op.Results holds
+	var held []content               // what each of op.Results holds
+	var expected []*runtime.Expected // of those that are JSON
 	for _, r := range op.results() {
 		for name := range r.Headers {
 			op.ETag = op.ETag || strings.EqualFold(name, "ETag")
@@ -113,9 +119,14 @@ func (b *builder) decideReplies(op *operation) {
 		})
 		if at < 0 {
 			at, held = len(held), append(held, first)
-			op.Results = append(op.Results, b.result(op, r, first))
+			result, body := b.result(op, r, first)
+			op.Results, expected = append(op.Results, result), append(expected, body)
 		}
-		op.Replies = append(op.Replies, runtime.Reply{Status: r.status, Field: op.Results[at].Field, As: first.as})
+		reply := runtime.Reply{Status: r.status, Field: op.Results[at].Field, As: first.as, Expect: expected[at]}
+		if first.as != runtime.AsJSON {
+			reply.Expect = expectedMedia(r.contents)
+		}
+		op.Replies = append(op.Replies, reply)
 		for _, c := range r.contents {
 			if r.isSuccess() && (first.as != runtime.AsJSON || c.media == first.media) {
 				accept = appendNew(accept, c.concrete())
@@ -138,8 +149,8 @@ func isAnotherBody(c, jsonForm content) bool {
 	return c.as != runtime.AsJSON && base != "*/*" && !isJSON(base) && (base == "text/event-stream" || !sameSchema(c.Schema, jsonForm.Schema))
 }
 
-func (b *builder) result(op *operation, r response, c content) *Result {
-	result := &Result{Field: "Body"}
+func (b *builder) result(op *operation, r response, c content) (result *Result, expected *runtime.Expected) {
+	result = &Result{Field: "Body"}
 	if len(op.Results) > 0 {
 		result.Field += r.status
 		result.Doc = result.Field + " is set when the status is " + r.status + "."
@@ -147,7 +158,7 @@ func (b *builder) result(op *operation, r response, c content) *Result {
 	switch c.as {
 	case runtime.AsJSON:
 		n := b.node(c.Schema, r.label, c.pointer)
-		result.Type = b.valueType(n)
+		result.Type, expected = b.valueType(n), b.expectedJSON(n)
 		op.successes = append(op.successes, n)
 	case runtime.AsText:
 		result.Type = &Type{Kind: String}
@@ -155,7 +166,7 @@ func (b *builder) result(op *operation, r response, c content) *Result {
 		result.Type = &Type{Kind: Stream}
 		result.Doc = strings.TrimSpace(result.Doc + " The caller must close it.")
 	}
-	return result
+	return result, expected
 }
 
 // accept prefers an Accept parameter that admits only one value: that is how

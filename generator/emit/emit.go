@@ -6,9 +6,11 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/dave/jennifer/jen"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
+	descriptor "github.com/tenaz-go/tenaz/runtime"
 )
 
 // RuntimePath is the import path of the runtime, unless it is vendored.
@@ -65,13 +67,15 @@ type emitter struct {
 	opts Options
 	// shared holds the descriptors that operations have in common, as source, by variable name.
 	shared map[string]string
+	// expected holds the variables among those that describe a body.
+	expected map[*descriptor.Expected]jen.Code
 
 	importMutex sync.Mutex
 	imports     map[string]string // the packages that source may name, and their paths
 }
 
 func newEmitter(api *contract.API, opts Options) *emitter {
-	return &emitter{api: api, opts: opts, shared: map[string]string{}, imports: map[string]string{
+	return &emitter{api: api, opts: opts, shared: map[string]string{}, expected: map[*descriptor.Expected]jen.Code{}, imports: map[string]string{
 		"context": "context", "io": "io", "iter": "iter", "time": "time",
 		"runtime": opts.RuntimePath, "download": opts.RuntimePath + "/download", "upload": opts.RuntimePath + "/upload",
 	}}

@@ -46,12 +46,7 @@ func literalOf(v reflect.Value, withType bool) *jen.Statement {
 		}
 		return composite(items)
 	case reflect.Struct:
-		for field, value := range v.Fields() {
-			if !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
-				items = append(items, member(field.Name, literalOf(value, true)))
-			}
-		}
-		return composite(items)
+		return composite(membersOf(v))
 	case reflect.String:
 		return jen.Id(quote(v.String()))
 	}
@@ -65,6 +60,15 @@ func literalOf(v reflect.Value, withType bool) *jen.Statement {
 		return jen.Id(strconv.FormatUint(v.Uint(), 10))
 	}
 	return jen.Id(fmt.Sprintf("%#v", v.Interface()))
+}
+
+func membersOf(v reflect.Value) (members []jen.Code) {
+	for field, value := range v.Fields() {
+		if !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
+			members = append(members, member(field.Name, literalOf(value, true)))
+		}
+	}
+	return members
 }
 
 func member(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,9 +133,27 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	set(&wire, "Bodies", bodies != nil, shared("bodies", bodies))
 	set(&wire, "BodyRequired", op.BodyRequired, plain(true))
 	set(&wire, "Accept", op.Accept != "", plain(op.Accept))
-	set(&wire, "Replies", true, shared("replies", op.Replies))
+	set(&wire, "Replies", true, func() jen.Code { return e.share("replies", e.replies(op.Replies)) })
 	set(&wire, "Errors", op.Errors != nil, func() jen.Code { return e.share("errors", e.envelope(op.Errors)) })
 	return jen.Line().Var().Id(descriptorName(op)).Op("=").Id("runtime.Operation").Add(lines(jen.List(route...), jen.List(safety...), jen.List(wire...)))
+}
+
+// replies writes each expected body once, as it may list hundreds of properties.
+func (e *emitter) replies(replies []runtime.Reply) jen.Code {
+	return jen.Id("[]runtime.Reply").ValuesFunc(func(list *jen.Group) {
+		for _, reply := range replies {
+			expected := reply.Expect
+			reply.Expect = nil
+			members := membersOf(reflect.ValueOf(reply))
+			if expected != nil {
+				if e.expected[expected] == nil {
+					e.expected[expected] = e.share("expected", literal(expected))
+				}
+				members = append(members, member("Expect", e.expected[expected]))
+			}
+			list.Values(members...)
+		}
+	})
 }
 
 func schemeName(scheme *contract.Scheme) string { return "scheme" + scheme.Option }

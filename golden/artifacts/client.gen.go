@@ -101,14 +101,24 @@ var errors_7f91b54c = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBo
 
 var errors_c2db8383 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/error/code"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/error/message"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/error/request_id"}}, Bodies: []runtime.ErrorBody{{Status: "412", Type: (*Failure)(nil)}, {Status: "428", Type: (*Failure)(nil)}, {Status: "default", Type: (*Failure)(nil)}}}
 
-var key_44e24c39 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour}
+var expected_28594626 = &runtime.Expected{Kinds: "{", Properties: []string{"digest", "length", "n"}, Requires: true}
 
-var replies_260081ba = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON}}
+var expected_b95d2b0e = &runtime.Expected{Kinds: "{", Properties: []string{"assets", "digest", "id", "length", "metadata", "name", "state"}, Requires: true}
+
+var expected_f619951b = &runtime.Expected{Kinds: "{", Properties: []string{"digest", "expires_at", "length", "phase", "ref", "slice_length", "slices"}, Requires: true}
+
+var key_44e24c39 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour}
 
 var replies_5b52d75b = []runtime.Reply{{Status: "204"}}
 
-var replies_68898a13 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON}}
+var replies_90dec3cb = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_f619951b}}
+
+var replies_d9376ed4 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_f619951b}}
+
+var replies_ddc3b815 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_b95d2b0e}}
 
 var replies_e5eef873 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsStream}, {Status: "206", Field: "Body", As: runtime.AsStream}}
+
+var replies_ee97701d = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_28594626}}
 
 var security_82f90367 = [][]*runtime.Scheme{{&schemeWithBearerAuth}}

@@ -33,7 +33,7 @@ type DescribeBlobResult struct {
 var opDescribeBlob = runtime.Operation{
 	ID: "describeBlob", Method: "GET", Path: "/blobs/{blob}",
 	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_7f91b54c,
+	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_7f91b54c,
 }
 
 // DropDraft sends DELETE /drafts/{draft}.
@@ -82,7 +82,7 @@ type GetDraftResult struct {
 var opGetDraft = runtime.Operation{
 	ID: "getDraft", Method: "GET", Path: "/drafts/{draft}",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_7f91b54c,
+	Accept: "application/json", Replies: replies_90dec3cb, Errors: errors_7f91b54c,
 }
 
 // OpenDraft sends POST /drafts.
@@ -112,7 +112,7 @@ type OpenDraftResult struct {
 var opOpenDraft = runtime.Operation{
 	ID: "openDraft", Method: "POST", Path: "/drafts",
 	Retry: runtime.RetryKeyed, Key: key_44e24c39, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_7f91b54c,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_d9376ed4, Errors: errors_7f91b54c,
 }
 
 // OpenDraftResumable is [Client.OpenDraft] and all that follows it, as an
@@ -200,7 +200,7 @@ type PutSliceResult struct {
 var opPutSlice = runtime.Operation{
 	ID: "putSlice", Method: "PUT", Path: "/drafts/{draft}/slices/{n}",
 	Security: security_82f90367,
-	Bodies:   bodies_2ffeab4e, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_7f91b54c,
+	Bodies:   bodies_2ffeab4e, BodyRequired: true, Accept: "application/json", Replies: replies_ee97701d, Errors: errors_7f91b54c,
 }
 
 // ReadBlob sends GET /blobs/{blob}/content.
@@ -274,7 +274,7 @@ type ReplaceAssetsResult struct {
 var opReplaceAssets = runtime.Operation{
 	ID: "replaceAssets", Method: "PUT", Path: "/blobs/{blob}/assets",
 	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_c2db8383,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
 }
 
 // ReplaceMetadata sends PUT /blobs/{blob}/metadata.
@@ -302,7 +302,7 @@ type ReplaceMetadataResult struct {
 var opReplaceMetadata = runtime.Operation{
 	ID: "replaceMetadata", Method: "PUT", Path: "/blobs/{blob}/metadata",
 	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_c2db8383,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
 }
 
 // RestoreBlob sends POST /blobs/{blob}/restore.
@@ -328,7 +328,7 @@ type RestoreBlobResult struct {
 var opRestoreBlob = runtime.Operation{
 	ID: "restoreBlob", Method: "POST", Path: "/blobs/{blob}/restore",
 	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c2db8383,
+	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
 }
 
 // SealDraft sends POST /drafts/{draft}/seal.
@@ -355,7 +355,7 @@ type SealDraftResult struct {
 var opSealDraft = runtime.Operation{
 	ID: "sealDraft", Method: "POST", Path: "/drafts/{draft}/seal",
 	ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_7f91b54c,
+	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_7f91b54c,
 }
 
 // TrashBlob sends DELETE /blobs/{blob}.
@@ -381,5 +381,5 @@ type TrashBlobResult struct {
 var opTrashBlob = runtime.Operation{
 	ID: "trashBlob", Method: "DELETE", Path: "/blobs/{blob}",
 	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c2db8383,
+	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
 }

@@ -131,18 +131,54 @@ var errors_e0d1933f = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBo
 
 var errors_e4e7893f = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrNoCatalogResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
+var expected_0eabbe6a = &runtime.Expected{Kinds: "{", Properties: []string{"catalogo_id", "estado", "id"}, Requires: true}
+
+var expected_2507abaf = &runtime.Expected{Kinds: "{", Properties: []string{"catalogo_id", "descricao", "id", "ncm", "nome", "preco_centavos", "sku", "versao"}, Requires: true}
+
+var expected_606d71d9 = &runtime.Expected{Kinds: "{", Properties: []string{"dados", "next_cursor"}, Requires: true}
+
+var expected_632ade13 = &runtime.Expected{Kinds: "{", Properties: []string{"cliente", "id", "itens", "observacao", "versao"}, Requires: true}
+
+var expected_8e2e4dcd = &runtime.Expected{Kinds: "{", Properties: []string{"id", "webhook_id"}, Requires: true}
+
+var expected_dac2ad72 = &runtime.Expected{Kinds: "{", Properties: []string{"eventos", "id", "url"}, Requires: true}
+
+var expected_e7b568ac = &runtime.Expected{Kinds: "{", Properties: []string{"catalogo_id", "estado", "id", "total_produtos"}, Requires: true}
+
+var expected_f3cac21e = &runtime.Expected{Kinds: "{", Properties: []string{"achados"}, Requires: true}
+
 var key_189d9a16 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
 
 var key_54a030e9 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 200, Must: []string{`^[\x00-\x08\x0E-\x1F!-\x9F\xA1-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E}\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{FEFE}\x{FF00}-\x{10FFFF}]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
 
 var pages_db756a81 = runtime.Pages{Items: "/dados", By: runtime.ByCursor, Next: []runtime.Place{{In: runtime.InBody, Name: "/next_cursor"}}, Into: runtime.Place{In: runtime.InQuery, Name: "cursor"}, Required: []string{"dados"}}
 
-var replies_260081ba = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON}}
+var replies_1895309a = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_632ade13}}
+
+var replies_2041bb15 = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON, Expect: expected_e7b568ac}}
+
+var replies_23d39cc0 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_2507abaf}}
+
+var replies_41a74416 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_606d71d9}}
+
+var replies_49e7eddd = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON, Expect: expected_0eabbe6a}}
+
+var replies_517c9d85 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_632ade13}}
+
+var replies_599198a3 = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON, Expect: expected_8e2e4dcd}}
 
 var replies_5b52d75b = []runtime.Reply{{Status: "204"}}
 
-var replies_68898a13 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON}}
+var replies_6a3a31df = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_2507abaf}}
 
-var replies_f59b9d41 = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON}}
+var replies_728c2f9a = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_dac2ad72}}
+
+var replies_b392e12b = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_e7b568ac}}
+
+var replies_c70a34eb = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_f3cac21e}}
+
+var replies_da34b7e3 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_0eabbe6a}}
+
+var replies_fa7b4c34 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_e7b568ac}}
 
 var security_82f90367 = [][]*runtime.Scheme{{&schemeWithBearerAuth}}

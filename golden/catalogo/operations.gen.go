@@ -36,7 +36,7 @@ type AddBatchResult struct {
 var opAddBatch = runtime.Operation{
 	ID: "addBatch", Method: "POST", Path: "/ingestoes/{id}/lotes",
 	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_c22c7a6e,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_2041bb15, Errors: errors_c22c7a6e,
 }
 
 // ApplyIngestion sends POST /ingestoes/{id}/aplicar.
@@ -62,7 +62,7 @@ type ApplyIngestionResult struct {
 var opApplyIngestion = runtime.Operation{
 	ID: "applyIngestion", Method: "POST", Path: "/ingestoes/{id}/aplicar",
 	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_e0d1933f,
+	Accept: "application/json", Replies: replies_b392e12b, Errors: errors_e0d1933f,
 }
 
 // CreateOrder sends POST /pedidos.
@@ -90,7 +90,7 @@ type CreateOrderResult struct {
 var opCreateOrder = runtime.Operation{
 	ID: "createOrder", Method: "POST", Path: "/pedidos",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_8f61baba,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_517c9d85, Errors: errors_8f61baba,
 }
 
 // CreateProduct sends POST /produtos.
@@ -118,7 +118,7 @@ type CreateProductResult struct {
 var opCreateProduct = runtime.Operation{
 	ID: "createProduct", Method: "POST", Path: "/produtos",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_e4e7893f,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6a3a31df, Errors: errors_e4e7893f,
 }
 
 // CreateWebhook sends POST /webhooks.
@@ -146,7 +146,7 @@ type CreateWebhookResult struct {
 var opCreateWebhook = runtime.Operation{
 	ID: "createWebhook", Method: "POST", Path: "/webhooks",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_cea90cf5,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_728c2f9a, Errors: errors_cea90cf5,
 }
 
 // DeleteOrder sends DELETE /pedidos/{id}.
@@ -223,7 +223,7 @@ type GetAnalysisResult struct {
 var opGetAnalysis = runtime.Operation{
 	ID: "getAnalysis", Method: "GET", Path: "/analises/{id}",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_bd4c2273,
+	Accept: "application/json", Replies: replies_da34b7e3, Errors: errors_bd4c2273,
 }
 
 // GetAnalysisResults sends GET /analises/{id}/resultados.
@@ -248,7 +248,7 @@ type GetAnalysisResultsResult struct {
 var opGetAnalysisResults = runtime.Operation{
 	ID: "getAnalysisResults", Method: "GET", Path: "/analises/{id}/resultados",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c425133d,
+	Accept: "application/json", Replies: replies_c70a34eb, Errors: errors_c425133d,
 }
 
 // GetIngestion sends GET /ingestoes/{id}.
@@ -273,7 +273,7 @@ type GetIngestionResult struct {
 var opGetIngestion = runtime.Operation{
 	ID: "getIngestion", Method: "GET", Path: "/ingestoes/{id}",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_bd4c2273,
+	Accept: "application/json", Replies: replies_b392e12b, Errors: errors_bd4c2273,
 }
 
 // GetOrder sends GET /pedidos/{id}.
@@ -298,7 +298,7 @@ type GetOrderResult struct {
 var opGetOrder = runtime.Operation{
 	ID: "getOrder", Method: "GET", Path: "/pedidos/{id}",
 	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_bd4c2273,
+	Accept: "application/json", Replies: replies_1895309a, Errors: errors_bd4c2273,
 }
 
 // GetProduct sends GET /produtos/{id}.
@@ -323,7 +323,7 @@ type GetProductResult struct {
 var opGetProduct = runtime.Operation{
 	ID: "getProduct", Method: "GET", Path: "/produtos/{id}",
 	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_bd4c2273,
+	Accept: "application/json", Replies: replies_23d39cc0, Errors: errors_bd4c2273,
 }
 
 // ListOrders sends GET /pedidos.
@@ -353,7 +353,7 @@ type ListOrdersResult struct {
 var opListOrders = runtime.Operation{
 	ID: "listOrders", Method: "GET", Path: "/pedidos",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c319ffa5,
+	Accept: "application/json", Replies: replies_41a74416, Errors: errors_c319ffa5,
 }
 
 // ListOrdersAll yields the items of [Client.ListOrders], fetching each page when it is reached.
@@ -389,7 +389,7 @@ type ListProductsResult struct {
 var opListProducts = runtime.Operation{
 	ID: "listProducts", Method: "GET", Path: "/produtos",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c319ffa5,
+	Accept: "application/json", Replies: replies_41a74416, Errors: errors_c319ffa5,
 }
 
 // ListProductsAll yields the items of [Client.ListProducts], fetching each page when it is reached.
@@ -423,7 +423,7 @@ type OpenIngestionResult struct {
 var opOpenIngestion = runtime.Operation{
 	ID: "openIngestion", Method: "POST", Path: "/ingestoes",
 	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_e4e7893f,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_fa7b4c34, Errors: errors_e4e7893f,
 }
 
 // ReplaceOrder sends PUT /pedidos/{id}.
@@ -454,7 +454,7 @@ type ReplaceOrderResult struct {
 var opReplaceOrder = runtime.Operation{
 	ID: "replaceOrder", Method: "PUT", Path: "/pedidos/{id}",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_9a7c01a3,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_1895309a, Errors: errors_9a7c01a3,
 }
 
 // ReplaceProduct sends PUT /produtos/{id}.
@@ -483,7 +483,7 @@ type ReplaceProductResult struct {
 var opReplaceProduct = runtime.Operation{
 	ID: "replaceProduct", Method: "PUT", Path: "/produtos/{id}",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_9a7c01a3,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_23d39cc0, Errors: errors_9a7c01a3,
 }
 
 // ResendDelivery sends POST /entregas/{id}/reenviar.
@@ -509,7 +509,7 @@ type ResendDeliveryResult struct {
 var opResendDelivery = runtime.Operation{
 	ID: "resendDelivery", Method: "POST", Path: "/entregas/{id}/reenviar",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_b4d61da0,
+	Accept: "application/json", Replies: replies_599198a3, Errors: errors_b4d61da0,
 }
 
 // StartAnalysis sends POST /analises.
@@ -537,7 +537,7 @@ type StartAnalysisResult struct {
 var opStartAnalysis = runtime.Operation{
 	ID: "startAnalysis", Method: "POST", Path: "/analises",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_e4e7893f,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_49e7eddd, Errors: errors_e4e7893f,
 }
 
 // TestWebhook sends POST /webhooks/{id}/testar.
@@ -563,5 +563,5 @@ type TestWebhookResult struct {
 var opTestWebhook = runtime.Operation{
 	ID: "testWebhook", Method: "POST", Path: "/webhooks/{id}/testar",
 	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_f59b9d41, Errors: errors_b4d61da0,
+	Accept: "application/json", Replies: replies_599198a3, Errors: errors_b4d61da0,
 }

@@ -49,7 +49,9 @@ type Download struct {
 }
 
 // New binds a call. For generated code.
-func New(call runtime.Call, binding *Binding) *Download { return &Download{call, binding} }
+func New(call runtime.Call, binding *Binding) *Download {
+	return &Download{call.ForTransfer(), binding}
+}
 
 // Open returns the object's bytes, which are verified only once Read returns
 // [io.EOF]. The caller must close the stream; ctx governs it until then. After a

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/origins"
 )
 
 // Fault handles one request in place of the transport next.
@@ -63,6 +65,21 @@ func (t *Transport) nextFault() Fault {
 	fault := t.faults[0]
 	t.faults = t.faults[1:]
 	return fault
+}
+
+// ForOtherOrigins lets t see the requests that a client makes to other origins,
+// without passing them to a base that may add credentials. Tests need not call it.
+func (t *Transport) ForOtherOrigins(choose origins.Choice) http.RoundTripper {
+	return abroad{t, choose(t.base)}
+}
+
+type abroad struct {
+	faults *Transport
+	base   http.RoundTripper
+}
+
+func (a abroad) RoundTrip(req *http.Request) (*http.Response, error) {
+	return a.faults.nextFault()(a.base, req)
 }
 
 // Pass leaves a request alone, so that the next fault hits a later one.

@@ -13,7 +13,8 @@ import (
 )
 
 // ErrExpired matches the error for an upload that the server does not have: it
-// has expired, was aborted, or never existed. Only a new Send can help.
+// has expired, was aborted, or never existed. Where the outcome is Unknown, it
+// may also have been published and then forgotten.
 var ErrExpired = errors.New("the server does not have the upload")
 
 // ID returns the id of the upload that err is about, or "" if none was opened.
@@ -41,6 +42,9 @@ type job struct {
 	opened   bool    // by this call
 	// concluding is set for the last request, whose outcome is the whole call's.
 	concluding bool
+	// The upload may be published: an earlier call's has not been seen open, or a
+	// request of this call that may publish was not refused.
+	unseen, mayHavePublished bool
 
 	named *runtime.NamedUpload // nil without Once
 	last  runtime.Answer       // which completed the upload
@@ -76,12 +80,12 @@ func (j *job) send(ctx context.Context, result any) error {
 // open opens an upload that has no name.
 func (j *job) open(ctx context.Context) (*runtime.Answer, error) {
 	answer, err := j.session.Run(ctx, j.protocol.opening(j))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		j.key, j.opened = answer.Key, true
+		j.id, err = j.protocol.identify(&answer)
 	}
-	j.key, j.opened = answer.Key, true
-	if j.id, err = j.protocol.identify(&answer); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, j.notOpened(err)
 	}
 	return j.ifEmpty(&answer), nil
 }
@@ -90,6 +94,7 @@ func (j *job) open(ctx context.Context) (*runtime.Answer, error) {
 // and sent bytes to.
 func (j *job) ifEmpty(opened *runtime.Answer) *runtime.Answer {
 	if opened == nil || j.session.Resumed() || opened.Replayed && opened.Attempts <= 1 {
+		j.unseen = true
 		return nil
 	}
 	return opened
@@ -105,24 +110,76 @@ func (j *job) advance(n int64) {
 	}
 }
 
-// explain turns the failure of one step into that of the upload.
+const (
+	adviceToResume  = "Resume the upload with the id that upload.ID gives, or abort it."
+	adviceToConfirm = "The upload may be published; confirm the state before sending it again."
+)
+
+// notOpened turns the failure of the opening into that of the upload.
+func (j *job) notOpened(err error) error {
+	failure, ok := errors.AsType[*runtime.Error](err)
+	switch publishes := j.protocol.publishesOnOpening(j); {
+	case !ok, failure.Outcome == runtime.NotSent, failure.Outcome == runtime.Rejected:
+	case publishes && failure.Outcome == runtime.Unknown && !j.session.Keyed():
+		return failure.Because(runtime.ErrUnsettled)
+	case !publishes:
+		failure.Outcome = runtime.Unknown // to open an upload is not yet to make it
+		if !j.session.Keyed() && !j.session.Resumed() {
+			failure.Advice = "Nothing is published, though an empty upload may be open; send the source anew."
+		}
+	}
+	return err
+}
+
+// publish runs a step that may publish the upload.
+func (j *job) publish(ctx context.Context, step runtime.Step) (runtime.Answer, error) {
+	if j.named != nil {
+		// If the server should later not know the upload, that no longer proves it unpublished.
+		if err := j.named.Conclude(ctx); err != nil {
+			return runtime.Answer{}, err
+		}
+	}
+	answer, err := j.session.Run(ctx, step)
+	if failure, ok := errors.AsType[*runtime.Error](err); !ok || failure.Outcome != runtime.Rejected && failure.Outcome != runtime.NotSent {
+		j.mayHavePublished = true
+	}
+	return answer, err
+}
+
+// explain turns the failure of one step into that of the upload, whose outcome
+// is that of its publication.
 func (j *job) explain(err error) error {
 	failure, ok := errors.AsType[*runtime.Error](err)
 	if !ok || j.id == "" {
 		return err
 	}
 	id := j.id
-	if failure = failure.Because(unfinished(func() string { return id })); isGone(failure) {
-		failure = failure.Because(ErrExpired)
-		failure.Advice = "The upload has expired or was deleted; send the source anew."
-	}
-	if failure.Kind == runtime.KindTransport && j.source != nil {
-		failure.Advice = "Resume the upload with the id that upload.ID gives, or abort it."
-	}
+	failure = failure.Because(unfinished(func() string { return id }))
 	failure.Key = cmp.Or(failure.Key, j.key)
+	if isGone(failure) {
+		failure = failure.Because(ErrExpired)
+	}
+	if j.source == nil && j.concluding {
+		return failure // of Abort
+	}
+	doubtful := j.unseen || j.mayHavePublished
+	switch {
+	case failure.Outcome == runtime.Applied && j.concluding:
 	// That one part was applied, or not sent, says nothing of the whole.
-	if failure.Outcome == runtime.Applied && !j.concluding || failure.Outcome == runtime.NotSent && j.opened {
+	case doubtful, failure.Outcome == runtime.Applied, failure.Outcome == runtime.NotSent && j.opened:
 		failure.Outcome = runtime.Unknown
+	}
+	switch {
+	case failure.Outcome == runtime.Applied && failure.Kind == runtime.KindIntegrity:
+		failure.Advice = "The server has published other content than the source; read what it holds."
+	case doubtful && (isGone(failure) || failure.Kind == runtime.KindIntegrity || errors.Is(failure, runtime.ErrUnsettled) || errors.Is(failure, errUnchecked)):
+		failure.Advice = adviceToConfirm
+	case isGone(failure):
+		failure.Advice = "The upload has expired or was deleted; send the source anew."
+	case failure.Kind == runtime.KindIntegrity:
+		failure.Advice = "The content changed or is damaged, and nothing is published; check its source and start again."
+	case failure.Outcome == runtime.Unknown, failure.Kind == runtime.KindTransport:
+		failure.Advice = adviceToResume
 	}
 	return failure
 }

@@ -9,14 +9,20 @@ import (
 
 // sendNamed is send under runtime.Once. Its end is for record to store.
 func (j *job) sendNamed(ctx context.Context, result any) (err error) {
-	if j.named, err = j.session.OpenNamed(ctx, j.protocol.opening(j), j.source.digest.String(), j.handle); err != nil {
+	j.named, err = j.session.OpenNamed(ctx, runtime.Opening{
+		Step: j.protocol.opening(j), Content: j.source.digest.String(), Publishes: j.protocol.publishesOnOpening(j), Identify: j.handle,
+	})
+	if err != nil {
 		return err
 	}
 	j.id, j.key, j.opened = j.named.ID, j.named.Key, true
 	if j.named.Done() {
 		return nil
 	}
-	return j.protocol.finish(ctx, j, j.ifEmpty(j.named.Opened), result)
+	opened := j.ifEmpty(j.named.Opened)
+	// The journal knows whether an earlier call got as far as publishing.
+	j.unseen, j.mayHavePublished = j.unseen && j.session.Resumed(), j.named.Concluding
+	return j.protocol.finish(ctx, j, opened, result)
 }
 
 func (j *job) handle(opened *runtime.Answer) (handle runtime.UploadHandle, err error) {
@@ -25,15 +31,6 @@ func (j *job) handle(opened *runtime.Answer) (handle runtime.UploadHandle, err e
 		handle.PartSize, err = parts.partSizeIn(opened, parts.PartSize)
 	}
 	return handle, err
-}
-
-// beforePublishing has the journal note that, if the server should later not
-// know the upload, that no longer proves that it was never published.
-func (j *job) beforePublishing(ctx context.Context) error {
-	if j.named == nil {
-		return nil
-	}
-	return j.named.Conclude(ctx)
 }
 
 // record stores how a named upload ended, and returns how the call ends: well,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -72,6 +73,8 @@ func (p *Parts) opening(j *job) runtime.Step {
 	return runtime.Step{Values: append(p.Size.fill(decimal(j.source.size)), p.SHA256.fill(j.source.digest.String())...)}
 }
 
+func (*Parts) publishesOnOpening(*job) bool { return false }
+
 func (p *Parts) identify(opened *runtime.Answer) (string, error) {
 	id, _ := opened.Lookup(p.UploadID)
 	if id == "" {
@@ -104,7 +107,7 @@ func (p *Parts) finish(ctx context.Context, j *job, opened *runtime.Answer, resu
 		held.partSize, err = p.partSizeIn(opened, p.PartSize)
 	case p.Status.Operation == nil && j.named != nil && j.named.PartSize > 0:
 		// With no one to ask, every part goes again unless all are known to have gone.
-		held.partSize, held.published = j.named.PartSize, j.named.Concluding
+		held.partSize, held.published = j.named.PartSize, j.named.Concluding && j.source.size > 0
 	default:
 		held, err = p.askStatus(ctx, j)
 	}
@@ -117,20 +120,26 @@ func (p *Parts) finish(ctx context.Context, j *job, opened *runtime.Answer, resu
 	if err := j.source.checkUnchanged(ctx); err != nil {
 		return err
 	}
-	if err := j.beforePublishing(ctx); err != nil {
-		return err
-	}
 	complete := p.step(j, p.Complete, runtime.RepeatAlways)
-	complete.Result, complete.KeepBody, j.concluding = result, j.named != nil, true
-	if j.last, err = j.session.Run(ctx, complete); err != nil {
+	complete.Result, complete.KeepBody, j.concluding = result, true, true
+	if j.last, err = j.publish(ctx, complete); err != nil {
 		return err
 	}
-	return p.checkReceipt(&j.last)
+	if failure := p.checkReceipt(&j.last, j.source); failure != nil {
+		failure.Status, failure.Attempts = j.last.Status, j.last.Attempts
+		return failure
+	}
+	return nil
 }
 
-// checkReceipt refuses a completion that has no body to decode, where every
-// success that the document knows has one. A proxy may have answered.
-func (p *Parts) checkReceipt(answer *runtime.Answer) error {
+// checkReceipt refuses a completion that speaks of other content, or that has no
+// body to decode where every success that the document knows has one.
+func (p *Parts) checkReceipt(answer *runtime.Answer, source *source) *runtime.Error {
+	if p.namesOtherContent(answer, source) {
+		failure := errOtherContent()
+		failure.Outcome = runtime.Applied
+		return failure
+	}
 	replies := p.Complete.Operation.Replies
 	mayBeEmpty := len(replies) == 0 || slices.ContainsFunc(replies, func(r runtime.Reply) bool {
 		return r.Field == "" || r.Status == strconv.Itoa(answer.Status)
@@ -138,9 +147,7 @@ func (p *Parts) checkReceipt(answer *runtime.Answer) error {
 	if mayBeEmpty || answer.Status != http.StatusNoContent && answer.Status != http.StatusResetContent {
 		return nil
 	}
-	failure := transfer.Errorf(runtime.KindSchema, "the completion was answered without a body")
-	failure.Outcome, failure.Status, failure.Attempts = runtime.Applied, answer.Status, answer.Attempts
-	return failure
+	return transfer.Errorf(runtime.KindSchema, "the completion was answered without a body")
 }
 
 func (p *Parts) partSizeIn(answer *runtime.Answer, at runtime.Place) (int64, error) {
@@ -186,12 +193,8 @@ func (p *Parts) sendPart(ctx context.Context, j *job, parts division, n int64) e
 	}
 	step := p.step(j, p.Part.Step, runtime.RepeatPart, values...)
 	step.Body = j.source.body(offset, end, "")
-	if j.source.size == 0 && p.Status.Operation != nil {
-		// The one empty part may publish the upload, which then refuses it.
-		step.BeforeRepeat = func(ctx context.Context) (bool, error) {
-			held, err := p.askStatus(ctx, j)
-			return held.published, err
-		}
+	if j.source.size == 0 {
+		return p.sendEmptyPart(ctx, j, step)
 	}
 	if _, err := j.session.Run(ctx, step); err != nil {
 		return err
@@ -199,6 +202,24 @@ func (p *Parts) sendPart(ctx context.Context, j *job, parts division, n int64) e
 	j.session.Transferred(end - offset)
 	j.advance(end - offset)
 	return nil
+}
+
+// sendEmptyPart sends the one part of an empty source. That may publish the
+// upload, which then refuses it.
+func (p *Parts) sendEmptyPart(ctx context.Context, j *job, step runtime.Step) error {
+	if p.Status.Operation != nil {
+		step.BeforeRepeat = func(ctx context.Context, _ *runtime.Error) (bool, error) {
+			held, err := p.askStatus(ctx, j)
+			return held.published, err
+		}
+	}
+	_, err := j.publish(ctx, step)
+	failure, ok := errors.AsType[*runtime.Error](err)
+	if err == nil || ok && j.mayHavePublished && p.Status.Operation == nil && failure.Status == http.StatusConflict {
+		j.advance(0)
+		return nil // completion will tell
+	}
+	return err
 }
 
 func (s *source) digestOf(ctx context.Context, offset, end int64) (transfer.Digest, error) {

@@ -40,7 +40,9 @@ func (p *Parts) askStatus(ctx context.Context, j *job) (held holding, err error)
 		return held, err
 	}
 	state, ok := answer.Lookup(status.PublishedAt)
-	held.published = ok && state == status.PublishedAs
+	if held.published = ok && state == status.PublishedAs; ok && !held.published {
+		j.unseen = false
+	}
 	if held.parts, err = status.storedParts(&answer, p.Part.FirstIndex); err != nil {
 		return held, err
 	}
@@ -48,8 +50,8 @@ func (p *Parts) askStatus(ctx context.Context, j *job) (held holding, err error)
 		// Neither side could tell a wrong part from a right one, so all go again.
 		clear(held.parts)
 	}
-	if held.published && (status.PartSHA256 == "" || len(held.parts) == 0) && p.namesOtherContent(&answer, j.source) {
-		return held, transfer.Errorf(runtime.KindIntegrity, "the server has published other content than the source")
+	if held.published && p.namesOtherContent(&answer, j.source) {
+		return held, errOtherContent()
 	}
 	if held.published && len(held.parts) == 0 {
 		// A server may forget how it divided what it has published.
@@ -60,11 +62,21 @@ func (p *Parts) askStatus(ctx context.Context, j *job) (held holding, err error)
 	return held, err
 }
 
-// namesOtherContent looks for the digest of the whole where the opening request
-// had it. Once an upload is published without its parts, there is no other proof.
-func (p *Parts) namesOtherContent(status *runtime.Answer, source *source) bool {
-	digest, err := transfer.DigestAt(status, p.SHA256.At)
-	return err == nil && p.SHA256.At.In == runtime.InBody && digest != source.digest
+// namesOtherContent looks for the size and digest of the whole where the body of
+// the opening request had them.
+func (p *Parts) namesOtherContent(answer *runtime.Answer, source *source) bool {
+	if text, _ := answer.Lookup(p.Size.At); text != "" && p.Size.At.In == runtime.InBody {
+		if size, ok := transfer.Whole(text); ok && size != source.size {
+			return true
+		}
+	}
+	text, _ := answer.Lookup(p.SHA256.At)
+	digest, _ := transfer.ParseDigest(text)
+	return text != "" && p.SHA256.At.In == runtime.InBody && digest != source.digest
+}
+
+func errOtherContent() *runtime.Error {
+	return transfer.Errorf(runtime.KindIntegrity, "the server has published other content than the source")
 }
 
 func (s *Status) storedParts(answer *runtime.Answer, firstIndex int64) (map[int64]*transfer.Digest, error) {

@@ -9,6 +9,7 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"hash"
 	"net/http"
 	"net/url"
@@ -80,6 +81,9 @@ func (Tus) opening(j *job) runtime.Step {
 	}
 }
 
+// An upload of no bytes is complete as soon as it exists.
+func (Tus) publishesOnOpening(j *job) bool { return j.source.size == 0 }
+
 func (Tus) identify(opened *runtime.Answer) (string, error) {
 	location := opened.Header.Get("Location")
 	link, err := opened.URL.Parse(location)
@@ -103,9 +107,11 @@ func (Tus) finish(ctx context.Context, j *job, opened *runtime.Answer, result an
 		return err
 	}
 	if opened != nil {
-		t.last = opened.Meta
+		t.last = *opened
 	} else if err := t.locate(ctx, j.source.size); err != nil {
 		return err
+	} else if t.isWhole() && j.named != nil && j.named.Spoilt {
+		return transfer.Errorf(runtime.KindAPI, "%w", errSpoilt)
 	}
 	j.advance(t.offset)
 	if t.offset < j.source.size {
@@ -113,7 +119,7 @@ func (Tus) finish(ctx context.Context, j *job, opened *runtime.Answer, result an
 			return err
 		}
 	}
-	for t.offset < j.source.size {
+	for !t.isWhole() {
 		if err := t.patch(ctx); err != nil {
 			return err
 		}
@@ -122,9 +128,9 @@ func (Tus) finish(ctx context.Context, j *job, opened *runtime.Answer, result an
 			j.advance(gained)
 		}
 	}
-	t.last.Key = j.key
-	j.last = runtime.Answer{Meta: t.last}
-	*result.(*Receipt) = Receipt{Meta: t.last, URL: t.link.String()}
+	t.last.Key, t.last.Body = j.key, nil
+	j.last = t.last
+	*result.(*Receipt) = Receipt{Meta: t.last.Meta, URL: t.link.String()}
 	return nil
 }
 
@@ -135,8 +141,15 @@ type tusUpload struct {
 	checksum       tusChecksum
 	offset         int64 // as the server last said
 	sent           int64 // the furthest that this call has gone
-	last           runtime.Meta
+	deferred       bool  // the server has still to be told the length
+	last           runtime.Answer
 }
+
+func (t *tusUpload) isWhole() bool { return t.offset == t.source.size && !t.deferred }
+
+var errUnchecked = errors.New("the last bytes were answered with an error, so that a full offset would prove no success")
+
+var errSpoilt = fmt.Errorf("the server has all the bytes, but answered the last with an error: %w", runtime.ErrUnsettled)
 
 func newTusUpload(j *job) (*tusUpload, error) {
 	endpoint, err := j.session.URL()
@@ -183,7 +196,16 @@ func (t *tusUpload) locate(ctx context.Context, limit int64) error {
 	if length != "" && length != decimal(t.source.size) || digest != "" && digest != t.source.digest.String() {
 		return transfer.Errorf(runtime.KindIntegrity, "the upload was opened for other content than the source")
 	}
-	return t.moveTo(&answer, 0, limit)
+	// tus has HEAD give the length wherever the server knows it. Without one, no offset is the end.
+	t.deferred = length == "" && answer.Header.Get("Upload-Defer-Length") == "1"
+	if length == "" && !t.deferred && digest == "" && !t.opened {
+		return transfer.Unusable(&answer, transfer.Header("Upload-Length"), "length")
+	}
+	if err := t.moveTo(&answer, 0, limit); err != nil {
+		return err
+	}
+	t.unseen = t.unseen && t.isWhole()
+	return nil
 }
 
 func (t *tusUpload) moveTo(answer *runtime.Answer, least, most int64) error {
@@ -192,7 +214,7 @@ func (t *tusUpload) moveTo(answer *runtime.Answer, least, most int64) error {
 	if err != nil || offset > most {
 		return transfer.Unusable(answer, at, "possible offset")
 	}
-	t.offset, t.sent, t.last = offset, max(t.sent, offset), answer.Meta
+	t.offset, t.sent, t.last = offset, max(t.sent, offset), *answer
 	return nil
 }
 
@@ -224,11 +246,11 @@ func (t *tusUpload) patch(ctx context.Context) error {
 		if err := t.source.checkUnchanged(ctx); err != nil {
 			return err
 		}
-		if err := t.beforePublishing(ctx); err != nil {
-			return err
-		}
 	}
 	headers := map[string]string{"Upload-Offset": decimal(start)}
+	if t.deferred {
+		headers["Upload-Length"] = decimal(t.source.size)
+	}
 	if t.checksum.name != "" {
 		sum, err := t.source.sum(ctx, t.checksum.hash(), start, end)
 		if err != nil {
@@ -242,15 +264,7 @@ func (t *tusUpload) patch(ctx context.Context) error {
 	step.Body, step.Repeat = t.source.body(start, end, tusMedia), runtime.RepeatPart
 	// In tus a conflict says only that the offset has moved.
 	step.Passing = append(step.Passing, http.StatusConflict)
-	step.BeforeRepeat = func(ctx context.Context) (bool, error) {
-		limit := t.sent
-		if t.named != nil {
-			limit = t.source.size // another process may be sending it too
-		}
-		err := t.locate(ctx, limit)
-		return t.offset != start, err
-	}
-	answer, err := t.session.Run(ctx, step)
+	answer, err := t.run(ctx, step, end == t.source.size)
 	if failure, ok := errors.AsType[*runtime.Error](err); ok && failure.Status == statusChecksumMismatch {
 		failure = failure.Because(errors.New("the block was damaged on its way"))
 		failure.Kind = runtime.KindIntegrity
@@ -259,7 +273,60 @@ func (t *tusUpload) patch(ctx context.Context) error {
 	if err != nil || answer.Status == 0 {
 		return err
 	}
-	return t.moveTo(&answer, start+1, end)
+	t.deferred = false
+	return t.moveTo(&answer, min(start+1, end), end)
+}
+
+// run sends a block, and after a failure goes on from where the server is. An
+// answer with no status says that the offset has moved.
+func (t *tusUpload) run(ctx context.Context, step runtime.Step, isLast bool) (runtime.Answer, error) {
+	start, deferred := t.offset, t.deferred
+	// A server stores the bytes first, and can fail in what it then does with them.
+	var spoilt *runtime.Error
+	note := func(failure *runtime.Error) error {
+		if !isLast || failure.Status < http.StatusBadRequest || slices.Contains(step.Passing, failure.Status) {
+			return nil
+		}
+		if spoilt = failure; t.named == nil {
+			return nil
+		}
+		return t.named.Spoil(ctx)
+	}
+	step.BeforeRepeat = func(ctx context.Context, last *runtime.Error) (bool, error) {
+		limit := t.sent
+		if t.named != nil {
+			limit = t.source.size // another process may be sending it too
+		}
+		t.mayHavePublished = t.mayHavePublished || isLast && last.Outcome == runtime.Unknown
+		if err := note(last); err != nil {
+			return false, err
+		}
+		switch err := t.locate(ctx, limit); {
+		case err != nil && spoilt != nil:
+			return false, spoilt.Because(errUnchecked)
+		case err != nil:
+			return false, err
+		case spoilt != nil && t.isWhole():
+			t.mayHavePublished = true
+			return false, spoilt.Because(errSpoilt)
+		case spoilt != nil && t.named != nil:
+			if err := t.named.Conclude(ctx); err != nil {
+				return false, err
+			}
+		}
+		spoilt = nil
+		return t.offset != start || t.deferred != deferred, nil
+	}
+	if !isLast {
+		return t.session.Run(ctx, step)
+	}
+	answer, err := t.publish(ctx, step)
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && spoilt == nil {
+		if note(failure) != nil || spoilt != nil && failure.Outcome == runtime.Unknown && t.named == nil {
+			return answer, failure.Because(errUnchecked)
+		}
+	}
+	return answer, err
 }
 
 func listIn(header http.Header, name string) []string {

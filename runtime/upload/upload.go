@@ -23,6 +23,8 @@ import (
 type Protocol interface {
 	// opening returns the step that opens an upload of the job's source.
 	opening(*job) runtime.Step
+	// publishesOnOpening reports whether that step may publish the upload.
+	publishesOnOpening(*job) bool
 	// identify reads the upload's id from the answer to that step.
 	identify(*runtime.Answer) (string, error)
 	// finish sends what the server lacks and fills result. opened is the answer
@@ -48,7 +50,9 @@ type Upload[R any] struct {
 }
 
 // New binds the call that opens an upload. For generated code.
-func New[R any](call runtime.Call, protocol Protocol) *Upload[R] { return &Upload[R]{call, protocol} }
+func New[R any](call runtime.Call, protocol Protocol) *Upload[R] {
+	return &Upload[R]{call.ForTransfer(), protocol}
+}
 
 // Send uploads the whole of content, whatever its read position. It must allow
 // concurrent calls of ReadAt, as files and [bytes.Reader] do.
@@ -96,15 +100,20 @@ func openRegular(path string) (*os.File, int64, error) {
 // content is the whole source; if it differs from what the server holds, the
 // error is KindIntegrity.
 func (u *Upload[R]) Resume(ctx context.Context, id string, content *io.SectionReader, opts ...runtime.CallOption) (*R, error) {
-	return u.run(ctx, opts, func(ctx context.Context, j *job, result *R) error {
+	result, err := u.run(ctx, opts, func(ctx context.Context, j *job, result *R) error {
 		if j.id = id; id == "" {
 			return errNoID
 		}
+		j.unseen = true
 		if err := j.read(ctx, content, false); err != nil {
 			return err
 		}
 		return j.protocol.finish(ctx, j, nil, result)
 	})
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && id != "" && ID(err) == "" {
+		failure.Outcome, failure.Advice = runtime.Unknown, adviceToResume // its options were refused
+	}
+	return result, err
 }
 
 // Abort deletes the upload that id names. If there is none, the error matches
@@ -137,6 +146,9 @@ func (u *Upload[R]) run(ctx context.Context, opts []runtime.CallOption, work fun
 		return nil, err
 	}
 	j, result := &job{session: session, protocol: u.protocol}, new(R)
+	if session.Transfer().Expect != nil {
+		return nil, session.End(transfer.Invalidf("Expect needs a verified download, and this is an upload"))
+	}
 	if err := session.End(j.record(ctx, j.explain(work(ctx, j, result)), result)); err != nil {
 		return nil, err
 	}

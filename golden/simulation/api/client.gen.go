@@ -129,6 +129,14 @@ var bodies_2ffeab4e = []runtime.BodyForm{{Field: "Body", Media: "application/oct
 
 var errors_c471f313 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/error/code"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/error/message"}}, Bodies: []runtime.ErrorBody{{Status: "default", Type: (*Failure)(nil)}}}
 
+var expected_0ac6e479 = &runtime.Expected{Kinds: "{", Properties: []string{"n", "sha256"}, Requires: true}
+
+var expected_53b23481 = &runtime.Expected{Kinds: "{", Properties: []string{"deed", "sha256", "size"}, Requires: true}
+
+var expected_bc19bd8a = &runtime.Expected{Kinds: "{", Properties: []string{"deed", "id"}, Requires: true}
+
+var expected_e0f4cdbb = &runtime.Expected{Kinds: "{", Properties: []string{"id", "parts", "state"}, Requires: true}
+
 var key_060fc266 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
 var key_0b27a1f8 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
@@ -225,12 +233,16 @@ var key_fd4e86a3 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "I
 
 var key_fe5f88d1 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var replies_260081ba = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON}}
+var replies_0ef05ae4 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_e0f4cdbb}}
 
-var replies_68898a13 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON}}
-
-var replies_6bdc5e16 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON}, {Status: "302"}}
+var replies_4719f7fb = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_e0f4cdbb}}
 
 var replies_6c8c2769 = []runtime.Reply{{Status: "201"}}
+
+var replies_d002e298 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_0ac6e479}}
+
+var replies_decdcea5 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_53b23481}}
+
+var replies_f46d250b = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_bc19bd8a}}
 
 var security_82f90367 = [][]*runtime.Scheme{{&schemeWithBearerAuth}}

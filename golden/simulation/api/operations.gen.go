@@ -29,7 +29,7 @@ type CompleteDraftResult struct {
 var opCompleteDraft = runtime.Operation{
 	ID: "completeDraft", Method: "POST", Path: "/draft/{id}/complete",
 	Security: security_82f90367,
-	Accept:   "application/json", Replies: replies_68898a13, Errors: errors_c471f313,
+	Accept:   "application/json", Replies: replies_decdcea5, Errors: errors_c471f313,
 }
 
 // CreateKeyed sends POST /files/keyed.
@@ -115,7 +115,7 @@ type GetDraftResult struct {
 var opGetDraft = runtime.Operation{
 	ID: "getDraft", Method: "GET", Path: "/draft/{id}",
 	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_68898a13, Errors: errors_c471f313,
+	Accept: "application/json", Replies: replies_4719f7fb, Errors: errors_c471f313,
 }
 
 // OpenKeyed sends POST /drafts/keyed.
@@ -141,7 +141,7 @@ type OpenKeyedResult struct {
 var opOpenKeyed = runtime.Operation{
 	ID: "openKeyed", Method: "POST", Path: "/drafts/keyed",
 	Retry: runtime.RetryKeyed, Key: key_4836465b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_0ef05ae4, Errors: errors_c471f313,
 }
 
 // OpenKeyedResumable is [Client.OpenKeyed] and all that follows it, as an
@@ -212,7 +212,7 @@ type OpenUnkeyedResult struct {
 var opOpenUnkeyed = runtime.Operation{
 	ID: "openUnkeyed", Method: "POST", Path: "/drafts/unkeyed",
 	Security: security_82f90367,
-	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_260081ba, Errors: errors_c471f313,
+	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_0ef05ae4, Errors: errors_c471f313,
 }
 
 // OpenUnkeyedResumable is [Client.OpenUnkeyed] and all that follows it, as an
@@ -281,7 +281,7 @@ type OrderResult struct {
 var opOrder = runtime.Operation{
 	ID: "order", Method: "POST", Path: "/orders/order",
 	Retry: runtime.RetryKeyed, Key: key_4836465b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccount sends POST /orders/orderAccount.
@@ -307,7 +307,7 @@ type OrderAccountResult struct {
 var opOrderAccount = runtime.Operation{
 	ID: "orderAccount", Method: "POST", Path: "/orders/orderAccount",
 	Retry: runtime.RetryKeyed, Key: key_9437f624, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountApplied sends POST /orders/orderAccountApplied.
@@ -333,7 +333,7 @@ type OrderAccountAppliedResult struct {
 var opOrderAccountApplied = runtime.Operation{
 	ID: "orderAccountApplied", Method: "POST", Path: "/orders/orderAccountApplied",
 	Retry: runtime.RetryKeyed, Key: key_2ab788ff, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountAppliedConclusive sends POST /orders/orderAccountAppliedConclusive.
@@ -359,7 +359,7 @@ type OrderAccountAppliedConclusiveResult struct {
 var opOrderAccountAppliedConclusive = runtime.Operation{
 	ID: "orderAccountAppliedConclusive", Method: "POST", Path: "/orders/orderAccountAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_60f89947, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountConclusive sends POST /orders/orderAccountConclusive.
@@ -385,7 +385,7 @@ type OrderAccountConclusiveResult struct {
 var opOrderAccountConclusive = runtime.Operation{
 	ID: "orderAccountConclusive", Method: "POST", Path: "/orders/orderAccountConclusive",
 	Retry: runtime.RetryKeyed, Key: key_adc58761, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLong sends POST /orders/orderAccountLong.
@@ -411,7 +411,7 @@ type OrderAccountLongResult struct {
 var opOrderAccountLong = runtime.Operation{
 	ID: "orderAccountLong", Method: "POST", Path: "/orders/orderAccountLong",
 	Retry: runtime.RetryKeyed, Key: key_c325e1d6, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongApplied sends POST /orders/orderAccountLongApplied.
@@ -437,7 +437,7 @@ type OrderAccountLongAppliedResult struct {
 var opOrderAccountLongApplied = runtime.Operation{
 	ID: "orderAccountLongApplied", Method: "POST", Path: "/orders/orderAccountLongApplied",
 	Retry: runtime.RetryKeyed, Key: key_6d9af58e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongAppliedConclusive sends POST /orders/orderAccountLongAppliedConclusive.
@@ -463,7 +463,7 @@ type OrderAccountLongAppliedConclusiveResult struct {
 var opOrderAccountLongAppliedConclusive = runtime.Operation{
 	ID: "orderAccountLongAppliedConclusive", Method: "POST", Path: "/orders/orderAccountLongAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_6b761599, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongConclusive sends POST /orders/orderAccountLongConclusive.
@@ -489,7 +489,7 @@ type OrderAccountLongConclusiveResult struct {
 var opOrderAccountLongConclusive = runtime.Operation{
 	ID: "orderAccountLongConclusive", Method: "POST", Path: "/orders/orderAccountLongConclusive",
 	Retry: runtime.RetryKeyed, Key: key_f0f1406e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongTwin sends POST /orders/orderAccountLongTwin.
@@ -515,7 +515,7 @@ type OrderAccountLongTwinResult struct {
 var opOrderAccountLongTwin = runtime.Operation{
 	ID: "orderAccountLongTwin", Method: "POST", Path: "/orders/orderAccountLongTwin",
 	Retry: runtime.RetryKeyed, Key: key_b739b50f, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongTwinApplied sends POST /orders/orderAccountLongTwinApplied.
@@ -541,7 +541,7 @@ type OrderAccountLongTwinAppliedResult struct {
 var opOrderAccountLongTwinApplied = runtime.Operation{
 	ID: "orderAccountLongTwinApplied", Method: "POST", Path: "/orders/orderAccountLongTwinApplied",
 	Retry: runtime.RetryKeyed, Key: key_2c9e9b55, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongTwinAppliedConclusive sends POST /orders/orderAccountLongTwinAppliedConclusive.
@@ -567,7 +567,7 @@ type OrderAccountLongTwinAppliedConclusiveResult struct {
 var opOrderAccountLongTwinAppliedConclusive = runtime.Operation{
 	ID: "orderAccountLongTwinAppliedConclusive", Method: "POST", Path: "/orders/orderAccountLongTwinAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_95dfd497, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountLongTwinConclusive sends POST /orders/orderAccountLongTwinConclusive.
@@ -593,7 +593,7 @@ type OrderAccountLongTwinConclusiveResult struct {
 var opOrderAccountLongTwinConclusive = runtime.Operation{
 	ID: "orderAccountLongTwinConclusive", Method: "POST", Path: "/orders/orderAccountLongTwinConclusive",
 	Retry: runtime.RetryKeyed, Key: key_c007641b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShort sends POST /orders/orderAccountShort.
@@ -619,7 +619,7 @@ type OrderAccountShortResult struct {
 var opOrderAccountShort = runtime.Operation{
 	ID: "orderAccountShort", Method: "POST", Path: "/orders/orderAccountShort",
 	Retry: runtime.RetryKeyed, Key: key_2e697e5b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortApplied sends POST /orders/orderAccountShortApplied.
@@ -645,7 +645,7 @@ type OrderAccountShortAppliedResult struct {
 var opOrderAccountShortApplied = runtime.Operation{
 	ID: "orderAccountShortApplied", Method: "POST", Path: "/orders/orderAccountShortApplied",
 	Retry: runtime.RetryKeyed, Key: key_a4bcf257, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortAppliedConclusive sends POST /orders/orderAccountShortAppliedConclusive.
@@ -671,7 +671,7 @@ type OrderAccountShortAppliedConclusiveResult struct {
 var opOrderAccountShortAppliedConclusive = runtime.Operation{
 	ID: "orderAccountShortAppliedConclusive", Method: "POST", Path: "/orders/orderAccountShortAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_2f6f4c22, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortConclusive sends POST /orders/orderAccountShortConclusive.
@@ -697,7 +697,7 @@ type OrderAccountShortConclusiveResult struct {
 var opOrderAccountShortConclusive = runtime.Operation{
 	ID: "orderAccountShortConclusive", Method: "POST", Path: "/orders/orderAccountShortConclusive",
 	Retry: runtime.RetryKeyed, Key: key_c29ea7ae, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortTwin sends POST /orders/orderAccountShortTwin.
@@ -723,7 +723,7 @@ type OrderAccountShortTwinResult struct {
 var opOrderAccountShortTwin = runtime.Operation{
 	ID: "orderAccountShortTwin", Method: "POST", Path: "/orders/orderAccountShortTwin",
 	Retry: runtime.RetryKeyed, Key: key_c84caca9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortTwinApplied sends POST /orders/orderAccountShortTwinApplied.
@@ -749,7 +749,7 @@ type OrderAccountShortTwinAppliedResult struct {
 var opOrderAccountShortTwinApplied = runtime.Operation{
 	ID: "orderAccountShortTwinApplied", Method: "POST", Path: "/orders/orderAccountShortTwinApplied",
 	Retry: runtime.RetryKeyed, Key: key_b3e539d2, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortTwinAppliedConclusive sends POST /orders/orderAccountShortTwinAppliedConclusive.
@@ -775,7 +775,7 @@ type OrderAccountShortTwinAppliedConclusiveResult struct {
 var opOrderAccountShortTwinAppliedConclusive = runtime.Operation{
 	ID: "orderAccountShortTwinAppliedConclusive", Method: "POST", Path: "/orders/orderAccountShortTwinAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_3fb299bb, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountShortTwinConclusive sends POST /orders/orderAccountShortTwinConclusive.
@@ -801,7 +801,7 @@ type OrderAccountShortTwinConclusiveResult struct {
 var opOrderAccountShortTwinConclusive = runtime.Operation{
 	ID: "orderAccountShortTwinConclusive", Method: "POST", Path: "/orders/orderAccountShortTwinConclusive",
 	Retry: runtime.RetryKeyed, Key: key_83a8942e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountTwin sends POST /orders/orderAccountTwin.
@@ -827,7 +827,7 @@ type OrderAccountTwinResult struct {
 var opOrderAccountTwin = runtime.Operation{
 	ID: "orderAccountTwin", Method: "POST", Path: "/orders/orderAccountTwin",
 	Retry: runtime.RetryKeyed, Key: key_f0010729, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountTwinApplied sends POST /orders/orderAccountTwinApplied.
@@ -853,7 +853,7 @@ type OrderAccountTwinAppliedResult struct {
 var opOrderAccountTwinApplied = runtime.Operation{
 	ID: "orderAccountTwinApplied", Method: "POST", Path: "/orders/orderAccountTwinApplied",
 	Retry: runtime.RetryKeyed, Key: key_a317570d, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountTwinAppliedConclusive sends POST /orders/orderAccountTwinAppliedConclusive.
@@ -879,7 +879,7 @@ type OrderAccountTwinAppliedConclusiveResult struct {
 var opOrderAccountTwinAppliedConclusive = runtime.Operation{
 	ID: "orderAccountTwinAppliedConclusive", Method: "POST", Path: "/orders/orderAccountTwinAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_7c04fda6, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAccountTwinConclusive sends POST /orders/orderAccountTwinConclusive.
@@ -905,7 +905,7 @@ type OrderAccountTwinConclusiveResult struct {
 var opOrderAccountTwinConclusive = runtime.Operation{
 	ID: "orderAccountTwinConclusive", Method: "POST", Path: "/orders/orderAccountTwinConclusive",
 	Retry: runtime.RetryKeyed, Key: key_dc712418, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderApplied sends POST /orders/orderApplied.
@@ -931,7 +931,7 @@ type OrderAppliedResult struct {
 var opOrderApplied = runtime.Operation{
 	ID: "orderApplied", Method: "POST", Path: "/orders/orderApplied",
 	Retry: runtime.RetryKeyed, Key: key_c0fbf404, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderAppliedConclusive sends POST /orders/orderAppliedConclusive.
@@ -957,7 +957,7 @@ type OrderAppliedConclusiveResult struct {
 var opOrderAppliedConclusive = runtime.Operation{
 	ID: "orderAppliedConclusive", Method: "POST", Path: "/orders/orderAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_6330926c, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderConclusive sends POST /orders/orderConclusive.
@@ -983,7 +983,7 @@ type OrderConclusiveResult struct {
 var opOrderConclusive = runtime.Operation{
 	ID: "orderConclusive", Method: "POST", Path: "/orders/orderConclusive",
 	Retry: runtime.RetryKeyed, Key: key_c9775ca0, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLong sends POST /orders/orderLong.
@@ -1009,7 +1009,7 @@ type OrderLongResult struct {
 var opOrderLong = runtime.Operation{
 	ID: "orderLong", Method: "POST", Path: "/orders/orderLong",
 	Retry: runtime.RetryKeyed, Key: key_e214bee7, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongApplied sends POST /orders/orderLongApplied.
@@ -1035,7 +1035,7 @@ type OrderLongAppliedResult struct {
 var opOrderLongApplied = runtime.Operation{
 	ID: "orderLongApplied", Method: "POST", Path: "/orders/orderLongApplied",
 	Retry: runtime.RetryKeyed, Key: key_1119350b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongAppliedConclusive sends POST /orders/orderLongAppliedConclusive.
@@ -1061,7 +1061,7 @@ type OrderLongAppliedConclusiveResult struct {
 var opOrderLongAppliedConclusive = runtime.Operation{
 	ID: "orderLongAppliedConclusive", Method: "POST", Path: "/orders/orderLongAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_060fc266, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongConclusive sends POST /orders/orderLongConclusive.
@@ -1087,7 +1087,7 @@ type OrderLongConclusiveResult struct {
 var opOrderLongConclusive = runtime.Operation{
 	ID: "orderLongConclusive", Method: "POST", Path: "/orders/orderLongConclusive",
 	Retry: runtime.RetryKeyed, Key: key_1b3de1ef, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongTwin sends POST /orders/orderLongTwin.
@@ -1113,7 +1113,7 @@ type OrderLongTwinResult struct {
 var opOrderLongTwin = runtime.Operation{
 	ID: "orderLongTwin", Method: "POST", Path: "/orders/orderLongTwin",
 	Retry: runtime.RetryKeyed, Key: key_b50c93d9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongTwinApplied sends POST /orders/orderLongTwinApplied.
@@ -1139,7 +1139,7 @@ type OrderLongTwinAppliedResult struct {
 var opOrderLongTwinApplied = runtime.Operation{
 	ID: "orderLongTwinApplied", Method: "POST", Path: "/orders/orderLongTwinApplied",
 	Retry: runtime.RetryKeyed, Key: key_0b27a1f8, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongTwinAppliedConclusive sends POST /orders/orderLongTwinAppliedConclusive.
@@ -1165,7 +1165,7 @@ type OrderLongTwinAppliedConclusiveResult struct {
 var opOrderLongTwinAppliedConclusive = runtime.Operation{
 	ID: "orderLongTwinAppliedConclusive", Method: "POST", Path: "/orders/orderLongTwinAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_a8f7baf8, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderLongTwinConclusive sends POST /orders/orderLongTwinConclusive.
@@ -1191,7 +1191,7 @@ type OrderLongTwinConclusiveResult struct {
 var opOrderLongTwinConclusive = runtime.Operation{
 	ID: "orderLongTwinConclusive", Method: "POST", Path: "/orders/orderLongTwinConclusive",
 	Retry: runtime.RetryKeyed, Key: key_5b3a9e05, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShort sends POST /orders/orderShort.
@@ -1217,7 +1217,7 @@ type OrderShortResult struct {
 var opOrderShort = runtime.Operation{
 	ID: "orderShort", Method: "POST", Path: "/orders/orderShort",
 	Retry: runtime.RetryKeyed, Key: key_4340a471, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortApplied sends POST /orders/orderShortApplied.
@@ -1243,7 +1243,7 @@ type OrderShortAppliedResult struct {
 var opOrderShortApplied = runtime.Operation{
 	ID: "orderShortApplied", Method: "POST", Path: "/orders/orderShortApplied",
 	Retry: runtime.RetryKeyed, Key: key_fd4e86a3, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortAppliedConclusive sends POST /orders/orderShortAppliedConclusive.
@@ -1269,7 +1269,7 @@ type OrderShortAppliedConclusiveResult struct {
 var opOrderShortAppliedConclusive = runtime.Operation{
 	ID: "orderShortAppliedConclusive", Method: "POST", Path: "/orders/orderShortAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_754caf47, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortConclusive sends POST /orders/orderShortConclusive.
@@ -1295,7 +1295,7 @@ type OrderShortConclusiveResult struct {
 var opOrderShortConclusive = runtime.Operation{
 	ID: "orderShortConclusive", Method: "POST", Path: "/orders/orderShortConclusive",
 	Retry: runtime.RetryKeyed, Key: key_24f7922b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortTwin sends POST /orders/orderShortTwin.
@@ -1321,7 +1321,7 @@ type OrderShortTwinResult struct {
 var opOrderShortTwin = runtime.Operation{
 	ID: "orderShortTwin", Method: "POST", Path: "/orders/orderShortTwin",
 	Retry: runtime.RetryKeyed, Key: key_a68d87ba, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortTwinApplied sends POST /orders/orderShortTwinApplied.
@@ -1347,7 +1347,7 @@ type OrderShortTwinAppliedResult struct {
 var opOrderShortTwinApplied = runtime.Operation{
 	ID: "orderShortTwinApplied", Method: "POST", Path: "/orders/orderShortTwinApplied",
 	Retry: runtime.RetryKeyed, Key: key_633b795e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortTwinAppliedConclusive sends POST /orders/orderShortTwinAppliedConclusive.
@@ -1373,7 +1373,7 @@ type OrderShortTwinAppliedConclusiveResult struct {
 var opOrderShortTwinAppliedConclusive = runtime.Operation{
 	ID: "orderShortTwinAppliedConclusive", Method: "POST", Path: "/orders/orderShortTwinAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_fe5f88d1, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderShortTwinConclusive sends POST /orders/orderShortTwinConclusive.
@@ -1399,7 +1399,7 @@ type OrderShortTwinConclusiveResult struct {
 var opOrderShortTwinConclusive = runtime.Operation{
 	ID: "orderShortTwinConclusive", Method: "POST", Path: "/orders/orderShortTwinConclusive",
 	Retry: runtime.RetryKeyed, Key: key_11e3326d, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderTwin sends POST /orders/orderTwin.
@@ -1425,7 +1425,7 @@ type OrderTwinResult struct {
 var opOrderTwin = runtime.Operation{
 	ID: "orderTwin", Method: "POST", Path: "/orders/orderTwin",
 	Retry: runtime.RetryKeyed, Key: key_e09e0cd4, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderTwinApplied sends POST /orders/orderTwinApplied.
@@ -1451,7 +1451,7 @@ type OrderTwinAppliedResult struct {
 var opOrderTwinApplied = runtime.Operation{
 	ID: "orderTwinApplied", Method: "POST", Path: "/orders/orderTwinApplied",
 	Retry: runtime.RetryKeyed, Key: key_3c23c8d3, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderTwinAppliedConclusive sends POST /orders/orderTwinAppliedConclusive.
@@ -1477,7 +1477,7 @@ type OrderTwinAppliedConclusiveResult struct {
 var opOrderTwinAppliedConclusive = runtime.Operation{
 	ID: "orderTwinAppliedConclusive", Method: "POST", Path: "/orders/orderTwinAppliedConclusive",
 	Retry: runtime.RetryKeyed, Key: key_c1ba0683, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // OrderTwinConclusive sends POST /orders/orderTwinConclusive.
@@ -1503,7 +1503,7 @@ type OrderTwinConclusiveResult struct {
 var opOrderTwinConclusive = runtime.Operation{
 	ID: "orderTwinConclusive", Method: "POST", Path: "/orders/orderTwinConclusive",
 	Retry: runtime.RetryKeyed, Key: key_3d3def3a, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }
 
 // PutPart sends PUT /draft/{id}/parts/{n}.
@@ -1528,7 +1528,7 @@ type PutPartResult struct {
 var opPutPart = runtime.Operation{
 	ID: "putPart", Method: "PUT", Path: "/draft/{id}/parts/{n}",
 	Security: security_82f90367,
-	Bodies:   bodies_2ffeab4e, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13, Errors: errors_c471f313,
+	Bodies:   bodies_2ffeab4e, BodyRequired: true, Accept: "application/json", Replies: replies_d002e298, Errors: errors_c471f313,
 }
 
 // Unkeyed sends POST /orders/unkeyed.
@@ -1553,5 +1553,5 @@ type UnkeyedResult struct {
 var opUnkeyed = runtime.Operation{
 	ID: "unkeyed", Method: "POST", Path: "/orders/unkeyed",
 	Security: security_82f90367,
-	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6bdc5e16, Errors: errors_c471f313,
+	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
 }

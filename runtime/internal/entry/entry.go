@@ -7,6 +7,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"time"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/fingerprint"
 )
 
 // State is how a call ended, as far as anyone has recorded.
@@ -40,9 +42,16 @@ type Entry struct {
 	// Senders are those that began and have recorded no end: they are at work,
 	// or were killed.
 	Senders []Sender `json:"senders,omitempty"`
-	// Unclear is true once a send has ended without a clear answer. No refusal
-	// can close the entry after that.
+	// Unclear is true once a send has ended without a clear answer. Only a
+	// conclusive refusal can close the entry after that.
 	Unclear bool `json:"unclear,omitzero"`
+	// UnclearAt is when the last such send ended.
+	UnclearAt time.Time `json:"unclear_at,omitzero"`
+	// Credential is that of the sends that may have had an effect. It is nil where
+	// keys outlive credentials, and in an entry that began in format 1.
+	Credential *fingerprint.Print `json:"credential,omitzero"`
+	// Resumed is true where the key may have been sent before FirstSent.
+	Resumed bool `json:"resumed,omitzero"`
 	// Refused is true once a sender has had a refusal.
 	Refused bool `json:"refused,omitzero"`
 	// Closed is true for an entry that was pruned or settled. Its key is never
@@ -88,6 +97,11 @@ type Upload struct {
 	PartSize int64 `json:"part_size,omitzero"`
 	// Concluding is true from before the request that would publish the upload.
 	Concluding bool `json:"concluding,omitzero"`
+	// Concealed is true where ID has placeholders for credentials.
+	Concealed bool `json:"concealed,omitzero"`
+	// Spoilt is true where the server answered the last bytes with an error, so
+	// that its having all of them proves no success.
+	Spoilt bool `json:"spoilt,omitzero"`
 }
 
 // ID is where a journal keeps the entry of that account and name. Being a
@@ -138,11 +152,18 @@ func (e *Entry) HasSender(id string) bool {
 	return slices.ContainsFunc(e.Senders, func(s Sender) bool { return s.ID == id })
 }
 
+// IsOnlySender reports whether no send but that sender's own can have had an effect.
+func (e *Entry) IsOnlySender(id string) bool {
+	return e.State == Unknown && !e.Unclear && len(e.Senders) == 1 && e.Senders[0].ID == id
+}
+
 // End records that a sender ended without success. The entry stays Unknown
 // until every sender has ended and none of them in doubt.
 func (e *Entry) End(senderID string, state State, now time.Time) {
 	e.Senders = slices.DeleteFunc(e.Senders, func(s Sender) bool { return s.ID == senderID })
-	e.Unclear = e.Unclear || state == Unknown
+	if state == Unknown {
+		e.Unclear, e.UnclearAt = true, now
+	}
 	e.Refused = e.Refused || state == Rejected
 	switch {
 	case e.Unclear || len(e.Senders) > 0:
@@ -157,4 +178,5 @@ func (e *Entry) End(senderID string, state State, now time.Time) {
 func (e *Entry) Finish(state State, now time.Time) {
 	e.State, e.Ended = state, now
 	e.Senders, e.Unclear, e.Refused, e.Request = nil, false, false, nil
+	e.UnclearAt, e.Credential, e.Resumed = time.Time{}, nil, false
 }

@@ -2,6 +2,7 @@ package entry
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 // the body of its request or receipt.
 const (
 	magic   = "tenaz-journal "
-	version = 1
+	version = 2 // the latest
 )
 
 // SealedMagic starts a record that journal.Sealed has encrypted.
@@ -44,8 +45,19 @@ func (e *Entry) Encode() ([]byte, error) {
 	sum.Write(line)
 	sum.Write(body)
 	data := make([]byte, 0, len(magic)+2*sha256.Size+8+len(line)+len(body))
-	data = fmt.Appendf(data, "%s%d %x\n", magic, version, sum.Sum(nil))
+	data = fmt.Appendf(data, "%s%d %x\n", magic, e.format(), sum.Sum(nil))
 	return append(append(data, line...), body...), nil
+}
+
+// format returns the earliest version that holds all of e, so that an earlier
+// release opens whatever it can act on rightly.
+func (e *Entry) format() int {
+	upload := cmp.Or(e.Upload, &Upload{})
+	if e.Credential != nil || e.Resumed || !e.UnclearAt.IsZero() ||
+		upload.Concealed || upload.Spoilt || upload.Concluding && upload.ID == "" {
+		return 2
+	}
+	return 1
 }
 
 // Decode reads the record stored under id. The entry's body shares data.

@@ -163,3 +163,23 @@ func appendMember(out []byte, name string, value []byte) []byte {
 	out, _ = jsontext.AppendQuote(out, name) // it mends invalid UTF-8 as well as reporting it
 	return append(append(out, ':'), value...)
 }
+
+// Members yields the name of each member of an object and the kind of its
+// value, which is read only if the loop goes on.
+func Members(object []byte) iter.Seq2[string, jsontext.Kind] {
+	return func(yield func(string, jsontext.Kind) bool) {
+		decoder := newDecoder(object)
+		if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
+			return
+		}
+		for decoder.PeekKind() == '"' {
+			token, err := decoder.ReadToken()
+			if err != nil {
+				return
+			}
+			if name := token.String(); !yield(name, decoder.PeekKind()) || decoder.SkipValue() != nil {
+				return
+			}
+		}
+	}
+}

@@ -101,9 +101,19 @@ var schemeWithQueryKey = runtime.Scheme{Name: "queryKey", At: runtime.Place{In: 
 
 var bodies_039b7afd = []runtime.BodyForm{{Field: "Body", Media: "application/json", As: runtime.AsJSON}}
 
+var expected_08c0326c = &runtime.Expected{Kinds: "{", Properties: []string{"digest", "length"}, Requires: true}
+
+var expected_4de0fddc = &runtime.Expected{Kinds: "{", Properties: []string{"id", "item", "quantity"}, Requires: true}
+
+var expected_9f6dae8d = &runtime.Expected{Kinds: "[n"}
+
 var key_9b211cb1 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 5 * time.Minute}
 
-var replies_68898a13 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON}}
+var replies_30d58d5f = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_4de0fddc}}
+
+var replies_431fa87f = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_9f6dae8d}}
+
+var replies_e123f2c6 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_08c0326c}}
 
 var replies_f88c37c3 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsStream}}
 

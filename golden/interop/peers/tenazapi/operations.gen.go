@@ -34,7 +34,7 @@ type CreateGiftResult struct {
 var opCreateGift = runtime.Operation{
 	ID: "createGift", Method: "POST", Path: "/gifts",
 	Security: security_dd733ce1,
-	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13,
+	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_30d58d5f,
 }
 
 // CreateOrder sends POST /orders.
@@ -60,7 +60,7 @@ type CreateOrderResult struct {
 var opCreateOrder = runtime.Operation{
 	ID: "createOrder", Method: "POST", Path: "/orders",
 	Retry: runtime.RetryKeyed, Key: key_9b211cb1, Security: security_dd733ce1,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_30d58d5f,
 }
 
 // DescribeBlob sends GET /blobs/{blob}.
@@ -83,7 +83,7 @@ type DescribeBlobResult struct {
 var opDescribeBlob = runtime.Operation{
 	ID: "describeBlob", Method: "GET", Path: "/blobs/{blob}",
 	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/json", Replies: replies_68898a13,
+	Accept: "application/json", Replies: replies_e123f2c6,
 }
 
 // GetOrder sends GET /orders/{id}.
@@ -106,7 +106,7 @@ type GetOrderResult struct {
 var opGetOrder = runtime.Operation{
 	ID: "getOrder", Method: "GET", Path: "/orders/{id}",
 	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/json", Replies: replies_68898a13,
+	Accept: "application/json", Replies: replies_30d58d5f,
 }
 
 // ListProjects sends GET /projects.
@@ -129,7 +129,7 @@ type ListProjectsResult struct {
 var opListProjects = runtime.Operation{
 	ID: "listProjects", Method: "GET", Path: "/projects",
 	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/json", Replies: replies_68898a13,
+	Accept: "application/json", Replies: replies_431fa87f,
 }
 
 // ReadBlob sends GET /blobs/{blob}/content.
@@ -197,5 +197,5 @@ type ReplaceOrderResult struct {
 var opReplaceOrder = runtime.Operation{
 	ID: "replaceOrder", Method: "PUT", Path: "/orders/{id}",
 	Retry: runtime.RetryKeyed, Key: key_9b211cb1, IfMatch: &runtime.Match{Required: true}, Security: security_dd733ce1,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_68898a13,
+	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_30d58d5f,
 }

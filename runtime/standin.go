@@ -1,0 +1,179 @@
+package runtime
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+// This file tells the declared body of a 2xx from a stand-in: what a gateway, or
+// a server that has failed, sends under that status. It proves no success.
+
+var (
+	errOtherMedia    = errors.New("the response is a page, or of another media type than is declared")
+	errOtherBody     = errors.New("the body is empty, null or another kind of value than is declared")
+	errNoProperty    = errors.New("the body has none of the declared properties")
+	errErrorEnvelope = errors.New("the body is an error")
+)
+
+// standIn returns the failure of an answer whose body is not the declared one.
+func (a *attempt) standIn(answer *Answer, reply *Reply) *Error {
+	cause := answer.standIn(a.req.op, reply)
+	if cause == nil {
+		return nil
+	}
+	failure := a.body.failure(KindSchema, cause)
+	if failure.Outcome = Unknown; errors.Is(cause, errErrorEnvelope) {
+		envelope := *answer
+		envelope.Body = withoutBOM(answer.Body)
+		failure.Kind = KindAPI
+		failure.readEnvelope(a.req.op.Errors, &envelope, textsOf(a.secrets))
+	}
+	return failure
+}
+
+// standIn says why the body is not the declared one, if so.
+func (a Answer) standIn(op *Operation, reply *Reply) error {
+	a.Body = bytes.TrimLeft(withoutBOM(a.Body), " \t\r\n")
+	expected := reply.Expect
+	if expected == nil {
+		expected = &anyBody
+	}
+	switch kind := RawJSON(a.Body).Kind(); {
+	case !isSuccess(a.Status), len(a.Body) == 0 && (reply.As != AsJSON || hasNoBody(op.Method, a.Status)):
+		return nil
+	case reply.As == AsStream && !reply.mayBeStandIn(a.Header), reply.As == AsText && reply.Expect == nil:
+		return nil
+	case kind == '{' && (reply.As == AsJSON || wire.IsJSON(a.Header.Get("Content-Type"))) && a.isEnvelope(op.Errors, expected):
+		return errErrorEnvelope
+	case reply.As == AsStream:
+		return errOtherMedia
+	case reply.As != AsJSON:
+		// Some frameworks call any text HTML, and a read may really be of a page that nobody described.
+		undescribed := reply.Field == "" && isRead(op.Method) && statusRank(reply.Status, a.Status) > 0
+		if isHTML(a.Header) && a.Body[0] == '<' && !reply.lists("text/html") && !undescribed {
+			return errOtherMedia
+		}
+		return nil
+	case kind == 0, expected.Kinds != "" && strings.IndexByte(expected.Kinds, byte(kind)) < 0:
+		return errOtherBody
+	case !wire.IsJSON(a.Header.Get("Content-Type")) && !RawJSON(a.Body).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)):
+		return errOtherMedia // JSON under a wrong label is common, and is the declared body all the same
+	case kind == '{' && expected.Requires && !isRead(op.Method) && !expected.isIn(a.Body):
+		return errNoProperty
+	}
+	return nil
+}
+
+var anyBody Expected
+
+func isHTML(header http.Header) bool {
+	return wire.MediaType(header.Get("Content-Type")) == "text/html"
+}
+
+func (r *Reply) lists(media string) bool {
+	return r.Expect != nil && slices.ContainsFunc(r.Expect.Media, func(declared string) bool { return mediaFits(declared, media) })
+}
+
+// mayBeStandIn reports whether a stream is a page or an error in place of a file
+// of some declared type. Servers name the types of files in too many ways for any
+// other to count.
+func (r *Reply) mayBeStandIn(header http.Header) bool {
+	media := wire.MediaType(header.Get("Content-Type"))
+	if r.Expect == nil || r.lists(media) || header.Get("Content-Disposition") != "" {
+		return false
+	}
+	ofJSON := func(declared string) bool { return strings.Contains(declared, "json") || declared == eventStream }
+	return media == "text/html" || media == "application/problem+json" || media == "application/json" && !slices.ContainsFunc(r.Expect.Media, ofJSON)
+}
+
+func (e *Expected) declares(name string) bool {
+	_, found := slices.BinarySearch(e.Properties, name)
+	return found
+}
+
+// isIn reports whether an object has one of the properties, or breaks off before that can be told.
+func (e *Expected) isIn(object []byte) bool {
+	for name := range wire.Members(object) {
+		if e.declares(name) {
+			return true
+		}
+	}
+	return !RawJSON(object).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// isEnvelope reports whether an object is the API's error, and nothing that the
+// expected body could be.
+func (a *Answer) isEnvelope(envelope *Envelope, expected *Expected) bool {
+	if wire.MediaType(a.Header.Get("Content-Type")) == "application/problem+json" {
+		return true
+	}
+	if envelope == nil {
+		return false
+	}
+	ofErrors := envelopeMembers.get(envelope, membersOfEnvelope)
+	undeclared := false // it has a member that only an error has
+	for name, kind := range wire.Members(a.Body) {
+		switch {
+		case kind == 'n':
+		case ofErrors[name]:
+			undeclared = undeclared || !expected.declares(name)
+		case expected.Properties == nil, expected.declares(name):
+			return false
+		}
+	}
+	i := slices.IndexFunc(envelope.Codes, func(at Place) bool {
+		return at.In == InBody && slices.ContainsFunc(a.texts([]Place{at}), isFailureCode)
+	})
+	if i < 0 {
+		return false
+	}
+	head, nested := headOf(envelope.Codes[i])
+	if expected.declares(head) {
+		// It is an error only if a success would have had more to show.
+		return (nested || undeclared) && slices.ContainsFunc(expected.Properties, func(name string) bool { return !ofErrors[name] })
+	}
+	// A lone "type" or "name" in an object of any form is data.
+	return nested || expected.Properties != nil || len(a.texts(envelope.Message)) > 0
+}
+
+// isFailureCode is false for the codes by which an envelope says that all is well.
+func isFailureCode(code string) bool {
+	return !matches(`(?i)^(0+|2\d\d0*|ok|success(ful)?|succeeded|created|accepted|none|no.?error|about:blank)$`, code)
+}
+
+// headOf returns the member of the body in which a place lies, and whether it lies deeper.
+func headOf(at Place) (name string, nested bool) {
+	for name = range jsontext.Pointer(at.Name).Tokens() {
+		break
+	}
+	return name, strings.Count(at.Name, "/") > 1
+}
+
+var envelopeMembers cache[*Envelope, map[string]bool]
+
+// membersOfEnvelope returns the names that an error has at its top level.
+func membersOfEnvelope(envelope *Envelope) map[string]bool {
+	names := map[string]bool{}
+	for _, at := range slices.Concat(envelope.Codes, envelope.Message, envelope.RequestID, envelope.Field) {
+		if head, _ := headOf(at); at.In == InBody {
+			names[head] = true
+		}
+	}
+	for _, body := range envelope.Bodies {
+		if model := reflect.TypeOf(body.Type).Elem(); model.Kind() == reflect.Struct {
+			for field := range model.Fields() {
+				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
