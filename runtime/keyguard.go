@@ -98,7 +98,7 @@ func (g *keyGuard) admit(ctx context.Context, a *attempt) (failure *Error) {
 	if failure == nil && g.unclear && g.bindsCredential() {
 		failure = g.mayCarry(ownCredentials, identityOf(a.secrets))
 	}
-	if g.unclear || g.named != nil {
+	if g.unclear {
 		a.keySince = g.firstSent
 	}
 	return failure

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -86,21 +87,19 @@ func (l *ledger) admit(ctx context.Context, g *keyGuard, a *attempt) *Error {
 			return barred(errEndedMeanwhile)
 		}
 	}
-	if key := g.op.Key; !g.unclear && key.outlived(g.firstSent) {
+	if a.keySince = g.firstSent; !g.unclear && a.keyExpired() != nil {
 		failure := l.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-			if e == nil || !e.IsOnlySender(l.sender) {
+			if a.keySince = g.firstSent; e == nil || !e.IsOnlySender(l.sender) {
 				return nil
 			}
-			g.firstSent = time.Now()
-			e.FirstSent, e.Expires = g.firstSent.UTC(), g.firstSent.UTC().Add(key.Lifetime)
+			a.keySince, e.FirstSent = time.Time{}, time.Now().UTC()
+			e.Expires = e.FirstSent.Add(g.op.Key.Lifetime)
 			return e
 		})
-		if failure != nil {
+		if failure = cmp.Or(failure, a.keyExpired()); failure != nil {
 			return failure
 		}
-		if key.outlived(g.firstSent) {
-			return barred(errKeyExpired)
-		}
+		g.firstSent = l.entry.FirstSent
 	}
 	if !g.bindsCredential() || g.pinned {
 		return nil

@@ -223,7 +223,7 @@ func (a *attempt) readBody(buffer *pile.Pile, resp *http.Response, limit int64) 
 	return a.body.failure(KindProtocol, err)
 }
 
-var errCutShort = errors.New("the body ends before its JSON does")
+var errCutShort = errors.New("the body is empty or ends before its JSON does")
 
 // decode completes the answer from its body, and fills result unless that is nil.
 func (a *Answer) decode(op *Operation, result any) error {

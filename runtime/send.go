@@ -19,7 +19,7 @@ func (s *Session) send(ctx context.Context, step *Step, req *request) (Answer, *
 	var last *Error
 	for {
 		a := &attempt{session: s, step: step, req: req, policy: policy, number: attempts + 1, caller: ctx}
-		a.afterUnclear = outcome == Unknown || outcome == Applied || req.guard.unclear
+		a.afterUnclear = s.config.key.resumed || req.guard.unclear && (attempts > 0 || req.guard.named != nil)
 		answer, failure := a.run()
 		if failure == nil {
 			if s.call.transfer {

@@ -3,6 +3,7 @@ package runtime
 import (
 	"bytes"
 	"errors"
+	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -62,9 +63,11 @@ func (a Answer) standIn(op *Operation, reply *Reply) error {
 			return errOtherMedia
 		}
 		return nil
+	case len(a.Body) == 0 && a.Status != http.StatusOK && statusRank(reply.Status, a.Status) == 3 && wire.IsJSON(a.Header.Get("Content-Type")):
+		return nil // a gateway's own answer is a 200; this is the API's, without its body
 	case kind == 0, expected.Kinds != "" && strings.IndexByte(expected.Kinds, byte(kind)) < 0:
 		return errOtherBody
-	case !wire.IsJSON(a.Header.Get("Content-Type")) && !RawJSON(a.Body).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)):
+	case !wire.IsJSON(a.Header.Get("Content-Type")) && isNoJSON(a.Body):
 		return errOtherMedia // JSON under a wrong label is common, and is the declared body all the same
 	case kind == '{' && expected.Requires && !isRead(op.Method) && !expected.isIn(a.Body):
 		return errNoProperty
@@ -73,6 +76,12 @@ func (a Answer) standIn(op *Operation, reply *Reply) error {
 }
 
 var anyBody Expected
+
+// isNoJSON is false for JSON that breaks off.
+func isNoJSON(body []byte) bool {
+	err := wire.Check(body)
+	return err != nil && !errors.Is(err, io.ErrUnexpectedEOF)
+}
 
 func isHTML(header http.Header) bool {
 	return wire.MediaType(header.Get("Content-Type")) == "text/html"
@@ -106,7 +115,7 @@ func (e *Expected) isIn(object []byte) bool {
 			return true
 		}
 	}
-	return !RawJSON(object).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return errors.Is(wire.Check(object), io.ErrUnexpectedEOF)
 }
 
 // isEnvelope reports whether an object is the API's error, and nothing that the

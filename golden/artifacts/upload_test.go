@@ -322,14 +322,17 @@ func TestPartsAreStreamedFromTheSource(t *testing.T) {
 }
 
 func TestCompletionCountsOnlyIfItsBodyDecodes(t *testing.T) {
-	for _, body := range []string{"<html>OK</html>", `{"length": "long"}`, ""} {
+	for body, outcome := range map[string]runtime.Outcome{
+		`{"length": "long"}`: runtime.Applied,
+		"<html>OK</html>":    runtime.Unknown, "": runtime.Unknown, "null": runtime.Unknown, "{}": runtime.Unknown,
+	} {
 		r := newRig(t, server.Config{})
 		r.fail(seal, server.Rewrite(func(w *httptest.ResponseRecorder) {
 			w.Body.Reset()
 			w.Body.WriteString(body)
 		}))
 		sealed, err := r.send(content(1, block))
-		if wantKind(t, err, runtime.KindSchema).Outcome != runtime.Applied || sealed != nil || upload.ID(err) == "" {
+		if wantKind(t, err, runtime.KindSchema).Outcome != outcome || sealed != nil || upload.ID(err) == "" {
 			t.Errorf("%q gave %v, %v", body, sealed, err)
 		}
 		r.wantCount(seal, 1)

@@ -101,16 +101,16 @@ func openRegular(path string) (*os.File, int64, error) {
 // error is KindIntegrity.
 func (u *Upload[R]) Resume(ctx context.Context, id string, content *io.SectionReader, opts ...runtime.CallOption) (*R, error) {
 	result, err := u.run(ctx, opts, func(ctx context.Context, j *job, result *R) error {
-		if j.id = id; id == "" {
+		if isNoID(id) {
 			return errNoID
 		}
-		j.unseen = true
+		j.id, j.unseen = id, true
 		if err := j.read(ctx, content, false); err != nil {
 			return err
 		}
 		return j.protocol.finish(ctx, j, nil, result)
 	})
-	if failure, ok := errors.AsType[*runtime.Error](err); ok && id != "" && ID(err) == "" {
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && !isNoID(id) && ID(err) == "" {
 		failure.Outcome, failure.Advice = runtime.Unknown, adviceToResume // its options were refused
 	}
 	return result, err
@@ -120,9 +120,10 @@ func (u *Upload[R]) Resume(ctx context.Context, id string, content *io.SectionRe
 // [ErrExpired].
 func (u *Upload[R]) Abort(ctx context.Context, id string, opts ...runtime.CallOption) error {
 	_, err := u.run(ctx, opts, func(ctx context.Context, j *job, _ *R) error {
-		if j.id = id; id == "" {
+		if isNoID(id) {
 			return errNoID
 		}
+		j.id = id
 		step, err := j.protocol.deletion(j)
 		if err != nil {
 			return err
@@ -138,7 +139,9 @@ func (u *Upload[R]) Abort(ctx context.Context, id string, opts ...runtime.CallOp
 	return err
 }
 
-var errNoID = transfer.Invalidf("the upload's id is empty")
+var errNoID = transfer.Invalidf(`an upload's id cannot be empty, "." or ".."`)
+
+func isNoID(id string) bool { return id == "" || id == "." || id == ".." }
 
 func (u *Upload[R]) run(ctx context.Context, opts []runtime.CallOption, work func(context.Context, *job, *R) error) (*R, error) {
 	ctx, session, err := runtime.Begin(ctx, u.call, opts)

@@ -62,7 +62,7 @@ func TestAnEntryOpensOnlyUnderItsOwnName(t *testing.T) {
 
 func TestALaterFormatIsNotTakenForDamage(t *testing.T) {
 	id, data := encoded(t, sample())
-	if _, err := Decode(id, bytes.Replace(data, []byte(" 1 "), []byte(" 2 "), 1)); !errors.Is(err, errNewer) {
+	if _, err := Decode(id, bytes.Replace(data, []byte(" 1 "), []byte(" 3 "), 1)); !errors.Is(err, errNewer) {
 		t.Errorf("got %v", err)
 	}
 }

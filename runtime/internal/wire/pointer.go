@@ -183,3 +183,14 @@ func Members(object []byte) iter.Seq2[string, jsontext.Kind] {
 		}
 	}
 }
+
+var errTrailing = errors.New("something follows the value")
+
+// Check says why a text is not one JSON value, if so.
+func Check(text []byte) error {
+	decoder := newDecoder(text)
+	if _, err := decoder.ReadValue(); err != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) == 0 {
+		return err
+	}
+	return errTrailing
+}
