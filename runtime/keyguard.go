@@ -50,7 +50,7 @@ type keyGuard struct {
 // outlived reports whether the server may have forgotten a key by the time that
 // a request sent now arrives.
 func (k *Key) outlived(firstSent time.Time) bool {
-	transit := min(k.Lifetime/20, time.Minute)
+	transit := min(k.Lifetime/20, 10*time.Second)
 	now := time.Now()
 	// The monotonic clock stands still while a machine sleeps, and the wall clock may be set back.
 	age := max(now.Sub(firstSent), now.Round(0).Sub(firstSent))

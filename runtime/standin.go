@@ -65,7 +65,7 @@ func (a Answer) standIn(op *Operation, reply *Reply) error {
 		return nil
 	case len(a.Body) == 0 && a.Status != http.StatusOK && statusRank(reply.Status, a.Status) == 3 && wire.IsJSON(a.Header.Get("Content-Type")):
 		return nil // a gateway's own answer is a 200; this is the API's, without its body
-	case kind == 0, expected.Kinds != "" && strings.IndexByte(expected.Kinds, byte(kind)) < 0:
+	case kind == 0, !expected.admits(a.Body):
 		return errOtherBody
 	case !wire.IsJSON(a.Header.Get("Content-Type")) && isNoJSON(a.Body):
 		return errOtherMedia // JSON under a wrong label is common, and is the declared body all the same
@@ -101,6 +101,13 @@ func (r *Reply) mayBeStandIn(header http.Header) bool {
 	}
 	ofJSON := func(declared string) bool { return strings.Contains(declared, "json") || declared == eventStream }
 	return media == "text/html" || media == "application/problem+json" || media == "application/json" && !slices.ContainsFunc(r.Expect.Media, ofJSON)
+}
+
+// admits is true also of an array with items, which is a body of the wrong type
+// and nothing that a gateway would make up.
+func (e *Expected) admits(body RawJSON) bool {
+	kind := body.Kind()
+	return e.Kinds == "" || strings.IndexByte(e.Kinds, byte(kind)) >= 0 || kind == '[' && wire.Find(body, "/0") != nil
 }
 
 func (e *Expected) declares(name string) bool {
