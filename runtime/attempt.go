@@ -84,7 +84,7 @@ func (a *attempt) run() (answer Answer, failure *Error) {
 	}()
 	resp, failure := a.follow()
 	if obstacle := a.trace.close(); obstacle != nil {
-		a.started = a.status != 0
+		a.started, a.passing, a.unprocessed = a.status != 0, false, false
 		return answer, obstacle
 	}
 	if failure != nil {
