@@ -35,6 +35,7 @@ func (s *Session) readyNamed(ctx context.Context, step *Step, req *request, name
 	if obstacle == nil && g.op != nil {
 		var failure *Error
 		if g.kept, failure = s.secretsFor(ctx, step, req); failure != nil {
+			named.recaller(ctx)(failure) // another sender may have come and gone meanwhile
 			return failure
 		}
 		if obstacle = g.obstacle(0); obstacle == nil {

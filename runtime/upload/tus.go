@@ -287,7 +287,7 @@ func (t *tusUpload) run(ctx context.Context, step runtime.Step, isLast bool) (ru
 		if !isLast || failure.Status < http.StatusBadRequest || slices.Contains(step.Passing, failure.Status) {
 			return nil
 		}
-		if spoilt = failure; t.named == nil {
+		if spoilt = failure; t.named == nil || isOfGateway(failure) {
 			return nil
 		}
 		return t.named.Spoil(ctx)
@@ -302,6 +302,8 @@ func (t *tusUpload) run(ctx context.Context, step runtime.Step, isLast bool) (ru
 			return false, err
 		}
 		switch err := t.locate(ctx, limit); {
+		case spoilt != nil && isOfGateway(spoilt) && (err != nil || t.isWhole()):
+			return false, spoilt
 		case err != nil && spoilt != nil:
 			return false, spoilt.Because(errUnchecked)
 		case err != nil:
@@ -322,11 +324,17 @@ func (t *tusUpload) run(ctx context.Context, step runtime.Step, isLast bool) (ru
 	}
 	answer, err := t.publish(ctx, step)
 	if failure, ok := errors.AsType[*runtime.Error](err); ok && spoilt == nil {
-		if note(failure) != nil || spoilt != nil && failure.Outcome == runtime.Unknown && t.named == nil {
+		if note(failure) != nil || spoilt != nil && failure.Outcome == runtime.Unknown && t.named == nil && !isOfGateway(failure) {
 			return answer, failure.Because(errUnchecked)
 		}
 	}
 	return answer, err
+}
+
+// isOfGateway reports whether a status stands for the server's answer rather than
+// being it. A later call may then go by the offset, as after a lost response.
+func isOfGateway(failure *runtime.Error) bool {
+	return failure.Status >= http.StatusBadGateway && failure.Status <= http.StatusGatewayTimeout
 }
 
 func listIn(header http.Header, name string) []string {
