@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // answerObject is an answer that is more than a code.
@@ -24,7 +25,7 @@ type statuses struct {
 
 // answers reads a list of answers, or a single one. The result is nil only
 // where the list is absent, so an empty list can override another.
-func (b *builder) answers(raw runtime.RawJSON, pointer string, allowed statuses) []runtime.AnswerPattern {
+func (b *builder) answers(raw runtime.RawJSON, pointer string, allowed statuses) []descriptor.Answer {
 	if len(raw) == 0 {
 		return nil
 	}
@@ -32,7 +33,7 @@ func (b *builder) answers(raw runtime.RawJSON, pointer string, allowed statuses)
 	if isList {
 		_ = json.Unmarshal(raw, &items) // any array is a list of raw values
 	}
-	list := []runtime.AnswerPattern{}
+	list := []descriptor.Answer{}
 	for i, item := range items {
 		at := pointer
 		if isList {
@@ -46,7 +47,7 @@ func (b *builder) answers(raw runtime.RawJSON, pointer string, allowed statuses)
 }
 
 // answer reports false after an error.
-func (b *builder) answer(raw runtime.RawJSON, pointer string, allowed statuses) (answer runtime.AnswerPattern, ok bool) {
+func (b *builder) answer(raw runtime.RawJSON, pointer string, allowed statuses) (answer descriptor.Answer, ok bool) {
 	if raw.Kind() != '{' {
 		if answer.Code = codeText(raw); answer.Code == "" {
 			b.fail(pointer, "extension", "an answer is a code, or an object with some of status, code, header")

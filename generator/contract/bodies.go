@@ -6,12 +6,12 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-var bodyFields = map[runtime.Encoding]string{
-	runtime.AsJSON: "Body", runtime.AsForm: "BodyForm", runtime.AsMultipart: "BodyMultipart",
-	runtime.AsText: "BodyRaw", runtime.AsStream: "BodyRaw",
+var bodyFields = map[descriptor.Encoding]string{
+	descriptor.AsJSON: "Body", descriptor.AsForm: "BodyForm", descriptor.AsMultipart: "BodyMultipart",
+	descriptor.AsText: "BodyRaw", descriptor.AsStream: "BodyRaw",
 }
 
 // decideBodies gives the request one field for each form that it can take.
@@ -28,27 +28,27 @@ func (b *builder) decideBodies(op *operation) {
 		switch {
 		case last < 0 || bodyFields[chosen[last].as] != bodyFields[c.as]:
 			chosen = append(chosen, c)
-		case c.as == runtime.AsStream && chosen[last].as == runtime.AsText:
+		case c.as == descriptor.AsStream && chosen[last].as == descriptor.AsText:
 			chosen[last] = c // a file can hold text, and say so
 		}
 	}
 	for i, c := range chosen {
-		body := &Body{BodyForm: runtime.BodyForm{Field: bodyFields[c.as], Media: c.concrete(), As: c.as}, Doc: ref.Value.Description}
+		body := &Body{BodyForm: descriptor.BodyForm{Field: bodyFields[c.as], Media: c.concrete(), As: c.as}, Doc: ref.Value.Description}
 		switch {
-		case c.as == runtime.AsText && len(chosen) == 1:
+		case c.as == descriptor.AsText && len(chosen) == 1:
 			body.Type = &Type{Kind: String}
-		case c.as >= runtime.AsText:
-			body.Type, body.As = &Type{Kind: File}, runtime.AsStream
+		case c.as >= descriptor.AsText:
+			body.Type, body.As = &Type{Kind: File}, descriptor.AsStream
 		default:
 			own := name.child("")
-			if own.inForm = c.as == runtime.AsForm && len(chosen) == 1; i > 0 {
+			if own.inForm = c.as == descriptor.AsForm && len(chosen) == 1; i > 0 {
 				own.word = strings.TrimPrefix(body.Field, "Body")
 			}
 			if i > 0 && sameSchema(c.Schema, chosen[0].Schema) {
 				c.Schema = chosen[0].Schema
 			}
 			n := b.node(c.Schema, own, c.pointer)
-			if f := b.form(n); c.as == runtime.AsForm && f.isStruct() && len(f.shape.props) == 0 {
+			if f := b.form(n); c.as == descriptor.AsForm && f.isStruct() && len(f.shape.props) == 0 {
 				continue // a form that can hold nothing
 			}
 			body.Type, body.Parts = b.typeOf(n), bodyParts(c)
@@ -65,8 +65,8 @@ func (b *builder) decideBodies(op *operation) {
 	op.BodyRequired = ref.Value.Required && len(op.Bodies) > 0
 }
 
-func bodyParts(c content) (parts []runtime.BodyPart) {
-	if c.as == runtime.AsJSON {
+func bodyParts(c content) (parts []descriptor.BodyPart) {
+	if c.as == descriptor.AsJSON {
 		return nil
 	}
 	for _, name := range sortedKeys(c.Encoding) {
@@ -74,14 +74,14 @@ func bodyParts(c content) (parts []runtime.BodyPart) {
 			parts = append(parts, bodyPart(name, encoding, c.as))
 		}
 	}
-	return slices.DeleteFunc(parts, func(p runtime.BodyPart) bool { return p.ContentType == "" && p.Style == "" })
+	return slices.DeleteFunc(parts, func(p descriptor.BodyPart) bool { return p.ContentType == "" && p.Style == "" })
 }
 
-func bodyPart(name string, encoding *openapi3.Encoding, as runtime.Encoding) runtime.BodyPart {
-	part := runtime.BodyPart{Name: name, ContentType: encoding.ContentType}
+func bodyPart(name string, encoding *openapi3.Encoding, as descriptor.Encoding) descriptor.BodyPart {
+	part := descriptor.BodyPart{Name: name, ContentType: encoding.ContentType}
 	flags := styleFlags(encoding.Style, encoding.Explode, encoding.AllowReserved, true)
 	// In a multipart body the default is a JSON part, so there "form" says something.
-	if as == runtime.AsMultipart && flags[0] == "" && (encoding.Style != "" || encoding.Explode != nil) {
+	if as == descriptor.AsMultipart && flags[0] == "" && (encoding.Style != "" || encoding.Explode != nil) {
 		flags[0] = "form"
 	}
 	part.Style = strings.Join(flags, ",")

@@ -6,13 +6,13 @@ package contract
 import (
 	"net/http"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // API is the contract of a whole client. Its lists are sorted by Go name.
 type API struct {
 	Title      string
-	Servers    []runtime.Server
+	Servers    []descriptor.Server
 	Schemes    []*Scheme
 	Operations []*Operation
 	Models     []*Model
@@ -21,7 +21,7 @@ type API struct {
 
 // Scheme is a way to send a credential.
 type Scheme struct {
-	runtime.Scheme
+	descriptor.Scheme
 	Option     string // the Go name of its option
 	FuncOption string // that of the option that takes a function; empty for a password
 	Password   bool   // it takes a user and a password
@@ -46,7 +46,7 @@ type Operation struct {
 	Doc        string
 	Deprecated bool
 
-	Servers  []runtime.Server // only where they differ from the API's
+	Servers  []descriptor.Server // only where they differ from the API's
 	Security [][]*Scheme
 
 	PathParams   []*Param // in the order of the template
@@ -55,14 +55,14 @@ type Operation struct {
 	BodyRequired bool
 
 	Accept  string
-	Replies []runtime.Reply
+	Replies []descriptor.Reply
 	Results []*Result
 
-	Retry    runtime.RetryClass
+	Retry    descriptor.RetryClass
 	Key      *Key
-	IfMatch  *runtime.Match
+	IfMatch  *descriptor.Match
 	ETag     bool // a response declares an ETag header
-	ETagFrom runtime.Place
+	ETagFrom descriptor.Place
 	Errors   *Envelope
 	Codes    []string // sorted
 
@@ -84,17 +84,17 @@ func (o *Operation) IsWrite() bool {
 // Param is an argument or a field of a params struct.
 type Param struct {
 	Name       string // in Go
-	At         runtime.Place
+	At         descriptor.Place
 	Type       *Type
 	Required   bool
-	Style      string // the style tag that [runtime.Operation] describes
+	Style      string // the style tag that [descriptor.Operation] describes
 	Doc        string
 	Deprecated bool
 }
 
 // Body is one form of a request body, and its field in the params struct.
 type Body struct {
-	runtime.BodyForm
+	descriptor.BodyForm
 	Type *Type
 	Doc  string
 }
@@ -108,7 +108,7 @@ type Result struct {
 
 // Key is an idempotency key: what the runtime needs, and the grammar as declared.
 type Key struct {
-	runtime.Key
+	descriptor.Key
 	Required bool
 	Patterns []string
 }
@@ -116,10 +116,10 @@ type Key struct {
 // Envelope says where an error response holds what. Each list starts with the
 // most specific place.
 type Envelope struct {
-	Codes     []runtime.Place
-	Message   []runtime.Place
-	RequestID []runtime.Place
-	Field     []runtime.Place
+	Codes     []descriptor.Place
+	Message   []descriptor.Place
+	RequestID []descriptor.Place
+	Field     []descriptor.Place
 	Bodies    []ErrorBody
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // errorsExtension is x-tenaz-errors.
@@ -29,7 +29,7 @@ var (
 func (b *builder) decideEnvelope(op *operation) {
 	envelope := &Envelope{}
 	var parts, codes []errorPart
-	var codeHeaders, idHeaders []runtime.Place
+	var codeHeaders, idHeaders []descriptor.Place
 	for _, r := range op.responses() {
 		if !r.isFailure() {
 			continue
@@ -42,7 +42,7 @@ func (b *builder) decideEnvelope(op *operation) {
 		body := b.errorBody(source)
 		parts, codes = append(parts, body.parts...), append(codes, body.codes...)
 		for _, name := range sortedKeys(r.Headers) {
-			at := runtime.Place{In: runtime.InHeader, Name: name}
+			at := descriptor.Place{In: descriptor.InHeader, Name: name}
 			if codeHeader.MatchString(squash(name)) {
 				codeHeaders = appendNew(codeHeaders, at)
 			} else if requestIDHeader.MatchString(squash(name)) && !strings.Contains(squash(name), "client") {
@@ -61,7 +61,7 @@ func (b *builder) decideEnvelope(op *operation) {
 	envelope.Message = placesNamed(parts, messageNames)
 	envelope.RequestID = append(placesNamed(parts, requestIDNames), idHeaders...)
 	envelope.Field = placesNamed(parts, fieldNames)
-	envelope.Message = slices.DeleteFunc(envelope.Message, func(at runtime.Place) bool { return slices.Contains(envelope.Codes, at) })
+	envelope.Message = slices.DeleteFunc(envelope.Message, func(at descriptor.Place) bool { return slices.Contains(envelope.Codes, at) })
 
 	op.Errors = envelope
 	if own := op.extensions.errors; own.isOff(b.defaults.errors) {
@@ -79,7 +79,7 @@ func (b *builder) decideEnvelope(op *operation) {
 	}
 	lists := [][]string{op.Codes}
 	for _, at := range op.Errors.Codes {
-		if at.In == runtime.InBody && listed[at.Name] != nil {
+		if at.In == descriptor.InBody && listed[at.Name] != nil {
 			lists = append(lists, listed[at.Name]...)
 		} else {
 			lists = append(lists, b.lookUpCodes(op, at)...)
@@ -120,14 +120,14 @@ type codeList struct {
 }
 
 // lookUpCodes serves a header, or a place in the body that only an extension names.
-func (b *builder) lookUpCodes(op *operation, at runtime.Place) (codes [][]string) {
+func (b *builder) lookUpCodes(op *operation, at descriptor.Place) (codes [][]string) {
 	for _, r := range op.responses() {
 		if !r.isFailure() {
 			continue
 		}
-		if header := r.Headers[at.Name]; at.In == runtime.InHeader && header != nil && header.Value != nil {
+		if header := r.Headers[at.Name]; at.In == descriptor.InHeader && header != nil && header.Value != nil {
 			codes = append(codes, b.valuesAt(b.node(header.Value.Schema, r.label, r.pointer), ""))
-		} else if at.In == runtime.InBody && r.schema() != nil {
+		} else if at.In == descriptor.InBody && r.schema() != nil {
 			codes = append(codes, b.valuesAt(b.node(r.schema(), r.label, r.pointer), at.Name))
 		}
 	}
@@ -171,7 +171,7 @@ func (b *builder) adjustEnvelope(op *operation, s setting[errorsExtension]) {
 	if s.value == nil {
 		return
 	}
-	override := func(places *[]runtime.Place, field string, expressions texts) {
+	override := func(places *[]descriptor.Place, field string, expressions texts) {
 		if expressions != nil {
 			*places = nil
 		}
@@ -182,7 +182,7 @@ func (b *builder) adjustEnvelope(op *operation, s setting[errorsExtension]) {
 			}
 			*places = append(*places, at)
 			// Where the document describes no error, the extension is all that is known.
-			if bodies := op.Errors.Bodies; at.In == runtime.InBody && bodies != nil {
+			if bodies := op.Errors.Bodies; at.In == descriptor.InBody && bodies != nil {
 				b.notePlace(s.pointer+"/"+field, slices.ContainsFunc(bodies, func(body ErrorBody) bool { return body.Type.At(at.Name) != nil }))
 			}
 		}

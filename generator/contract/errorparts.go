@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // errorPart is a string or number in an error body.
@@ -210,7 +210,7 @@ func codeParts(parts []errorPart) []errorPart {
 }
 
 // codePlaces returns the places of codes, the most specific first.
-func codePlaces(codes []errorPart) []runtime.Place {
+func codePlaces(codes []errorPart) []descriptor.Place {
 	// A code in the details is more specific than the one above it. Deeper still
 	// are vocabularies for other readers, which only errors.Is needs.
 	level := func(p errorPart) int { return []int{1, 0, 2, 3}[p.depth] }
@@ -221,7 +221,7 @@ func codePlaces(codes []errorPart) []runtime.Place {
 }
 
 // placesNamed returns the places of the texts with one of the names, the best first.
-func placesNamed(parts []errorPart, names []string) []runtime.Place {
+func placesNamed(parts []errorPart, names []string) []descriptor.Place {
 	named := slices.DeleteFunc(slices.Clone(parts), func(p errorPart) bool { return p.number || !slices.Contains(names, p.name) })
 	slices.SortStableFunc(named, func(x, y errorPart) int {
 		return cmp.Or(cmp.Compare(slices.Index(names, x.name), slices.Index(names, y.name)), cmp.Compare(strings.Count(x.pointer, "/"), strings.Count(y.pointer, "/")))
@@ -229,9 +229,9 @@ func placesNamed(parts []errorPart, names []string) []runtime.Place {
 	return bodyPlaces(named)
 }
 
-func bodyPlaces(parts []errorPart) (places []runtime.Place) {
+func bodyPlaces(parts []errorPart) (places []descriptor.Place) {
 	for _, part := range parts {
-		places = append(places, runtime.Place{In: runtime.InBody, Name: part.pointer})
+		places = append(places, descriptor.Place{In: descriptor.InBody, Name: part.pointer})
 	}
 	return appendNew(nil, places...)
 }

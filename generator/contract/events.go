@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // Events is the iterator over a text/event-stream response.
 type Events struct {
-	runtime.Stream
+	descriptor.Stream
 	Method string // of the client
 	Data   *Type
 }
@@ -104,7 +104,7 @@ func (b *builder) adjustEvents(e *Events, s setting[eventsExtension], inputs []s
 	if text == nil {
 		return
 	}
-	if e.Switch, e.On = (runtime.Place{}), ""; *text == "" {
+	if e.Switch, e.On = (descriptor.Place{}), ""; *text == "" {
 		return
 	}
 	at, ok := b.expression(*text, "request", pointer)
@@ -115,7 +115,7 @@ func (b *builder) adjustEvents(e *Events, s setting[eventsExtension], inputs []s
 }
 
 // streamSwitch finds where a request asks for events in place of one answer.
-func streamSwitch(inputs []slot) (at runtime.Place, on string) {
+func streamSwitch(inputs []slot) (at descriptor.Place, on string) {
 	if flag := named(inputs, func(s slot) bool { return s.depth <= 1 && isFlag(s) }, "stream", "streaming", "sse"); flag.exists() {
 		return flag.at, "true"
 	}
@@ -125,7 +125,7 @@ func streamSwitch(inputs []slot) (at runtime.Place, on string) {
 			return in.at, sse
 		}
 	}
-	return runtime.Place{}, ""
+	return descriptor.Place{}, ""
 }
 
 // alternatives returns the variants of a union, or else the type alone.

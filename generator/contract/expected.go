@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // expectedJSON says what a response with the schema of n must look like.
-func (b *builder) expectedJSON(n *node) *runtime.Expected {
+func (b *builder) expectedJSON(n *node) *descriptor.Expected {
 	f := b.form(n)
 	id := expectedID{f.node, f.nullable}
 	expected, known := b.expected[id]
@@ -25,8 +25,8 @@ type expectedID struct {
 	nullable bool
 }
 
-func (b *builder) expectedOf(leaves []*form, nullable bool) *runtime.Expected {
-	expected := &runtime.Expected{Requires: true}
+func (b *builder) expectedOf(leaves []*form, nullable bool) *descriptor.Expected {
+	expected := &descriptor.Expected{Requires: true}
 	var types jsonTypes
 	properties := map[string]*node{}
 	for _, leaf := range leaves {
@@ -70,8 +70,8 @@ func (b *builder) requiresOfResponse(s *shape) bool {
 }
 
 // expectedMedia returns nil where a type among contents stands for any file.
-func expectedMedia(contents []content) *runtime.Expected {
-	expected := &runtime.Expected{}
+func expectedMedia(contents []content) *descriptor.Expected {
+	expected := &descriptor.Expected{}
 	for _, c := range contents {
 		media := baseMedia(c.media)
 		if media == "*/*" || media == "application/*" || media == "application/binary" || strings.HasSuffix(media, "/octet-stream") {

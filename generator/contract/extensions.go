@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // extensions holds the x-tenaz extensions of the document or of one operation.
@@ -168,17 +169,17 @@ func (t *texts) UnmarshalJSON(data []byte) error {
 
 // expression reads an OpenAPI runtime expression on a side, "request" or
 // "response". It reports false after an error.
-func (b *builder) expression(text, side, pointer string) (runtime.Place, bool) {
+func (b *builder) expression(text, side, pointer string) (descriptor.Place, bool) {
 	rest, ok := strings.CutPrefix(text, "$"+side+".")
 	if within, inBody := strings.CutPrefix(rest, "body#"); ok && (rest == "body" || inBody && (within == "" || within[0] == '/')) {
-		return runtime.Place{In: runtime.InBody, Name: strings.TrimPrefix(within, "body")}, true
+		return descriptor.Place{In: descriptor.InBody, Name: strings.TrimPrefix(within, "body")}, true
 	}
 	in, name, _ := strings.Cut(rest, ".")
 	if ok && name != "" && (in == "header" || side == "request" && (in == "path" || in == "query")) {
-		return runtime.Place{In: locations[in], Name: name}, true
+		return descriptor.Place{In: locations[in], Name: name}, true
 	}
 	b.fail(pointer, "extension", "%q is no place in a %[2]s; write $%[2]s.body#/POINTER or $%[2]s.header.NAME", text, side)
-	return runtime.Place{}, false
+	return descriptor.Place{}, false
 }
 
 // notePlace records whether an operation has the place that the extension at

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // checkAnswersCanMatch warns of a code that an operation's errors never show.
@@ -30,7 +30,7 @@ func (b *builder) checkAnswersCanMatch() {
 func (b *builder) checkKeyScopes() {
 	statesScope := func(s setting[keyExtension]) bool { return s.value != nil && s.value.Scope != nil }
 	open := slices.DeleteFunc(slices.Clone(b.operations), func(op *operation) bool {
-		return op.Retry != runtime.RetryKeyed || statesScope(op.extensions.key) || statesScope(b.defaults.key) || !b.takesOAuth(op)
+		return op.Retry != descriptor.RetryKeyed || statesScope(op.extensions.key) || statesScope(b.defaults.key) || !b.takesOAuth(op)
 	})
 	if len(open) == 0 {
 		return

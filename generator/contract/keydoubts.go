@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // A wrong key makes a write happen twice, and a missed one costs only a repeat.
@@ -113,7 +113,7 @@ func (b *builder) namedLikeTokens(s *shape) []string {
 func (b *builder) keyByAnotherName(op *operation) *keySite {
 	var sites []*keySite
 	for _, p := range op.parameters {
-		if (p.at.In == runtime.InHeader || p.at.In == runtime.InQuery) && b.holdsText(p.node) {
+		if (p.at.In == descriptor.InHeader || p.at.In == descriptor.InQuery) && b.holdsText(p.node) {
 			sites = append(sites, b.parameterSite(p))
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 func keyHeader(name, description string) string {
@@ -18,7 +18,7 @@ func wantRepeat(t *testing.T, want bool, path, method, members string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := api.Operations[0].Retry == runtime.RetryKeyed; got != want || (len(warnings) == 0) != want {
+	if got := api.Operations[0].Retry == descriptor.RetryKeyed; got != want || (len(warnings) == 0) != want {
 		t.Errorf("%s %s {%s}: repeats is %v, with %v", method, path, members, got, warnings)
 	}
 }

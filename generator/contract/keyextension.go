@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // keyExtension is x-tenaz-key.
@@ -25,7 +26,7 @@ type keyExtension struct {
 
 	// What readKeyExtension makes of the fields above.
 	lifetime                      time.Duration
-	inFlight, applied, conclusive []runtime.AnswerPattern
+	inFlight, applied, conclusive []descriptor.Answer
 }
 
 var (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // proseSites are documents with a place for PROSE.
@@ -49,7 +49,7 @@ func TestProseIsReadWhereverItStands(t *testing.T) {
 				t.Fatal(site, err)
 			}
 			op := api.Operations[0]
-			switch repeats := op.Retry == runtime.RetryKeyed; {
+			switch repeats := op.Retry == descriptor.RetryKeyed; {
 			case op.Key == nil, repeats != (want > 0), repeats && op.Key.Lifetime != want:
 				t.Errorf("%s: %q gives %s", site, text, describeKey(op))
 			case repeats == strings.Contains(warnings.Error(), "update: {x-tenaz-key: {"):

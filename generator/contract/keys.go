@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/generator/keygrammar"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 const (
@@ -34,7 +34,7 @@ func (b *builder) decideKey(op *operation) {
 	honoured := false
 	switch {
 	case !op.IsWrite():
-		op.Retry = runtime.RetryRead
+		op.Retry = descriptor.RetryRead
 		if own.value != nil {
 			b.fail(own.pointer, "extension", "only a write can have a key, and this is a %s", op.Method)
 		}
@@ -43,11 +43,11 @@ func (b *builder) decideKey(op *operation) {
 	}
 	switch {
 	case op.extensions.retry == "never":
-		op.Retry = runtime.RetryNever
+		op.Retry = descriptor.RetryNever
 	case honoured:
-		op.Retry = runtime.RetryKeyed
+		op.Retry = descriptor.RetryKeyed
 	case op.extensions.retry == "safe":
-		op.Retry = runtime.RetrySafe
+		op.Retry = descriptor.RetrySafe
 	}
 }
 
@@ -99,20 +99,20 @@ func (b *builder) namedKeySite(op *operation, s setting[keyExtension]) (site *ke
 	if s.value == nil {
 		return nil, false
 	}
-	places := slices.DeleteFunc([]runtime.Place{
-		{In: runtime.InHeader, Name: s.value.Header}, {In: runtime.InQuery, Name: s.value.Query}, {In: runtime.InBody, Name: s.value.Body},
-	}, func(at runtime.Place) bool { return at.Name == "" })
+	places := slices.DeleteFunc([]descriptor.Place{
+		{In: descriptor.InHeader, Name: s.value.Header}, {In: descriptor.InQuery, Name: s.value.Query}, {In: descriptor.InBody, Name: s.value.Body},
+	}, func(at descriptor.Place) bool { return at.Name == "" })
 	if len(places) == 0 {
 		return nil, false
 	}
 	switch at := places[0]; {
 	case len(places) > 1:
 		b.fail(s.pointer, "extension", "a key has one place: header, query or body")
-	case at.In == runtime.InHeader && !headerName.MatchString(at.Name):
+	case at.In == descriptor.InHeader && !headerName.MatchString(at.Name):
 		b.fail(s.pointer+"/header", "extension", "%q cannot be the name of a header", at.Name)
-	case at.In == runtime.InBody && at.Name[0] != '/':
+	case at.In == descriptor.InBody && at.Name[0] != '/':
 		b.fail(s.pointer+"/body", "extension", "body must be a JSON pointer, such as /idempotency_key")
-	case at.In == runtime.InBody:
+	case at.In == descriptor.InBody:
 		// Only the operation's own extension can vouch for the forms that lack the place.
 		site = b.bodySite(op, at.Name, s.pointer != op.extensions.key.pointer)
 		b.notePlace(s.pointer+"/body", site != nil)
@@ -145,7 +145,7 @@ func (b *builder) declaredKey(op *operation, site *keySite) *Key {
 	}
 	for _, code := range op.Codes {
 		if inFlightCode.MatchString(code) {
-			key.InFlight = append(key.InFlight, runtime.AnswerPattern{Code: code})
+			key.InFlight = append(key.InFlight, descriptor.Answer{Code: code})
 		}
 	}
 	return key
@@ -189,12 +189,12 @@ func (b *builder) planKey(op *operation, key *Key, site *keySite) {
 	}
 	key.Must, key.MustNot = plan.Must, plan.MustNot
 	for _, run := range plan.Shape {
-		key.Shape = append(key.Shape, runtime.KeyRun(run))
+		key.Shape = append(key.Shape, descriptor.KeyRun(run))
 	}
 }
 
 // placeField writes the x-tenaz-key that names a place.
-func placeField(at runtime.Place) string {
-	field := map[runtime.Location]string{runtime.InHeader: "header", runtime.InQuery: "query", runtime.InBody: "body"}[at.In]
+func placeField(at descriptor.Place) string {
+	field := map[descriptor.Location]string{descriptor.InHeader: "header", descriptor.InQuery: "query", descriptor.InBody: "body"}[at.In]
 	return fmt.Sprintf("{%s: %s}", field, jsonString(at.Name))
 }

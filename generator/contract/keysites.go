@@ -7,12 +7,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // keySite is a place where an operation may take a key.
 type keySite struct {
-	at       runtime.Place
+	at       descriptor.Place
 	nodes    []*node // its schemas; a key must fit them all
 	required bool
 	doc      string
@@ -45,10 +45,10 @@ func isKeyParameter(p *parameter) bool {
 	switch {
 	case namesAnothersKey(p.Name):
 		return false
-	case p.at.In == runtime.InHeader:
+	case p.at.In == descriptor.InHeader:
 		return keyHeader.MatchString(name) || vendorHeaders[name] != 0
 	}
-	return p.at.In == runtime.InQuery && keyProperty.MatchString(name)
+	return p.at.In == descriptor.InQuery && keyProperty.MatchString(name)
 }
 
 func (b *builder) parameterSite(p *parameter) *keySite {
@@ -65,7 +65,7 @@ func (b *builder) declaredKeySite(op *operation) *keySite {
 	for _, p := range op.parameters {
 		switch {
 		case !isKeyParameter(p) || !b.holdsText(p.node):
-		case p.at.In == runtime.InHeader:
+		case p.at.In == descriptor.InHeader:
 			headers = append(headers, b.parameterSite(p))
 		default:
 			others = append(others, b.parameterSite(p))
@@ -92,7 +92,7 @@ func (b *builder) declaredKeySite(op *operation) *keySite {
 // joinBodyKey makes site stand also for a key that the body requires, and
 // returns its pointer. Left alone, that key would go out empty in every call.
 func (b *builder) joinBodyKey(op *operation, site *keySite) (pointer string) {
-	if site.at.In != runtime.InHeader {
+	if site.at.In != descriptor.InHeader {
 		return ""
 	}
 	inBody, doubt := b.bodyKeySite(op)
@@ -201,7 +201,7 @@ func (b *builder) formKeys(f *form, depth int) (found keyCandidates) {
 // any form or variant where it must be everywhere, and otherwise in all.
 func (b *builder) bodySite(op *operation, pointer string, everywhere bool) *keySite {
 	whole := len(op.requests) == len(op.Bodies)
-	site := &keySite{at: runtime.Place{In: runtime.InBody, Name: pointer}, nodes: op.requests, required: true}
+	site := &keySite{at: descriptor.Place{In: descriptor.InBody, Name: pointer}, nodes: op.requests, required: true}
 	for rest := pointer; rest != ""; {
 		var name string
 		name, rest = nextToken(rest)

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // slot is a parameter, header or property that may have a part in paging or streaming.
 type slot struct {
-	at           runtime.Place
+	at           descriptor.Place
 	name, parent string // squashed
 	depth        int
 	typ          *Type
@@ -44,7 +44,7 @@ func properties(t *Type, deepest int) []slot {
 
 // propertiesWithin looks only into the inner objects that it is told to open.
 func propertiesWithin(t *Type, deepest int, open func(slot) bool) []slot {
-	slots, visits := []slot{{at: runtime.Place{In: runtime.InBody}, typ: t}}, map[modelAtDepth]int{}
+	slots, visits := []slot{{at: descriptor.Place{In: descriptor.InBody}, typ: t}}, map[modelAtDepth]int{}
 	for i := 0; i < len(slots) && slots[i].depth < deepest; i++ {
 		outer := slots[i]
 		plain := outer.typ.Plain()
@@ -55,7 +55,7 @@ func propertiesWithin(t *Type, deepest int, open func(slot) bool) []slot {
 			continue
 		}
 		for _, field := range plain.Model.Fields {
-			at := runtime.Place{In: runtime.InBody, Name: below(outer.at.Name, field.JSON)}
+			at := descriptor.Place{In: descriptor.InBody, Name: below(outer.at.Name, field.JSON)}
 			slots = append(slots, slot{at, squash(field.JSON), outer.name, outer.depth + 1, field.Type, field.Doc})
 		}
 	}
@@ -85,9 +85,9 @@ func inputsOf(op *operation, deepest int) []slot { return inputsBy(op, deepest, 
 func inputsBy(op *operation, deepest int, members func(*Type, int) []slot) (inputs []slot) {
 	for _, p := range op.Params {
 		switch p.At.In {
-		case runtime.InQuery:
+		case descriptor.InQuery:
 			inputs = append(inputs, slot{at: p.At, name: squash(p.At.Name), typ: p.Type, doc: p.Doc})
-		case runtime.InHeader:
+		case descriptor.InHeader:
 			inputs = append(inputs, slot{at: p.At, name: headerWord(p.At.Name), typ: p.Type, doc: p.Doc})
 		}
 	}
@@ -119,21 +119,21 @@ type listing struct {
 	headers []slot
 }
 
-var linkHeader = runtime.Place{In: runtime.InHeader, Name: "Link"}
+var linkHeader = descriptor.Place{In: descriptor.InHeader, Name: "Link"}
 
 // wrappers name the objects in which a request or response keeps its list or its paging.
 var wrappers = regexp.MustCompile(`^(|data|results?|response|embedded|.*(meta|metadata)|.*pag(e|es|ing|ination|einfo)|links|cursors?|next.*)$`)
 
 func (b *builder) listingOf(op *operation) listing {
 	l := listing{op: op}
-	if len(op.Replies) == 0 || op.Replies[0].Field != "Body" || op.Replies[0].As != runtime.AsJSON {
+	if len(op.Replies) == 0 || op.Replies[0].Field != "Body" || op.Replies[0].As != descriptor.AsJSON {
 		return l
 	}
 	l.body = op.Results[0].Type
 	l.inputs, l.members = inputsBy(op, 2, b.wrapped), b.wrapped(l.body, 3)
 	first := op.results()[0]
 	for _, name := range sortedKeys(first.Headers) {
-		header := slot{at: runtime.Place{In: runtime.InHeader, Name: name}, name: headerWord(name), typ: &Type{Kind: String}}
+		header := slot{at: descriptor.Place{In: descriptor.InHeader, Name: name}, name: headerWord(name), typ: &Type{Kind: String}}
 		if declared := first.Headers[name]; declared != nil && declared.Value != nil {
 			header.doc = declared.Value.Description
 			if schema := declared.Value.Schema; schema != nil && schema.Value != nil && schema.Value.Type.Is("integer") {
@@ -147,7 +147,7 @@ func (b *builder) listingOf(op *operation) listing {
 
 func (l listing) outputs() []slot { return joined(l.members, l.headers) }
 
-func (l listing) declares(header runtime.Place) bool {
+func (l listing) declares(header descriptor.Place) bool {
 	return slices.ContainsFunc(l.headers, func(s slot) bool { return SamePlace(s.at, header) })
 }
 

@@ -10,14 +10,14 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // content is one media type of a body or response.
 type content struct {
 	*openapi3.MediaType
 	media   string
-	as      runtime.Encoding
+	as      descriptor.Encoding
 	pointer string // of its schema
 }
 
@@ -54,7 +54,7 @@ func contents(declared openapi3.Content, pointer string) (list []content) {
 	return list
 }
 
-func encodingOf(media string, ref *openapi3.SchemaRef) runtime.Encoding {
+func encodingOf(media string, ref *openapi3.SchemaRef) descriptor.Encoding {
 	schema := &openapi3.Schema{}
 	if ref != nil && ref.Value != nil {
 		schema = ref.Value
@@ -64,25 +64,25 @@ func encodingOf(media string, ref *openapi3.SchemaRef) runtime.Encoding {
 	switch base := baseMedia(media); {
 	case schema.Format == "binary":
 	case isJSON(media), (base == "*/*" || base == "application/*") && typed && !text:
-		return runtime.AsJSON
+		return descriptor.AsJSON
 	case base == "application/x-www-form-urlencoded" && !text:
-		return runtime.AsForm
+		return descriptor.AsForm
 	case base == "multipart/form-data" && typed && !text:
-		return runtime.AsMultipart
+		return descriptor.AsMultipart
 	case base == "text/event-stream":
 	case base == "text/plain", text && (strings.HasPrefix(base, "text/") || base == "*/*" || base == "application/x-www-form-urlencoded"):
-		return runtime.AsText
+		return descriptor.AsText
 	}
-	return runtime.AsStream
+	return descriptor.AsStream
 }
 
 // concrete returns the media type to send where the document may give a range.
 func (c content) concrete() string {
 	switch {
 	case !strings.Contains(c.media, "*"):
-	case c.as == runtime.AsJSON:
+	case c.as == descriptor.AsJSON:
 		return "application/json"
-	case c.as == runtime.AsText:
+	case c.as == descriptor.AsText:
 		return "text/plain"
 	}
 	return c.media

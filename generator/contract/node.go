@@ -9,7 +9,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // A schema becomes a type in three steps. A node is the schema with the name
@@ -34,7 +34,7 @@ type schemas struct {
 	mappings    map[*openapi3.Discriminator]map[string][]string // the values for each component
 	tokenNames  map[*shape][]string
 	codeLists   map[string]codeList
-	expected    map[expectedID]*runtime.Expected
+	expected    map[expectedID]*descriptor.Expected
 	growth      growth
 	// parameterNames maps the pointer of a parameter to one that holds its name.
 	parameterNames map[string]string
@@ -105,7 +105,7 @@ func (b *builder) declareComponents() {
 		enumNames:   map[*shape][]string{},
 		mappings:    map[*openapi3.Discriminator]map[string][]string{},
 		mergedPairs: map[[2]*node]*node{},
-		expected:    map[expectedID]*runtime.Expected{},
+		expected:    map[expectedID]*descriptor.Expected{},
 
 		parameterNames: map[string]string{},
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // operation is an Operation under construction, with what it is built from.
@@ -138,16 +138,16 @@ func (b *builder) buildOperation(op *operation) {
 	b.decideUpload(op)
 }
 
-func servers(declared openapi3.Servers) (list []runtime.Server) {
+func servers(declared openapi3.Servers) (list []descriptor.Server) {
 	for _, server := range declared {
-		if server == nil || slices.ContainsFunc(list, func(s runtime.Server) bool { return s.URL == server.URL }) {
+		if server == nil || slices.ContainsFunc(list, func(s descriptor.Server) bool { return s.URL == server.URL }) {
 			continue
 		}
-		out := runtime.Server{URL: server.URL}
+		out := descriptor.Server{URL: server.URL}
 		for _, name := range sortedKeys(server.Variables) {
 			variable := cmp.Or(server.Variables[name], &openapi3.ServerVariable{})
 			allowed := slices.Sorted(slices.Values(variable.Enum))
-			out.Variables = append(out.Variables, runtime.ServerVariable{Name: name, Default: variable.Default, Allowed: allowed})
+			out.Variables = append(out.Variables, descriptor.ServerVariable{Name: name, Default: variable.Default, Allowed: allowed})
 		}
 		list = append(list, out)
 	}

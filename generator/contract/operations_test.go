@@ -79,7 +79,7 @@ func TestBodiesAndResults(t *testing.T) {
 func TestARedirectThatCarriesAnErrorIsNoResult(t *testing.T) {
 	fault := jsonBody(object("message: {type: string}"))
 	op, _ := decideOne(t, "post", "responses: {'204': {}, '301': "+fault+", '303': {}, '404': "+fault+"}")
-	if got := fmt.Sprint(op.Replies); got != "[{204   0} {303   0}]" {
+	if got := fmt.Sprint(op.Replies); got != "[{204   0 <nil>} {303   0 <nil>}]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -7,18 +7,18 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // Pages is the iterator over a paged list.
 type Pages struct {
-	runtime.Pages
+	descriptor.Pages
 	Method string // of the client
 	Item   *Type
 }
 
-var pagingNames = map[runtime.Paging]string{
-	runtime.ByLink: "link", runtime.ByCursor: "cursor", runtime.ByPage: "page", runtime.ByOffset: "offset",
+var pagingNames = map[descriptor.Paging]string{
+	descriptor.ByLink: "link", descriptor.ByCursor: "cursor", descriptor.ByPage: "page", descriptor.ByOffset: "offset",
 }
 
 // Binding returns the list's settings, or nil for no list.
@@ -32,7 +32,7 @@ func (p *Pages) Binding() Binding {
 		next = append(next, expressionOf("response", at))
 	}
 	b.text("next", strings.Join(next, " or "))
-	if p.By == runtime.ByPage || p.By == runtime.ByOffset {
+	if p.By == descriptor.ByPage || p.By == descriptor.ByOffset {
 		b.place(pagingNames[p.By], "request", p.Into)
 		b["first"] = fmt.Sprint(p.First)
 	} else {
@@ -133,13 +133,13 @@ func (b *builder) declaredPages(op *operation, s setting[pagesExtension], misfit
 	r.readItems(p, x.Items)
 	switch {
 	case x.Page != "":
-		p.By, p.Into, p.First = runtime.ByPage, r.input("page", x.Page), 1
+		p.By, p.Into, p.First = descriptor.ByPage, r.input("page", x.Page), 1
 	case x.Offset != "":
-		p.By, p.Into = runtime.ByOffset, r.input("offset", x.Offset)
+		p.By, p.Into = descriptor.ByOffset, r.input("offset", x.Offset)
 	case x.Into != "":
-		p.By, p.Into = runtime.ByCursor, r.input("into", x.Into)
+		p.By, p.Into = descriptor.ByCursor, r.input("into", x.Into)
 	default:
-		p.By = runtime.ByLink
+		p.By = descriptor.ByLink
 	}
 	if x.First != nil {
 		p.First = *x.First
@@ -147,11 +147,11 @@ func (b *builder) declaredPages(op *operation, s setting[pagesExtension], misfit
 		p.First = first
 	}
 	if next := r.output("next", x.Next); next.In != 0 && !SamePlace(next, linkHeader) {
-		p.Next = []runtime.Place{next}
-		if next.In == runtime.InBody && p.Into.In != runtime.InBody && isComposite(r.body.At(next.Name)) {
+		p.Next = []descriptor.Place{next}
+		if next.In == descriptor.InBody && p.Into.In != descriptor.InBody && isComposite(r.body.At(next.Name)) {
 			r.lacks("next", "next must name the cursor or URL itself, not an object or array")
 		}
-		if next.In == runtime.InHeader && !r.declares(next) {
+		if next.In == descriptor.InHeader && !r.declares(next) {
 			b.warn(below(s.pointer, "next"), "extension", "the response does not declare the header %s; if it is misspelt, lists end early", next.Name)
 			p.Size = r.size().at
 		}
@@ -200,7 +200,7 @@ func (r *pagesReader) lacks(field, format string, args ...any) {
 	r.misfit(below(r.pointer, field), format, args...)
 }
 
-func (r *pagesReader) place(field, side, text string) (at runtime.Place) {
+func (r *pagesReader) place(field, side, text string) (at descriptor.Place) {
 	if text != "" {
 		var ok bool
 		at, ok = r.expression(text, side, below(r.pointer, field))
@@ -222,15 +222,15 @@ func (r *pagesReader) readItems(p *Pages, text string) {
 		list := r.body.At(at.Name)
 		if list != nil && list.Plain().Kind == Raw {
 			p.Items, p.Item = at.Name, &Type{}
-		} else if p.Items, p.Item = at.Name, itemOf(list); at.In != runtime.InBody || p.Item == nil {
+		} else if p.Items, p.Item = at.Name, itemOf(list); at.In != descriptor.InBody || p.Item == nil {
 			r.lacks("items", "the response has no array at %s", text)
 		}
 	}
 }
 
-func (r *pagesReader) output(field, text string) runtime.Place {
+func (r *pagesReader) output(field, text string) descriptor.Place {
 	at := r.place(field, "response", text)
-	if at.In != runtime.InBody {
+	if at.In != descriptor.InBody {
 		return at
 	}
 	switch t := r.body.At(at.Name); {
@@ -242,11 +242,11 @@ func (r *pagesReader) output(field, text string) runtime.Place {
 	return at
 }
 
-func (r *pagesReader) input(field, text string) runtime.Place {
+func (r *pagesReader) input(field, text string) descriptor.Place {
 	at := r.place(field, "request", text)
 	switch at.In {
 	case 0:
-	case runtime.InBody:
+	case descriptor.InBody:
 		if at.Name == "" || !slices.ContainsFunc(r.op.Bodies, func(body *Body) bool { return body.Type.At(at.Name) != nil }) {
 			r.lacks(field, "the request's body has no property at %s", cmp.Or(at.Name, "its top"))
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // detectPages finds paging from the names and descriptions that APIs have in
@@ -98,7 +98,7 @@ func (l listing) byCursor(p *Pages) bool {
 			}
 			for _, out := range l.outputs() {
 				if (out.is(String) && in.is(String) || out.isInteger() && in.isInteger()) && !isURL(out) && paired(out, in) {
-					p.By, p.Next, p.Into, p.Alone = runtime.ByCursor, []runtime.Place{out.at}, in.at, saysAlone.MatchString(in.doc)
+					p.By, p.Next, p.Into, p.Alone = descriptor.ByCursor, []descriptor.Place{out.at}, in.at, saysAlone.MatchString(in.doc)
 					return true
 				}
 			}
@@ -118,7 +118,7 @@ func (l listing) byURL(p *Pages) bool {
 	for _, out := range l.outputs() {
 		bare := out.is(String) && (out.name == "next" || out.name == "nextpage") && !saysCursor.MatchString(out.doc)
 		if isURL(out) || bare && implied {
-			p.By, p.Next = runtime.ByLink, []runtime.Place{out.at}
+			p.By, p.Next = descriptor.ByLink, []descriptor.Place{out.at}
 			return true
 		}
 	}
@@ -132,7 +132,7 @@ func (l listing) byLinkHeader(p *Pages) bool {
 	if !described && (!l.declares(linkHeader) || p.Items != "" && !l.hasPagingInput() && !l.isBare(p.Items)) {
 		return false
 	}
-	p.By = runtime.ByLink
+	p.By = descriptor.ByLink
 	return true
 }
 
@@ -162,8 +162,8 @@ func (l listing) byLastItem(p *Pages) bool {
 	case !last.exists():
 		return false
 	}
-	if p.By, p.Into = runtime.ByCursor, in.at; last.exists() {
-		p.Next = []runtime.Place{last.at}
+	if p.By, p.Into = descriptor.ByCursor, in.at; last.exists() {
+		p.Next = []descriptor.Place{last.at}
 	}
 	return true
 }
@@ -178,10 +178,10 @@ func (b *builder) byNumber(l listing, p *Pages) bool {
 	firstItem, itemKnown := b.firstNumber(l.op, offset.at)
 	switch {
 	case pageKnown:
-		p.By, p.Into, p.First = runtime.ByPage, page.at, firstPage
+		p.By, p.Into, p.First = descriptor.ByPage, page.at, firstPage
 		p.TotalPages = named(l.outputs(), slot.isInteger, "totalpages", "pagecount", "lastpage").at
 	case offset.exists() && l.size().exists() && !countsPages.MatchString(offset.doc) && (itemKnown || !strings.HasPrefix(offset.name, "start")):
-		p.By, p.Into, p.First = runtime.ByOffset, offset.at, firstItem
+		p.By, p.Into, p.First = descriptor.ByOffset, offset.at, firstItem
 	default:
 		return false
 	}
@@ -196,7 +196,7 @@ var firstNumbers = [...]*regexp.Regexp{
 }
 
 // firstNumber returns the 0 or 1 that a parameter counts from, if the document says.
-func (b *builder) firstNumber(op *operation, at runtime.Place) (first int64, known bool) {
+func (b *builder) firstNumber(op *operation, at descriptor.Place) (first int64, known bool) {
 	p := op.parameter(at)
 	if p == nil {
 		return 0, false
@@ -229,7 +229,7 @@ func (b *builder) byUnlistedCursor(l listing, p *Pages) bool {
 		return s.is(String) && saysCursor.MatchString(s.doc) && saysReturned.MatchString(s.doc)
 	}
 	in := named(l.inputs, returned, cursorInputs...)
-	if !in.exists() || p.Items == "" || in.at.In != runtime.InQuery {
+	if !in.exists() || p.Items == "" || in.at.In != descriptor.InQuery {
 		return false
 	}
 	if b.nextInProse == nil {
@@ -244,7 +244,7 @@ func (b *builder) byUnlistedCursor(l listing, p *Pages) bool {
 		return false
 	}
 	member := below("", b.nextInProse[0])
-	p.By, p.Into, p.Size = runtime.ByCursor, in.at, l.size().at
-	p.Next = []runtime.Place{{In: runtime.InBody, Name: below(member, in.at.Name)}, {In: runtime.InBody, Name: member}}
+	p.By, p.Into, p.Size = descriptor.ByCursor, in.at, l.size().at
+	p.Next = []descriptor.Place{{In: descriptor.InBody, Name: below(member, in.at.Name)}, {In: descriptor.InBody, Name: member}}
 	return true
 }

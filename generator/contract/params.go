@@ -13,21 +13,21 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/tenaz-go/tenaz/generator/goname"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // parameter is a declared parameter.
 type parameter struct {
 	*openapi3.Parameter
-	at      runtime.Place
+	at      descriptor.Place
 	node    *node
 	pointer string
 	asJSON  bool
 	managed bool // the runtime sends it, so it is no field
 }
 
-var locations = map[string]runtime.Location{
-	"path": runtime.InPath, "query": runtime.InQuery, "header": runtime.InHeader, "cookie": runtime.InCookie,
+var locations = map[string]descriptor.Location{
+	"path": descriptor.InPath, "query": descriptor.InQuery, "header": descriptor.InHeader, "cookie": descriptor.InCookie,
 }
 
 // transportHeaders follow from the body and the replies, whatever the document says.
@@ -38,7 +38,7 @@ func (b *builder) readParameters(op *operation) {
 	fixed, _ := url.ParseQuery(query)
 	for _, i := range byNameAndPlace(op.spec.Parameters) {
 		ref := op.spec.Parameters[i]
-		p := &parameter{Parameter: ref.Value, at: runtime.Place{In: locations[ref.Value.In], Name: ref.Value.Name}}
+		p := &parameter{Parameter: ref.Value, at: descriptor.Place{In: locations[ref.Value.In], Name: ref.Value.Name}}
 		word := cmp.Or(chosenName(p.Extensions), goname.Words(p.Name))
 		var name *label
 		name, p.pointer = home(ref.Ref, "Param", op.label.child(word), below(op.pointer, "parameters", strconv.Itoa(i)))
@@ -55,8 +55,8 @@ func (b *builder) readParameters(op *operation) {
 		if p.node.component == "" {
 			p.node.property = true
 		}
-		p.managed = p.at.In == runtime.InHeader && slices.Contains(transportHeaders, strings.ToLower(p.Name)) ||
-			p.at.In == runtime.InQuery && fixed.Has(p.Name)
+		p.managed = p.at.In == descriptor.InHeader && slices.Contains(transportHeaders, strings.ToLower(p.Name)) ||
+			p.at.In == descriptor.InQuery && fixed.Has(p.Name)
 		b.readExtensions(p.Extensions, p.pointer, onParameter)
 		op.parameters = append(op.parameters, p)
 	}
@@ -84,7 +84,7 @@ func (b *builder) unordered(pointer string) string {
 }
 
 // parameter returns the parameter at a place, or nil.
-func (op *operation) parameter(at runtime.Place) *parameter {
+func (op *operation) parameter(at descriptor.Place) *parameter {
 	for _, p := range op.parameters {
 		if SamePlace(p.at, at) {
 			return p
@@ -94,8 +94,8 @@ func (op *operation) parameter(at runtime.Place) *parameter {
 }
 
 // SamePlace reports whether two places are one. The case of a header does not count.
-func SamePlace(x, y runtime.Place) bool {
-	return x == y || x.In == runtime.InHeader && y.In == runtime.InHeader && strings.EqualFold(x.Name, y.Name)
+func SamePlace(x, y descriptor.Place) bool {
+	return x == y || x.In == descriptor.InHeader && y.In == descriptor.InHeader && strings.EqualFold(x.Name, y.Name)
 }
 
 // decideParams makes arguments and fields of the parameters that are the caller's to give.
@@ -103,7 +103,7 @@ func (b *builder) decideParams(op *operation) {
 	var arguments, fields goname.Scope
 	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "runtime", "context", "iter", "io", "download", "upload", "op"+op.Name)
 	for _, match := range pathVariable.FindAllStringSubmatch(op.Template, -1) {
-		at := runtime.Place{In: runtime.InPath, Name: match[1]}
+		at := descriptor.Place{In: descriptor.InPath, Name: match[1]}
 		if slices.ContainsFunc(op.PathParams, func(p *Param) bool { return p.At == at }) {
 			continue
 		}
@@ -121,7 +121,7 @@ func (b *builder) decideParams(op *operation) {
 
 	fields.Reserve("Body", "BodyForm", "BodyMultipart", "BodyRaw")
 	for _, p := range op.parameters {
-		if p.managed || p.at.In == runtime.InPath {
+		if p.managed || p.at.In == descriptor.InPath {
 			continue
 		}
 		param := b.param(op, p)
@@ -129,7 +129,7 @@ func (b *builder) decideParams(op *operation) {
 		if claim.Else == claim.Want {
 			claim.Else += goname.Words(p.In)
 		}
-		if p.at.In != runtime.InQuery {
+		if p.at.In != descriptor.InQuery {
 			claim.Rank *= 2
 		}
 		fields.Add(claim)
@@ -140,7 +140,7 @@ func (b *builder) decideParams(op *operation) {
 
 func (b *builder) param(op *operation, p *parameter) *Param {
 	param := &Param{
-		At: p.at, Type: b.typeOf(p.node), Required: p.Required || p.at.In == runtime.InPath,
+		At: p.at, Type: b.typeOf(p.node), Required: p.Required || p.at.In == descriptor.InPath,
 		Doc: p.Description, Deprecated: p.Deprecated,
 	}
 	if p.node.component == "" {
@@ -149,7 +149,7 @@ func (b *builder) param(op *operation, p *parameter) *Param {
 	if param.Type.Kind == File || param.Type.Kind == Raw && !p.asJSON && b.shape(p.node).saysNothing() {
 		param.Type = &Type{Kind: String}
 	}
-	flags := styleFlags(p.Style, p.Explode, p.AllowReserved, p.at.In == runtime.InQuery || p.at.In == runtime.InCookie)
+	flags := styleFlags(p.Style, p.Explode, p.AllowReserved, p.at.In == descriptor.InQuery || p.at.In == descriptor.InCookie)
 	if p.asJSON {
 		flags = []string{"json"}
 	}

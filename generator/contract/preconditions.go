@@ -10,7 +10,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/tenaz-go/tenaz/generator/keygrammar"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // ifMatchExtension is x-tenaz-if-match.
@@ -25,7 +25,7 @@ func (b *builder) decidePrecondition(op *operation) {
 	if own.isOff(general) {
 		return
 	}
-	if p := op.parameter(runtime.Place{In: runtime.InHeader, Name: "If-Match"}); p != nil {
+	if p := op.parameter(descriptor.Place{In: descriptor.InHeader, Name: "If-Match"}); p != nil {
 		p.managed = true
 		op.IfMatch = b.declaredMatch(op, p)
 	}
@@ -46,7 +46,7 @@ func (b *builder) adjustMatch(op *operation, s setting[ifMatchExtension], adds b
 	}
 	if ext.From != "" {
 		if at, ok := b.expression(ext.From, "response", s.pointer+"/from"); ok {
-			found := at.In != runtime.InBody || slices.ContainsFunc(op.Results, func(r *Result) bool { return r.Type.At(at.Name) != nil })
+			found := at.In != descriptor.InBody || slices.ContainsFunc(op.Results, func(r *Result) bool { return r.Type.At(at.Name) != nil })
 			if b.notePlace(s.pointer+"/from", found); found {
 				op.ETagFrom = at
 			}
@@ -65,14 +65,14 @@ func (b *builder) adjustMatch(op *operation, s setting[ifMatchExtension], adds b
 		op.IfMatch.Required = *ext.Required
 	}
 	if all := ext.Accept == "any"; ext.Accept != "" {
-		*op.IfMatch = runtime.Match{Required: op.IfMatch.Required, Weak: all, Unquoted: all, Star: all, List: all}
+		*op.IfMatch = descriptor.Match{Required: op.IfMatch.Required, Weak: all, Unquoted: all, Star: all, List: all}
 	}
 }
 
 // declaredMatch admits the forms of tag that the document itself shows, in the
 // parameter p, if there is one, or in the ETag of op's results.
-func (b *builder) declaredMatch(op *operation, p *parameter) *runtime.Match {
-	match := &runtime.Match{}
+func (b *builder) declaredMatch(op *operation, p *parameter) *descriptor.Match {
+	match := &descriptor.Match{}
 	var shown []string
 	if p != nil {
 		match.Required, shown = p.Required, examplesOf(p.Parameter)
@@ -123,7 +123,7 @@ func (b *builder) statesAccept(op *operation) bool {
 	return own != nil && own.Accept != "" || general != nil && general.Accept != ""
 }
 
-func admit(match *runtime.Match, tag string) {
+func admit(match *descriptor.Match, tag string) {
 	switch {
 	case tag == "":
 	case tag == "*":

@@ -7,7 +7,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // response is a declared response.
@@ -27,7 +27,7 @@ func (r response) isFailure() bool {
 
 // schema returns the schema of its JSON form, or nil.
 func (r response) schema() *openapi3.SchemaRef {
-	if len(r.contents) == 0 || r.contents[0].as != runtime.AsJSON {
+	if len(r.contents) == 0 || r.contents[0].as != descriptor.AsJSON {
 		return nil
 	}
 	return r.contents[0].Schema
@@ -71,7 +71,7 @@ func (op *operation) results() (results []response) {
 	switch last := len(all) - 1; {
 	case redirects && op.Method == http.MethodGet && !slices.ContainsFunc(results, func(r response) bool { return r.status == "200" || r.contents != nil }):
 		// The answer is wherever the redirect leads.
-		stream := content{MediaType: &openapi3.MediaType{}, media: "*/*", as: runtime.AsStream}
+		stream := content{MediaType: &openapi3.MediaType{}, media: "*/*", as: descriptor.AsStream}
 		results = append(results, response{Response: &openapi3.Response{}, status: "2XX", contents: []content{stream}})
 	case results != nil:
 	case last >= 0 && all[last].status == "default" && !redirects:
@@ -100,43 +100,43 @@ func (op *operation) results() (results []response) {
 // decideReplies gives the result one field for each different body.
 func (b *builder) decideReplies(op *operation) {
 	var accept []string
-	var held []content               // what each of op.Results holds
-	var expected []*runtime.Expected // of those that are JSON
+	var held []content                  // what each of op.Results holds
+	var expected []*descriptor.Expected // of those that are JSON
 	for _, r := range op.results() {
 		for name := range r.Headers {
 			op.ETag = op.ETag || strings.EqualFold(name, "ETag")
 		}
 		if len(r.contents) == 0 || op.Method == http.MethodHead || slices.Contains([]string{"204", "205", "304"}, r.status) {
-			op.Replies = append(op.Replies, runtime.Reply{Status: r.status})
+			op.Replies = append(op.Replies, descriptor.Reply{Status: r.status})
 			continue
 		}
 		first := r.contents[0]
-		if first.as != runtime.AsJSON && (first.as != runtime.AsText || r.contents[len(r.contents)-1].as != runtime.AsText) {
-			first.as = runtime.AsStream
+		if first.as != descriptor.AsJSON && (first.as != descriptor.AsText || r.contents[len(r.contents)-1].as != descriptor.AsText) {
+			first.as = descriptor.AsStream
 		}
 		at := slices.IndexFunc(held, func(c content) bool {
-			return c.as == first.as && (c.as != runtime.AsJSON || sameSchema(c.Schema, first.Schema))
+			return c.as == first.as && (c.as != descriptor.AsJSON || sameSchema(c.Schema, first.Schema))
 		})
 		if at < 0 {
 			at, held = len(held), append(held, first)
 			result, body := b.result(op, r, first)
 			op.Results, expected = append(op.Results, result), append(expected, body)
 		}
-		reply := runtime.Reply{Status: r.status, Field: op.Results[at].Field, As: first.as, Expect: expected[at]}
-		if first.as != runtime.AsJSON {
+		reply := descriptor.Reply{Status: r.status, Field: op.Results[at].Field, As: first.as, Expect: expected[at]}
+		if first.as != descriptor.AsJSON {
 			reply.Expect = expectedMedia(r.contents)
 		}
 		op.Replies = append(op.Replies, reply)
 		for _, c := range r.contents {
-			if r.isSuccess() && (first.as != runtime.AsJSON || c.media == first.media) {
+			if r.isSuccess() && (first.as != descriptor.AsJSON || c.media == first.media) {
 				accept = appendNew(accept, c.concrete())
 			}
-			if first.as == runtime.AsJSON && isAnotherBody(c, first) {
-				op.Replies = append(op.Replies, runtime.Reply{Status: r.status, Media: baseMedia(c.media), Field: "BodyRaw", As: runtime.AsStream})
+			if first.as == descriptor.AsJSON && isAnotherBody(c, first) {
+				op.Replies = append(op.Replies, descriptor.Reply{Status: r.status, Media: baseMedia(c.media), Field: "BodyRaw", As: descriptor.AsStream})
 			}
 		}
 	}
-	if slices.ContainsFunc(op.Replies, func(r runtime.Reply) bool { return r.Field == "BodyRaw" }) {
+	if slices.ContainsFunc(op.Replies, func(r descriptor.Reply) bool { return r.Field == "BodyRaw" }) {
 		doc := "BodyRaw is set in place of Body when the response is not JSON. Close it."
 		op.Results = append(op.Results, &Result{Field: "BodyRaw", Type: &Type{Kind: Stream}, Doc: doc})
 	}
@@ -146,21 +146,21 @@ func (b *builder) decideReplies(op *operation) {
 // isAnotherBody reports whether c is more than the JSON body under another label.
 func isAnotherBody(c, jsonForm content) bool {
 	base := baseMedia(c.media)
-	return c.as != runtime.AsJSON && base != "*/*" && !isJSON(base) && (base == "text/event-stream" || !sameSchema(c.Schema, jsonForm.Schema))
+	return c.as != descriptor.AsJSON && base != "*/*" && !isJSON(base) && (base == "text/event-stream" || !sameSchema(c.Schema, jsonForm.Schema))
 }
 
-func (b *builder) result(op *operation, r response, c content) (result *Result, expected *runtime.Expected) {
+func (b *builder) result(op *operation, r response, c content) (result *Result, expected *descriptor.Expected) {
 	result = &Result{Field: "Body"}
 	if len(op.Results) > 0 {
 		result.Field += r.status
 		result.Doc = result.Field + " is set when the status is " + r.status + "."
 	}
 	switch c.as {
-	case runtime.AsJSON:
+	case descriptor.AsJSON:
 		n := b.node(c.Schema, r.label, c.pointer)
 		result.Type, expected = b.valueType(n), b.expectedJSON(n)
 		op.successes = append(op.successes, n)
-	case runtime.AsText:
+	case descriptor.AsText:
 		result.Type = &Type{Kind: String}
 	default:
 		result.Type = &Type{Kind: Stream}
@@ -172,7 +172,7 @@ func (b *builder) result(op *operation, r response, c content) (result *Result, 
 // accept prefers an Accept parameter that admits only one value: that is how
 // some APIs choose their version.
 func (b *builder) accept(op *operation, media []string) string {
-	if p := op.parameter(runtime.Place{In: runtime.InHeader, Name: "Accept"}); p != nil && len(b.shape(p.node).enum) == 1 {
+	if p := op.parameter(descriptor.Place{In: descriptor.InHeader, Name: "Accept"}); p != nil && len(b.shape(p.node).enum) == 1 {
 		return valueText(b.shape(p.node).enum[0].json)
 	}
 	return strings.Join(media, ", ")

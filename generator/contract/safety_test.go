@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 const done = "responses: {'204': {description: d}}"
@@ -97,7 +97,7 @@ paths:
 
 func TestPreconditionsAdmitWhatTheDocumentShows(t *testing.T) {
 	ifMatch := func(more string) string { return "parameters: [" + header("if-match", more) + "], " + done }
-	for members, want := range map[string]runtime.Match{
+	for members, want := range map[string]descriptor.Match{
 		ifMatch("schema: {type: string}"):                                       {},
 		ifMatch(`required: true, schema: {type: string, example: 'W/"2"'}`):     {Required: true, Weak: true},
 		ifMatch(`example: '17', schema: {type: string}`):                        {Unquoted: true},
@@ -116,7 +116,7 @@ func TestPreconditionsAdmitWhatTheDocumentShows(t *testing.T) {
 func TestAWeakTagPassesWhereAReadIsShownToGiveOne(t *testing.T) {
 	api, _, err := decide(t, `paths: {/a: {get: {responses: {'200': {headers: {ETag: {example: 'W/"1"', schema: {}}}}}}, `+
 		"put: {parameters: ["+header("If-Match", "schema: {}")+"], "+done+"}}}")
-	if err != nil || *api.Operations[1].IfMatch != (runtime.Match{Weak: true}) {
+	if err != nil || *api.Operations[1].IfMatch != (descriptor.Match{Weak: true}) {
 		t.Errorf("got %+v, %v", api.Operations[1].IfMatch, err)
 	}
 }
@@ -181,7 +181,7 @@ func TestEnvelopesAreFound(t *testing.T) {
 	}
 }
 
-func names(places []runtime.Place) (list []string) {
+func names(places []descriptor.Place) (list []string) {
 	for _, at := range places {
 		list = append(list, at.Name)
 	}

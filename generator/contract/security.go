@@ -7,7 +7,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 func (b *builder) declareSchemes() {
@@ -40,7 +40,7 @@ func (b *builder) scheme(name string, spec *openapi3.SecurityScheme) *Scheme {
 		return nil
 	}
 	scheme := &Scheme{Doc: spec.Description}
-	scheme.Name, scheme.At, scheme.Prefix = name, runtime.Place{In: runtime.InHeader, Name: "Authorization"}, "Bearer "
+	scheme.Name, scheme.At, scheme.Prefix = name, descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, "Bearer "
 	switch kind := strings.ToLower(spec.Type); {
 	case kind == "mutualtls":
 		return nil
@@ -50,7 +50,7 @@ func (b *builder) scheme(name string, spec *openapi3.SecurityScheme) *Scheme {
 	case kind == "http":
 		scheme.Prefix = spec.Scheme + " "
 	case kind == "apikey" && spec.Name != "" && locations[spec.In] != 0 && spec.In != "path":
-		scheme.At, scheme.Prefix = runtime.Place{In: locations[spec.In], Name: spec.Name}, ""
+		scheme.At, scheme.Prefix = descriptor.Place{In: locations[spec.In], Name: spec.Name}, ""
 	default:
 		b.warn(below("/components/securitySchemes", name), "security scheme", "%q does not say where its credential goes, so it gets no option", name)
 		return nil

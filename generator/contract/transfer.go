@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
@@ -14,9 +14,9 @@ type Download struct {
 	Method   string // of the client
 	Describe *Step  // or nil
 
-	Size, SHA256 runtime.Place
+	Size, SHA256 descriptor.Place
 	ETag         string
-	ETagValue    runtime.Place
+	ETagValue    descriptor.Place
 	Never        bool
 }
 
@@ -29,7 +29,7 @@ type Upload struct {
 // Parts is an upload in numbered parts, with the fields of [upload.Parts].
 type Parts struct {
 	Size, SHA256       upload.Slot
-	UploadID, PartSize runtime.Place
+	UploadID, PartSize descriptor.Place
 	FixedPartSize      int64
 
 	Part       *Step
@@ -45,9 +45,9 @@ type Parts struct {
 // Status is the step that lists an upload's parts, with the fields of [upload.Status].
 type Status struct {
 	Step
-	PartSize, Parts       runtime.Place
+	PartSize, Parts       descriptor.Place
 	PartIndex, PartSHA256 string
-	PublishedAt           runtime.Place
+	PublishedAt           descriptor.Place
 	PublishedAs           string
 }
 
@@ -55,7 +55,7 @@ type Status struct {
 type Step struct {
 	Operation *Operation
 	// Shared lists the parameters that take the caller's value for the same place.
-	Shared   []runtime.Place
+	Shared   []descriptor.Place
 	Never    bool        // it is marked as never to be repeated
 	UploadID upload.Slot // nowhere in a download
 }
@@ -117,7 +117,7 @@ func (b Binding) step(name string, step *Step) {
 	}
 }
 
-func (b Binding) place(name, side string, at runtime.Place) { b.text(name, expressionOf(side, at)) }
+func (b Binding) place(name, side string, at descriptor.Place) { b.text(name, expressionOf(side, at)) }
 
 func (b Binding) text(name, value string) {
 	if value != "" {
@@ -126,8 +126,8 @@ func (b Binding) text(name, value string) {
 }
 
 // expressionOf writes a place as a runtime expression, or nowhere as "".
-func expressionOf(side string, at runtime.Place) string {
-	if at.In == runtime.InBody {
+func expressionOf(side string, at descriptor.Place) string {
+	if at.In == descriptor.InBody {
 		return "$" + side + ".body#" + at.Name
 	}
 	for name, in := range locations {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
@@ -65,7 +65,7 @@ func (b binder) slot(op *operation, text, field string) upload.Slot {
 	if !ok || op == nil {
 		return upload.Slot{}
 	}
-	if at.In != runtime.InBody {
+	if at.In != descriptor.InBody {
 		for _, p := range slices.Concat(op.PathParams, op.Params) {
 			if SamePlace(p.At, at) {
 				return upload.Slot{At: p.At}
@@ -76,7 +76,7 @@ func (b binder) slot(op *operation, text, field string) upload.Slot {
 	}
 	var found *Type
 	for _, body := range op.Bodies {
-		if found == nil && body.As < runtime.AsText {
+		if found == nil && body.As < descriptor.AsText {
 			found = body.Type.At(at.Name)
 		}
 	}
@@ -89,14 +89,14 @@ func (b binder) slot(op *operation, text, field string) upload.Slot {
 func isCount(field string) bool { return field == "/size" || field == "/part/index" }
 
 // reading reads a place in the response of op that holds text or a number.
-func (b binder) reading(op *operation, text, field string) runtime.Place {
+func (b binder) reading(op *operation, text, field string) descriptor.Place {
 	if text == "" {
-		return runtime.Place{}
+		return descriptor.Place{}
 	}
 	at, ok := b.expression(text, "response", b.pointer+field)
 	switch {
 	case !ok || op == nil:
-	case at.In == runtime.InBody:
+	case at.In == descriptor.InBody:
 		b.holdsScalar(op.resultAt(at.Name), field, "the response of "+op.ID, at.Name)
 	case !rarelyDeclared.MatchString(at.Name) && !op.declaresHeader(at.Name):
 		b.warn(b.pointer+field, "undeclared header", "no response of %s declares the header %s; the transfer fails without it", op.ID, at.Name)
@@ -149,7 +149,7 @@ func (b binder) step(op *operation, field string, sendsBytes bool, filled ...upl
 		return &Step{Operation: &Operation{}}
 	}
 	step := &Step{Operation: op.Operation, Never: op.extensions.retry == "never"}
-	isFilled := func(at runtime.Place) bool {
+	isFilled := func(at descriptor.Place) bool {
 		return slices.ContainsFunc(filled, func(s upload.Slot) bool { return SamePlace(s.At, at) })
 	}
 	lacks := func(what string) {
@@ -157,9 +157,9 @@ func (b binder) step(op *operation, field string, sendsBytes bool, filled ...upl
 	}
 	for _, p := range slices.Concat(op.PathParams, op.Params) {
 		given := slices.ContainsFunc(slices.Concat(b.owner.PathParams, b.owner.Params), func(own *Param) bool { return SamePlace(own.At, p.At) })
-		given = given && (p.At.In != runtime.InHeader || !aboutOneMessage.MatchString(p.At.Name))
+		given = given && (p.At.In != descriptor.InHeader || !aboutOneMessage.MatchString(p.At.Name))
 		switch {
-		case isFilled(p.At), given && p.At.In == runtime.InPath:
+		case isFilled(p.At), given && p.At.In == descriptor.InPath:
 		case given:
 			step.Shared = append(step.Shared, p.At)
 		case p.Required:
@@ -170,7 +170,7 @@ func (b binder) step(op *operation, field string, sendsBytes bool, filled ...upl
 		lacks("If-Match")
 	}
 	if sendsBytes {
-		if len(op.Bodies) > 0 && !slices.ContainsFunc(op.Bodies, func(body *Body) bool { return body.As >= runtime.AsText }) {
+		if len(op.Bodies) > 0 && !slices.ContainsFunc(op.Bodies, func(body *Body) bool { return body.As >= descriptor.AsText }) {
 			b.failAt(field, "%s must take a part's bytes as its whole body, such as application/octet-stream", op.ID)
 		}
 	} else if missing := unfilledInBody(op, filled); missing != "" {
@@ -186,7 +186,7 @@ func unfilledInBody(op *operation, filled []upload.Slot) string {
 	}
 	fills := func(pointer string) bool {
 		return slices.ContainsFunc(filled, func(s upload.Slot) bool {
-			return s.At.In == runtime.InBody && strings.HasPrefix(s.At.Name+"/", pointer+"/")
+			return s.At.In == descriptor.InBody && strings.HasPrefix(s.At.Name+"/", pointer+"/")
 		})
 	}
 	if !op.BodyRequired && !fills("") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
@@ -135,7 +136,7 @@ func (b binder) status(ext *statusExtension) *Status {
 	if published := ext.Published; published != nil {
 		s.PublishedAt, s.PublishedAs = b.reading(op, published.At, "/status/published/at"), valueText(string(published.Equals))
 		b.needs("/status/published", map[string]string{"at": published.At, "equals": s.PublishedAs})
-		if s.PublishedAt.In == runtime.InBody && s.PublishedAs != "" && !admits(op.resultAt(s.PublishedAt.Name), s.PublishedAs) {
+		if s.PublishedAt.In == descriptor.InBody && s.PublishedAs != "" && !admits(op.resultAt(s.PublishedAt.Name), s.PublishedAs) {
 			b.failAt("/status/published/equals", "%q is not among the values of %s", s.PublishedAs, published.At)
 		}
 	}
@@ -149,7 +150,7 @@ func (b binder) partList(op *operation, ext *statusExtension, s *Status) {
 		return
 	}
 	var item *Type
-	if s.Parts.In == runtime.InBody {
+	if s.Parts.In == descriptor.InBody {
 		item = op.resultAt(s.Parts.Name + "/0")
 	}
 	if item == nil || op.resultAt(s.Parts.Name).Plain().Kind == Map {

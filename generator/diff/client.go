@@ -6,7 +6,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/explain"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // client compares what belongs to no one operation or model.
@@ -36,7 +36,7 @@ func (c *comparison) client() {
 	}
 }
 
-func compareServers(say note, before, after []runtime.Server) {
+func compareServers(say note, before, after []descriptor.Server) {
 	was, now := serverURLs(before), serverURLs(after)
 	switch {
 	case len(was) == 1 && len(now) != 1 && strings.Contains(was[0], "://"):
@@ -48,7 +48,7 @@ func compareServers(say note, before, after []runtime.Server) {
 	}
 }
 
-func serverURLs(servers []runtime.Server) (urls []string) {
+func serverURLs(servers []descriptor.Server) (urls []string) {
 	for _, server := range servers {
 		urls = append(urls, server.URL)
 	}

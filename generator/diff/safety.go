@@ -8,16 +8,16 @@ import (
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/explain"
 	"github.com/tenaz-go/tenaz/generator/keygrammar"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 const settleFirst = "settle unfinished calls before you deploy"
 
-var retryConsequences = map[runtime.RetryClass]string{
-	runtime.RetryNever: "a passing failure now reaches the caller, who must look at Outcome before calling again",
-	runtime.RetryRead:  "it now repeats only with Retry.Reads",
-	runtime.RetryKeyed: "it now repeats by itself, so confirm that the server honours the key",
-	runtime.RetrySafe:  "it now repeats by itself with no key, so confirm that a repeat is harmless",
+var retryConsequences = map[descriptor.RetryClass]string{
+	descriptor.RetryNever: "a passing failure now reaches the caller, who must look at Outcome before calling again",
+	descriptor.RetryRead:  "it now repeats only with Retry.Reads",
+	descriptor.RetryKeyed: "it now repeats by itself, so confirm that the server honours the key",
+	descriptor.RetrySafe:  "it now repeats by itself with no key, so confirm that a repeat is harmless",
 }
 
 func compareSafety(say note, was, now *contract.Operation) {
@@ -91,7 +91,7 @@ func compareKeys(say note, was, now *contract.Key) {
 		"no longer shows that an unclear try had no effect, so the outcome then stays Unknown", "now has the outcome Rejected after an unclear try too")
 }
 
-func compareAnswers(say note, list string, was, now []runtime.AnswerPattern, removed, added string) {
+func compareAnswers(say note, list string, was, now []descriptor.Answer, removed, added string) {
 	for _, answer := range answersLacking(was, now) {
 		say(Safety, list+"-removed", "%s %s", answer, removed)
 	}
@@ -101,13 +101,13 @@ func compareAnswers(say note, list string, was, now []runtime.AnswerPattern, rem
 }
 
 // answersLacking names the answers of from that in does not have.
-func answersLacking(from, in []runtime.AnswerPattern) (names []string) {
+func answersLacking(from, in []descriptor.Answer) (names []string) {
 	for i, name := range explain.Answers(from) {
 		answer := from[i]
 		if answer.Status == 0 && answer.Code != "" {
 			name = "code " + name
 		}
-		if !slices.ContainsFunc(in, func(other runtime.AnswerPattern) bool {
+		if !slices.ContainsFunc(in, func(other descriptor.Answer) bool {
 			return answer.Status == other.Status && answer.Code == other.Code &&
 				strings.EqualFold(answer.Header, other.Header) && strings.EqualFold(answer.Value, other.Value)
 		}) {
@@ -139,7 +139,7 @@ func comparePreconditions(say note, before, after *contract.Operation) {
 	}
 }
 
-func narrows(was, now runtime.Match) bool {
+func narrows(was, now descriptor.Match) bool {
 	if now.Weak && now.Unquoted && now.Star && now.List {
 		return false
 	}
@@ -151,8 +151,8 @@ func compareEnvelopes(say note, before, after *contract.Envelope) {
 	parts := explain.EnvelopeParts(after)
 	for i, was := range explain.EnvelopeParts(before) {
 		now := parts[i]
-		lost := slices.ContainsFunc(was.Places, func(at runtime.Place) bool {
-			return !slices.ContainsFunc(now.Places, func(other runtime.Place) bool { return contract.SamePlace(at, other) })
+		lost := slices.ContainsFunc(was.Places, func(at descriptor.Place) bool {
+			return !slices.ContainsFunc(now.Places, func(other descriptor.Place) bool { return contract.SamePlace(at, other) })
 		})
 		switch {
 		case len(was.Places) > 0 && len(now.Places) == 0:

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // Report is what "tenaz explain --json" prints.
@@ -101,7 +101,7 @@ func keyOf(key *contract.Key) *Key {
 	return out
 }
 
-func answersOf(answers []runtime.AnswerPattern) (out []any) {
+func answersOf(answers []descriptor.Answer) (out []any) {
 	for _, answer := range answers {
 		if answer.Status == 0 && answer.Header == "" {
 			out = append(out, answer.Code)
@@ -116,11 +116,11 @@ func envelopeOf(envelope *contract.Envelope) *Envelope {
 	if envelope == nil {
 		return nil
 	}
-	first := func(places []runtime.Place) *string {
+	first := func(places []descriptor.Place) *string {
 		switch {
 		case len(places) == 0:
 			return nil
-		case places[0].In == runtime.InHeader:
+		case places[0].In == descriptor.InHeader:
 			return new("$response.header." + places[0].Name)
 		}
 		return &places[0].Name

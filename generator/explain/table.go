@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 const noteWidth = 100
@@ -58,7 +58,7 @@ func describeKey(key *contract.Key) []string {
 	parts = append(parts, "lifetime "+Duration(key.Lifetime), "scope "+Scope(key))
 	for _, list := range []struct {
 		verb    string
-		answers []runtime.AnswerPattern
+		answers []descriptor.Answer
 	}{{"repeated", key.InFlight}, {"applied", key.Applied}, {"conclusive", key.Conclusive}} {
 		if len(list.answers) > 0 {
 			parts = append(parts, list.verb+" on "+strings.Join(Answers(list.answers), " or "))
@@ -70,7 +70,7 @@ func describeKey(key *contract.Key) []string {
 // EnvelopePart is one thing that an error response may hold.
 type EnvelopePart struct {
 	Name   string
-	Places []runtime.Place
+	Places []descriptor.Place
 }
 
 // EnvelopeParts lists the parts of an envelope, which may be nil, always in one order.

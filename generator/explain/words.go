@@ -8,20 +8,20 @@ import (
 	"unicode"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-var locations = map[runtime.Location]string{
-	runtime.InBody: "body", runtime.InHeader: "header", runtime.InQuery: "query", runtime.InPath: "path", runtime.InCookie: "cookie",
+var locations = map[descriptor.Location]string{
+	descriptor.InBody: "body", descriptor.InHeader: "header", descriptor.InQuery: "query", descriptor.InPath: "path", descriptor.InCookie: "cookie",
 }
 
 // Retry names a retry class.
-func Retry(class runtime.RetryClass) string {
-	return [...]string{runtime.RetryNever: "never", runtime.RetryRead: "read", runtime.RetryKeyed: "keyed", runtime.RetrySafe: "safe"}[class]
+func Retry(class descriptor.RetryClass) string {
+	return [...]string{descriptor.RetryNever: "never", descriptor.RetryRead: "read", descriptor.RetryKeyed: "keyed", descriptor.RetrySafe: "safe"}[class]
 }
 
 // IfMatch says whether an operation takes a precondition: required, optional or none.
-func IfMatch(match *runtime.Match) string {
+func IfMatch(match *descriptor.Match) string {
 	switch {
 	case match == nil:
 		return "none"
@@ -32,7 +32,7 @@ func IfMatch(match *runtime.Match) string {
 }
 
 // Place writes a place, such as "header Idempotency-Key" or "body /error/code".
-func Place(at runtime.Place) string {
+func Place(at descriptor.Place) string {
 	if at.In == 0 {
 		return "nowhere"
 	}
@@ -71,7 +71,7 @@ func Scope(key *contract.Key) string {
 }
 
 // Answers writes each answer, such as "BUSY" or "status 409 with header X-Accepted-Id".
-func Answers(answers []runtime.AnswerPattern) (texts []string) {
+func Answers(answers []descriptor.Answer) (texts []string) {
 	for _, answer := range answers {
 		var parts []string
 		if answer.Status != 0 {
@@ -88,7 +88,7 @@ func Answers(answers []runtime.AnswerPattern) (texts []string) {
 	return texts
 }
 
-func headerOf(answer runtime.AnswerPattern) string {
+func headerOf(answer descriptor.Answer) string {
 	if answer.Value == "" {
 		return answer.Header
 	}

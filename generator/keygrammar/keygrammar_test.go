@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tenaz-go/tenaz/generator/keygrammar"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 type spec = keygrammar.Spec
@@ -17,11 +17,11 @@ func patterns(sources ...string) spec { return spec{Patterns: sources} }
 
 // draw makes keys the way a generated client does.
 func draw(s spec, plan keygrammar.Plan, count int) []string {
-	key := &runtime.Key{Min: s.Min, Max: s.Max, Must: plan.Must, MustNot: plan.MustNot, Format: s.Format}
+	key := &descriptor.Key{Min: s.Min, Max: s.Max, Must: plan.Must, MustNot: plan.MustNot, Format: s.Format}
 	for _, run := range plan.Shape {
-		key.Shape = append(key.Shape, runtime.KeyRun(run))
+		key.Shape = append(key.Shape, descriptor.KeyRun(run))
 	}
-	api := &runtime.API{Keyed: []*runtime.Operation{{ID: "op", Key: key}}}
+	api := &descriptor.API{Keyed: []*descriptor.Operation{{ID: "op", Key: key}}}
 	keys := make([]string, count)
 	for i := range keys {
 		keys[i] = api.NewKey("op")
