@@ -207,6 +207,10 @@ func (s *Session) run(ctx context.Context, step *Step) (Answer, *Error) {
 		return Answer{}, s.unsent(err)
 	}
 	defer req.close()
+	if req.dated && req.guard.partial && req.guard.dated == "" {
+		// A new date would have the server take a key that it has forgotten for a new one.
+		return Answer{}, s.unsent(invalid("ResumeKey needs the %s of the key's first send in the params", firstSentHeader))
+	}
 	if req.guard.unclear {
 		s.recalled = true
 	}
