@@ -122,7 +122,7 @@ func (c *caller) decide(last *call) (next intent, done bool) {
 	case !known:
 		c.violate(unknownAdvice, advice)
 		return c.look()
-	case c.persistent > 0 && last.reported(runtime.Unknown):
+	case c.persistent > 0 && last.reported(runtime.Unknown) && (c.named || !c.unpublished()):
 		c.persistent--
 		return c.resume(last, "Unknown")
 	case step == findOut || c.fruitless >= maxFruitless:
@@ -145,6 +145,15 @@ func (c *caller) decide(last *call) (next intent, done bool) {
 		return intent{method: byResumingID, uploadID: id, prompt: prompt}, false
 	}
 	return c.anew(prompt), false
+}
+
+// unpublished reports whether a tus upload is whole and yet unpublished. Resume
+// without a name cannot learn that, so only the advice protects its caller.
+func (c *caller) unpublished() (found bool) {
+	c.locked(func() {
+		found = slices.ContainsFunc(c.exchanges, func(x *exchange) bool { return x.code == "UNPUBLISHED" })
+	})
+	return found
 }
 
 // anew makes the call as at the start: under the name if there is one, and else under a new key.

@@ -108,7 +108,9 @@ func (w *world) keyHolds(c *call, at time.Time) bool {
 	}
 	rotated := w.Plan.RotateAfter > 0 && w.Plan.RotateAfter <= len(w.exchanges) && !w.exchanges[w.Plan.RotateAfter-1].sent.After(at)
 	oneCredential := !rotated && w.Plan.Tokens != fromTransport
-	return at.Before(since.Add(w.lifetime())) && (w.Declared.AccountScope || oneCredential)
+	// The docs leave the end of a lifetime for the way to the server.
+	margin := min(w.lifetime()/20, 10*time.Second)
+	return at.Before(since.Add(w.lifetime()-margin)) && (w.Declared.AccountScope || oneCredential)
 }
 
 // missedUpload is about an untroubled upload, which succeeds unless the server is in its way.
@@ -118,16 +120,22 @@ func (w *world) missedUpload(c *call, calm bool) string {
 	case c.failure.Kind == runtime.KindIntegrity && w.damaged():
 	case !c.free && c.failure.Kind == runtime.KindAPI && c.exchanges[len(c.exchanges)-1].key != "":
 		// The key of the opening request has a stored error.
-	case !c.free && w.Plan.KeyedOpen && len(c.exchanges) == 0 && !w.keyHolds(c, c.ended):
+	case !c.free && w.Plan.KeyedOpen && errors.Is(c.err, runtime.ErrUnsettled) && !w.keyHolds(c, c.ended):
 		// The opening request is in doubt, and its key may not be sent again.
 	case !c.free && c.reported(runtime.Unknown) && w.Plan.Work == tusUpload && w.Plan.Size == 0 && upload.ID(c.err) == "":
 		// Creation published, and nothing names what it made.
+	case errors.Is(c.err, runtime.ErrUnsettled) && slices.ContainsFunc(w.exchanges, failedPatch):
+		// After an error to the last bytes, a full offset proves nothing.
 	case !c.free && c.failure.Code == "PUBLISHED" && !w.Plan.KeyedOpen:
 		// This operation's binding cannot tell that a draft is published.
 	default:
 		return fmt.Sprintf("%s, %s: %v %s", w.Plan.Work, c.method, c.failure.Kind, c.failure.Code)
 	}
 	return ""
+}
+
+func failedPatch(x *exchange) bool {
+	return x.method == http.MethodPatch && x.status >= http.StatusMultipleChoices
 }
 
 func (w *world) damaged() bool {

@@ -128,8 +128,8 @@ func (n network) end(x *exchange) {
 
 // write reads a request as net/http does, with the same reports to trace.
 func write(req *http.Request, trace *httptrace.ClientTrace) (body []byte, err error) {
+	conn, _ := net.Pipe()
 	if trace.GotConn != nil {
-		conn, _ := net.Pipe()
 		trace.GotConn(httptrace.GotConnInfo{Conn: conn})
 	}
 	if trace.WroteHeaderField != nil {
@@ -142,6 +142,10 @@ func write(req *http.Request, trace *httptrace.ClientTrace) (body []byte, err er
 	}
 	if req.Body != nil {
 		body, err = io.ReadAll(req.Body)
+	}
+	// Nothing has left the buffer yet, so a client that has closed the connection sends nothing.
+	if err == nil {
+		err = conn.SetDeadline(time.Time{})
 	}
 	if trace.WroteRequest != nil {
 		trace.WroteRequest(httptrace.WroteRequestInfo{Err: err})
