@@ -52,7 +52,7 @@ func drawFault(r *rand.Rand, s scenario) fault {
 		f.mishap.Work = pick(r, 500*time.Millisecond, 3*time.Second, 90*time.Second)
 	}
 	// That an upload is whole and yet unpublished shows only in this response.
-	if p := s.Plan; p.Work == tusUpload && p.Racers == 0 && p.CrashAt == 0 && p.Timeout == 0 && oneIn(r, 10) {
+	if p := s.Plan; p.Work == tusUpload && p.Racers == 0 && p.CrashAt == 0 && p.Timeout == 0 && p.FailedWrite == 0 && oneIn(r, 10) {
 		f = fault{mishap: Mishap{Fault: FailsToPublish}}
 	}
 	return f
