@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/detail"
 )
 
 // Kind says what sort of failure an [Error] is.
@@ -53,16 +54,11 @@ func nameOf[T ~uint8](value T, names ...string) string {
 	return strconv.Itoa(int(value))
 }
 
-// then returns the outcome of a call after one more attempt. A refusal says
-// nothing about the attempts before it.
-func (o Outcome) then(next Outcome) Outcome {
-	for _, strongest := range [...]Outcome{Applied, Unknown, Rejected} {
-		if o == strongest || next == strongest {
-			return strongest
-		}
-	}
-	return NotSent
-}
+// ErrUnsettled matches the error of a call that may have happened and may not be
+// sent again: it has no key that the server honours, its key has outlived the
+// server's memory, or the credential that the key belongs to is gone. Only a
+// look at the server can tell what became of it.
+var ErrUnsettled = errors.New("the call may have happened, and may not be sent again")
 
 // Error is every failure of a call. However it is printed, logged or encoded,
 // it shows no credential and no body, and so neither Message, Field nor Body.
@@ -83,33 +79,10 @@ type Error struct {
 	Attempts   int
 	RetryAfter time.Duration // how long to wait before trying again
 
-	cause error
-	// unsettled says that the call may not be sent again, should it have happened.
-	unsettled bool
-	inFlight  bool // the answer was that the first try is still running
-	// reply is a func so that no reflective printer can reach what it holds.
-	reply func() (header http.Header, codes []string)
+	hidden
 }
 
-// NewError returns an Error whose text includes that of cause, which must hold
-// no secret. For tenaz's own packages.
-func NewError(kind Kind, outcome Outcome, cause error) *Error {
-	return &Error{Kind: kind, Outcome: outcome, cause: cause}
-}
-
-func invalid(format string, args ...any) *Error {
-	return NewError(KindInvalid, NotSent, fmt.Errorf(format, args...))
-}
-
-// Because returns a copy of e that also wraps cause, which must hold no secret.
-// For tenaz's own packages.
-func (e *Error) Because(cause error) *Error {
-	wider := *e
-	if wider.cause = cause; e.cause != nil {
-		wider.cause = fmt.Errorf("%w: %w", e.cause, cause)
-	}
-	return &wider
-}
+type hidden = detail.Slot
 
 // CodeOf returns the API's error code in err, or "".
 func CodeOf(err error) string {
@@ -121,10 +94,10 @@ func CodeOf(err error) string {
 
 // Header returns the headers of the error response, or nil.
 func (e *Error) Header() http.Header {
-	if e.reply == nil {
+	if detail.Of(e).Reply == nil {
 		return nil
 	}
-	header, _ := e.reply()
+	header, _ := detail.Of(e).Reply()
 	return header
 }
 
@@ -132,16 +105,17 @@ func (e *Error) Header() http.Header {
 // loop over a stream takes for success: a connection that was closed matches
 // [io.ErrUnexpectedEOF] instead.
 func (e *Error) Unwrap() error {
-	if errors.Is(e.cause, io.EOF) {
-		return &unexpectedEnd{e.cause}
+	if errors.Is(detail.Of(e).Cause, io.EOF) {
+		return &unexpectedEnd{detail.Of(e).Cause}
 	}
-	return e.cause
+	return detail.Of(e).Cause
 }
 
 // unexpectedEnd is all that its cause is, except io.EOF.
 type unexpectedEnd struct{ cause error }
 
-func (e *unexpectedEnd) Error() string      { return e.cause.Error() }
+func (e *unexpectedEnd) Error() string { return e.cause.Error() }
+
 func (e *unexpectedEnd) As(target any) bool { return errors.As(e.cause, target) }
 
 func (e *unexpectedEnd) Is(target error) bool {
@@ -152,17 +126,17 @@ func (e *unexpectedEnd) Is(target error) bool {
 // [ErrUnsettled] where that holds.
 func (e *Error) Is(target error) bool {
 	if target == ErrUnsettled {
-		return e.unsettled && e.Outcome == Unknown
+		return detail.Of(e).Unsettled && e.Outcome == Unknown
 	}
 	code, ok := target.(interface{ ErrorCode() string })
 	return ok && e.hasCode(code.ErrorCode())
 }
 
 func (e *Error) hasCode(code string) bool {
-	if code == e.Code || e.reply == nil {
+	if code == e.Code || detail.Of(e).Reply == nil {
 		return code != "" && code == e.Code
 	}
-	_, codes := e.reply()
+	_, codes := detail.Of(e).Reply()
 	return slices.Contains(codes, code)
 }
 
@@ -178,8 +152,8 @@ func (e *Error) Error() string {
 	if code := printable(e.Code); code != "" {
 		text.WriteString(": " + code)
 	}
-	if e.cause != nil {
-		text.WriteString(": " + e.cause.Error())
+	if detail.Of(e).Cause != nil {
+		text.WriteString(": " + detail.Of(e).Cause.Error())
 	}
 	text.WriteString(" (outcome " + e.Outcome.String())
 	if e.Attempts > 1 {
@@ -250,8 +224,8 @@ func (e *Error) attributes() []slog.Attr {
 	if e.RetryAfter > 0 {
 		text("retry_after", e.RetryAfter.String())
 	}
-	if e.cause != nil {
-		text("cause", e.cause.Error())
+	if detail.Of(e).Cause != nil {
+		text("cause", detail.Of(e).Cause.Error())
 	}
 	text("advice", e.Advice)
 	return attributes

@@ -100,3 +100,5 @@ func (f *File) UnmarshalJSON(data []byte) error {
 	*f = FileOf("", []byte(content))
 	return nil
 }
+
+var errNoOpen = errors.New("a File has no Open")

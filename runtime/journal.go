@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"iter"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 )
 
 // Journal is the stable storage behind [Once]: a map from ids to opaque
@@ -41,3 +43,34 @@ type Record struct {
 
 // ErrStale is what [Journal.Swap] returns where another writer came first.
 var ErrStale = errors.New("the journal's record has changed")
+
+// WithJournal gives the client a journal for the calls that [Once] names.
+// Entries belong to account, a label for whoever the server takes the caller to
+// be. It is no credential, and must stay the same when credentials are rotated.
+func WithJournal(journal Journal, account string) ClientOption {
+	return settings.ForClient(func(c *settings.Client) { c.Journal, c.Account = journal, account })
+}
+
+// Once names a keyed call or an upload, so that it takes effect once however
+// often the program runs. Any string is a name.
+//
+// The journal has the call's key and request before they are first sent. A later
+// call of that name sends them again if the first has no known end, and returns
+// the first's receipt, without sending, if it succeeded.
+func Once(name string) CallOption {
+	return settings.ForCall(func(c *settings.Call) { c.Once = &name })
+}
+
+// ErrNameReused matches the error of a call whose name, given to [Once], belongs
+// to another request. The error's Key and Outcome are that other request's.
+var ErrNameReused = errors.New("the name belongs to another request")
+
+// Recovered is an unfinished call that Recover took up. Beside an error it has
+// only Name and Operation, and not even those where the entry cannot be read.
+type Recovered struct {
+	Name      string
+	Operation string
+	Meta      Meta
+	// Body is the response's body, not decoded.
+	Body []byte
+}

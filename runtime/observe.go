@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 )
 
 // Observer follows the logical calls of a client and their attempts, for
@@ -42,20 +44,5 @@ type AttemptInfo struct {
 
 // WithObserver reports the client's calls and attempts to observer.
 func WithObserver(observer Observer) ClientOption {
-	return clientOption(func(c *clientConfig) { c.observer = observer })
-}
-
-func (op *Operation) info() CallInfo {
-	return CallInfo{Operation: op.ID, Method: op.Method, Path: op.Path}
-}
-
-func (a *attempt) info() AttemptInfo {
-	req := a.req
-	shown, err := url.Parse(req.server.base + req.path)
-	if req.link != nil {
-		shown = &url.URL{Scheme: req.link.Scheme, Host: req.link.Host}
-	} else if err != nil {
-		shown = &url.URL{}
-	}
-	return AttemptInfo{CallInfo: req.op.info(), URL: shown, Number: a.number, Header: a.observed}
+	return settings.ForClient(func(c *settings.Client) { c.Observer = observer })
 }

@@ -27,7 +27,7 @@ type origin struct {
 func (*origin) AFact() {}
 
 func isRuntime(pkg *types.Package) bool {
-	return pkg.Scope().Lookup("UpgradeTenazRuntimeToFormat1") != nil
+	return pkg.Scope().Lookup("ErrUnsettled") != nil && pkg.Scope().Lookup("ResumeKey") != nil
 }
 
 func partOf(pkg *types.Package) part {
@@ -75,7 +75,7 @@ func (c *checker) drawsKey(method *ast.FuncDecl) bool {
 		return false
 	}
 	for node := range ast.Preorder(method.Body) {
-		if call, function := c.callee(node); c.is(function, partRuntime, "Call") {
+		if call, function := c.callee(node); function != nil && function.Name() == "Call" && len(call.Args) > 0 {
 			place, _ := c.member(c.member(c.member(call.Args[0], "Key"), "At"), "In").(*ast.SelectorExpr)
 			return place != nil && place.Sel.Name != "InBody"
 		}

@@ -101,7 +101,7 @@ func SamePlace(x, y descriptor.Place) bool {
 // decideParams makes arguments and fields of the parameters that are the caller's to give.
 func (b *builder) decideParams(op *operation) {
 	var arguments, fields goname.Scope
-	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "runtime", "context", "iter", "io", "download", "upload", "op"+op.Name)
+	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "runtime", "descriptor", "impl", "context", "iter", "io", "download", "upload", "op"+op.Name)
 	for _, match := range pathVariable.FindAllStringSubmatch(op.Template, -1) {
 		at := descriptor.Place{In: descriptor.InPath, Name: match[1]}
 		if slices.ContainsFunc(op.PathParams, func(p *Param) bool { return p.At == at }) {

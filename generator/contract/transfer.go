@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
-	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
 // Download is an operation's x-tenaz-download. The fields from Size on are
@@ -28,14 +27,14 @@ type Upload struct {
 
 // Parts is an upload in numbered parts, with the fields of [upload.Parts].
 type Parts struct {
-	Size, SHA256       upload.Slot
+	Size, SHA256       descriptor.Slot
 	UploadID, PartSize descriptor.Place
 	FixedPartSize      int64
 
 	Part       *Step
-	Index      upload.Slot
+	Index      descriptor.Slot
 	FirstIndex int64
-	PartSHA256 upload.Slot
+	PartSHA256 descriptor.Slot
 
 	Status   *Status // or nil
 	Complete *Step
@@ -56,8 +55,8 @@ type Step struct {
 	Operation *Operation
 	// Shared lists the parameters that take the caller's value for the same place.
 	Shared   []descriptor.Place
-	Never    bool        // it is marked as never to be repeated
-	UploadID upload.Slot // nowhere in a download
+	Never    bool            // it is marked as never to be repeated
+	UploadID descriptor.Slot // nowhere in a download
 }
 
 // Binding lists a transfer's settings for people: each by the dotted name of

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
-	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
 var (
@@ -57,22 +56,22 @@ func (b binder) operation(id, step string) *operation {
 }
 
 // slot reads a place in the request of op that the transfer fills.
-func (b binder) slot(op *operation, text, field string) upload.Slot {
+func (b binder) slot(op *operation, text, field string) descriptor.Slot {
 	if text == "" {
-		return upload.Slot{}
+		return descriptor.Slot{}
 	}
 	at, ok := b.expression(text, "request", b.pointer+field)
 	if !ok || op == nil {
-		return upload.Slot{}
+		return descriptor.Slot{}
 	}
 	if at.In != descriptor.InBody {
 		for _, p := range slices.Concat(op.PathParams, op.Params) {
 			if SamePlace(p.At, at) {
-				return upload.Slot{At: p.At}
+				return descriptor.Slot{At: p.At}
 			}
 		}
 		b.failAt(field, "%s has no parameter at %s", op.ID, text)
-		return upload.Slot{}
+		return descriptor.Slot{}
 	}
 	var found *Type
 	for _, body := range op.Bodies {
@@ -81,9 +80,9 @@ func (b binder) slot(op *operation, text, field string) upload.Slot {
 		}
 	}
 	if !b.holdsScalar(found, field, "the request of "+op.ID, at.Name) {
-		return upload.Slot{}
+		return descriptor.Slot{}
 	}
-	return upload.Slot{At: at, Number: slices.Contains([]Kind{Int, Uint, Float}, valueKind(found)) || valueKind(found) == Raw && isCount(field)}
+	return descriptor.Slot{At: at, Number: slices.Contains([]Kind{Int, Uint, Float}, valueKind(found)) || valueKind(found) == Raw && isCount(field)}
 }
 
 func isCount(field string) bool { return field == "/size" || field == "/part/index" }
@@ -144,13 +143,13 @@ func valueKind(t *Type) Kind {
 
 // step checks that op can be called with the filled slots and the caller's
 // arguments alone. It takes a stream for a body only if sendsBytes.
-func (b binder) step(op *operation, field string, sendsBytes bool, filled ...upload.Slot) *Step {
+func (b binder) step(op *operation, field string, sendsBytes bool, filled ...descriptor.Slot) *Step {
 	if op == nil {
 		return &Step{Operation: &Operation{}}
 	}
 	step := &Step{Operation: op.Operation, Never: op.extensions.retry == "never"}
 	isFilled := func(at descriptor.Place) bool {
-		return slices.ContainsFunc(filled, func(s upload.Slot) bool { return SamePlace(s.At, at) })
+		return slices.ContainsFunc(filled, func(s descriptor.Slot) bool { return SamePlace(s.At, at) })
 	}
 	lacks := func(what string) {
 		b.failAt(field, "%s requires %s, which neither the binding nor a call of %s gives", op.ID, what, b.owner.ID)
@@ -180,12 +179,12 @@ func (b binder) step(op *operation, field string, sendsBytes bool, filled ...upl
 }
 
 // unfilledInBody names something that the body of op requires and no slot fills.
-func unfilledInBody(op *operation, filled []upload.Slot) string {
+func unfilledInBody(op *operation, filled []descriptor.Slot) string {
 	if op.Key != nil {
-		filled = append(slices.Clip(filled), upload.Slot{At: op.Key.At})
+		filled = append(slices.Clip(filled), descriptor.Slot{At: op.Key.At})
 	}
 	fills := func(pointer string) bool {
-		return slices.ContainsFunc(filled, func(s upload.Slot) bool {
+		return slices.ContainsFunc(filled, func(s descriptor.Slot) bool {
 			return s.At.In == descriptor.InBody && strings.HasPrefix(s.At.Name+"/", pointer+"/")
 		})
 	}

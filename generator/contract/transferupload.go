@@ -10,7 +10,6 @@ import (
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
-	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
 // uploadExtension is x-tenaz-upload.
@@ -105,12 +104,12 @@ func (b binder) parts(ext *uploadExtension) *Parts {
 	return p
 }
 
-func (b binder) uploadStep(op *operation, uploadID, field string, filled ...upload.Slot) *Step {
+func (b binder) uploadStep(op *operation, uploadID, field string, filled ...descriptor.Slot) *Step {
 	b.needs(field, map[string]string{"upload-id": uploadID})
 	id := b.slot(op, uploadID, field+"/upload-id")
 	filled = append(filled, id)
 	for i, slot := range filled {
-		if slot.At.In != 0 && slices.ContainsFunc(filled[:i], func(other upload.Slot) bool { return other.At == slot.At }) {
+		if slot.At.In != 0 && slices.ContainsFunc(filled[:i], func(other descriptor.Slot) bool { return other.At == slot.At }) {
 			b.failAt(field, "%s puts two values at %s", refName(field), expressionOf("request", slot.At))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 func (e *emitter) title() string { return cmp.Or(oneLine(e.api.Title), "an API") }
@@ -27,23 +28,25 @@ func (e *emitter) constructor() []jen.Code {
 		base += "\nAn empty one stands for " + oneLine(e.api.Servers[0].URL) + "."
 	}
 	return []jen.Code{
-		documented("If this does not compile, the runtime is older than the generator: upgrade it with go get, or vendor it again.").
-			Const().Id("_").Op("=").Id("runtime.UpgradeTenazRuntimeToFormat1"),
+		documented("If one of these does not compile, its type says what to do.").Const().Defs(
+			jen.Id("_").Op("=").Id("impl.RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain").Call(jen.Id("impl.NewestFormat").Op("-").Lit(impl.NewestFormat)),
+			jen.Id("_").Op("=").Id("impl.GeneratedCodeIsTooOld_RunGoGenerate").Call(jen.Lit(impl.NewestFormat).Op("-").Id("impl.OldestFormat")),
+		),
 		documented("Client calls " + e.title() + ". It is safe for concurrent use.").
-			Type().Id("Client").Struct(jen.Id("core").Id("*runtime.Client")),
+			Type().Id("Client").Struct(jen.Id("core").Id("*impl.Client")),
 		documented("New returns a client. "+base).
 			Func().Id("New").Params(jen.Id("baseURL").String(), jen.Id("opts").Id("...runtime.ClientOption")).Params(jen.Id("*Client"), jen.Error()).
 			Block(
-				jen.List(jen.Id("core"), jen.Err()).Op(":=").Id("runtime.NewClient").Call(jen.Id("&apiDescriptor"), jen.Id("baseURL"), jen.Id("opts")),
+				jen.List(jen.Id("core"), jen.Err()).Op(":=").Id("impl.NewClient").Call(jen.Id("&apiDescriptor"), jen.Id("baseURL"), jen.Id("opts")),
 				jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 				jen.Return(jen.Id("&Client").Values(jen.Id("core")), jen.Nil()),
 			),
 		documented("Recover sends again, under their keys, the journal's calls whose outcome is unknown.").
 			Add(clientMethod("Recover", jen.Id("ctx").Id("context.Context"))).Id("iter.Seq2[runtime.Recovered, error]").
-			Block(jen.Return(jen.Id("c.core.Recover").Call(jen.Id("ctx")))),
+			Block(jen.Return(jen.Id("impl.Recover").Call(jen.Id("ctx"), jen.Id("c.core")))),
 		documented("NewKey returns a random key in the grammar of an operation, for runtime.WithKey.\nIt returns \"\", which no call accepts, if no such operation takes a key.").
 			Func().Id("NewKey").Params(jen.Id("operationID").String()).String().
-			Block(jen.Return(jen.Id("apiDescriptor.NewKey").Call(jen.Id("operationID")))),
+			Block(jen.Return(jen.Id("impl.NewKey").Call(jen.Id("&apiDescriptor"), jen.Id("operationID")))),
 	}
 }
 
@@ -56,11 +59,11 @@ func (e *emitter) credentials() (code []jen.Code) {
 		}
 		place := " in " + oneLine(scheme.At.Name) + "."
 		if scheme.Password {
-			option("sends a user and password"+place, scheme.Option, "runtime.WithPassword", jen.String(), jen.Id("user"), jen.Id("password"))
+			option("sends a user and password"+place, scheme.Option, "impl.WithPassword", jen.String(), jen.Id("user"), jen.Id("password"))
 			continue
 		}
-		option("sends a credential"+place, scheme.Option, "runtime.WithCredential", jen.String(), jen.Id("credential"))
-		option("asks get, at every attempt, for the credential to send"+place, scheme.FuncOption, "runtime.WithCredentialFunc",
+		option("sends a credential"+place, scheme.Option, "impl.WithCredential", jen.String(), jen.Id("credential"))
+		option("asks get, at every attempt, for the credential to send"+place, scheme.FuncOption, "impl.WithCredentialFunc",
 			jen.Id("func(context.Context) (string, error)"), jen.Id("get"))
 	}
 	return code
@@ -97,9 +100,9 @@ func (e *emitter) descriptors() []jen.Code {
 		api = append(api, member("Servers", literal(e.api.Servers)))
 	}
 	if keyed != nil {
-		api = append(api, member("Keyed", jen.Id("[]*runtime.Operation").Add(lines(keyed...))))
+		api = append(api, member("Keyed", jen.Id("[]*descriptor.Operation").Add(lines(keyed...))))
 	}
-	code := []jen.Code{jen.Var().Id("apiDescriptor").Op("=").Id("runtime.API").Add(lines(api...))}
+	code := []jen.Code{jen.Var().Id("apiDescriptor").Op("=").Id("descriptor.API").Add(lines(api...))}
 	for _, scheme := range e.api.Schemes {
 		code = append(code, jen.Var().Id(schemeName(scheme)).Op("=").Add(literal(scheme.Scheme)))
 	}

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	descriptor "github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // RuntimePath is the import path of the runtime, unless it is vendored.
@@ -77,6 +77,7 @@ type emitter struct {
 func newEmitter(api *contract.API, opts Options) *emitter {
 	return &emitter{api: api, opts: opts, shared: map[string]string{}, expected: map[*descriptor.Expected]jen.Code{}, imports: map[string]string{
 		"context": "context", "io": "io", "iter": "iter", "time": "time",
-		"runtime": opts.RuntimePath, "download": opts.RuntimePath + "/download", "upload": opts.RuntimePath + "/upload",
+		"runtime": opts.RuntimePath, "descriptor": opts.RuntimePath + "/descriptor", "impl": opts.RuntimePath + "/impl",
+		"download": opts.RuntimePath + "/download", "upload": opts.RuntimePath + "/upload",
 	}}
 }

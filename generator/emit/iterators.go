@@ -19,7 +19,7 @@ func (e *emitter) iterators(op *contract.Operation) jen.Code {
 	if pages := op.Pages; pages != nil {
 		doc := fmt.Sprintf("yields the items of [Client.%s], fetching each page when it is reached.\nAn error ends the list.", op.Name)
 		item := e.goType(pages.Item)
-		method(pages.Method, doc, item, "runtime.All", item, e.share("pages", literal(pages.Pages)))
+		method(pages.Method, doc, item, "impl.All", item, e.share("pages", literal(pages.Pages)))
 	}
 	if events := op.Events; events != nil {
 		doc := fmt.Sprintf("calls [Client.%s] for server-sent events, and yields each as it arrives.\n"+
@@ -28,7 +28,7 @@ func (e *emitter) iterators(op *contract.Operation) jen.Code {
 			doc += fmt.Sprintf("\nIt sends %s as %s, whatever params say.", oneLine(events.Switch.Name), events.On)
 		}
 		data := e.goType(events.Data)
-		method(events.Method, doc, "runtime.Event["+data+"]", "runtime.Events", data, e.share("stream", literal(events.Stream)))
+		method(events.Method, doc, "runtime.Event["+data+"]", "impl.Events", data, e.share("stream", literal(events.Stream)))
 	}
 	return code
 }

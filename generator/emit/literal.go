@@ -10,22 +10,22 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // constantNames names the values of the runtime's enumerations.
 var constantNames = map[any]string{
-	runtime.RetryRead: "RetryRead", runtime.RetryKeyed: "RetryKeyed", runtime.RetrySafe: "RetrySafe",
-	runtime.InBody: "InBody", runtime.InHeader: "InHeader", runtime.InQuery: "InQuery",
-	runtime.InPath: "InPath", runtime.InCookie: "InCookie",
-	runtime.AsJSON: "AsJSON", runtime.AsForm: "AsForm", runtime.AsMultipart: "AsMultipart",
-	runtime.AsText: "AsText", runtime.AsStream: "AsStream",
-	runtime.ByLink: "ByLink", runtime.ByCursor: "ByCursor", runtime.ByPage: "ByPage", runtime.ByOffset: "ByOffset",
+	descriptor.RetryRead: "RetryRead", descriptor.RetryKeyed: "RetryKeyed", descriptor.RetrySafe: "RetrySafe",
+	descriptor.InBody: "InBody", descriptor.InHeader: "InHeader", descriptor.InQuery: "InQuery",
+	descriptor.InPath: "InPath", descriptor.InCookie: "InCookie",
+	descriptor.AsJSON: "AsJSON", descriptor.AsForm: "AsForm", descriptor.AsMultipart: "AsMultipart",
+	descriptor.AsText: "AsText", descriptor.AsStream: "AsStream",
+	descriptor.ByLink: "ByLink", descriptor.ByCursor: "ByCursor", descriptor.ByPage: "ByPage", descriptor.ByOffset: "ByOffset",
 }
 
 // literal writes a descriptor of the runtime as Go, leaving out zero fields. A
 // field of an interface type holds jen.Code, which is written as it is.
-func literal(descriptor any) *jen.Statement { return literalOf(reflect.ValueOf(descriptor), true) }
+func literal(value any) *jen.Statement { return literalOf(reflect.ValueOf(value), true) }
 
 func literalOf(v reflect.Value, withType bool) *jen.Statement {
 	composite := func(items []jen.Code) *jen.Statement {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // methodDoc returns the paragraphs of a method's comment: what the document
@@ -40,7 +40,7 @@ func repeating(op *contract.Operation) string {
 	key := ""
 	if op.Key != nil {
 		key = oneLine(op.Key.At.Name)
-		if op.Key.At.In == runtime.InBody {
+		if op.Key.At.In == descriptor.InBody {
 			key += " of the body"
 		}
 		if op.Key.CopyTo != "" {
@@ -48,11 +48,11 @@ func repeating(op *contract.Operation) string {
 		}
 	}
 	switch {
-	case op.Retry == runtime.RetryKeyed:
+	case op.Retry == descriptor.RetryKeyed:
 		return "It repeats after a passing failure, under one key in " + key + ".\nA replay is the first receipt; read again for the present state."
-	case op.Retry == runtime.RetrySafe:
+	case op.Retry == descriptor.RetrySafe:
 		return "It repeats after a passing failure, which the API makes harmless."
-	case op.Retry == runtime.RetryRead:
+	case op.Retry == descriptor.RetryRead:
 		return "It repeats only with runtime.Retry.Reads."
 	case op.Key != nil:
 		return "It carries a key in " + key + ", but is never repeated."

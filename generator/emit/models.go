@@ -12,7 +12,7 @@ import (
 	"github.com/oapi-codegen/oapi-codegen/v2/pkg/codegen"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/templates"
 )
 
@@ -68,7 +68,7 @@ func (e *emitter) flatSchema(m *contract.Model) *openapi3.Schema {
 		// Not as properties, for which oapi-codegen takes some kilobytes each.
 		schema.Extensions["x-go-type"], schema.Extensions["x-fields"] = "struct{}", e.fields(m)
 	case contract.Union:
-		schema.Extensions["x-go-type"], schema.Extensions["x-variants"] = "runtime.Union", e.variants(m)
+		schema.Extensions["x-go-type"], schema.Extensions["x-variants"] = "impl.Union", e.variants(m)
 	default:
 		// Not as an enum: oapi-codegen compares each enum with every other type.
 		constants := make([]contract.Constant, len(m.Values))
@@ -110,14 +110,14 @@ type variantSource struct{ Accessor, Constructor, Type, Descriptor string }
 
 func (e *emitter) variants(m *contract.Model) (list []variantSource) {
 	for _, v := range m.Variants {
-		descriptor := runtime.Variant{Kinds: v.Kinds, Values: v.Values, Required: v.Required, Common: v.Common}
+		variant := descriptor.Variant{Kinds: v.Kinds, Values: v.Values, Required: v.Required, Common: v.Common}
 		for _, tag := range v.Tags {
-			descriptor.Tags = append(descriptor.Tags, runtime.Tag(tag))
+			variant.Tags = append(variant.Tags, descriptor.Tag(tag))
 		}
 		if v.Type.Kind == contract.Named && v.Type.Model.Kind == contract.Struct {
-			descriptor.Model = e.nilPointer(v.Type)
+			variant.Model = e.nilPointer(v.Type)
 		}
-		source := strings.TrimPrefix(render(literal(descriptor)), "runtime.Variant")
+		source := strings.TrimPrefix(render(literal(variant)), "descriptor.Variant")
 		list = append(list, variantSource{v.Accessor, v.Constructor, e.goType(v.Type), source})
 	}
 	return list

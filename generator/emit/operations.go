@@ -10,7 +10,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 func (e *emitter) operations() (declarations []declaration) {
@@ -27,7 +27,7 @@ func documented(paragraphs ...string) *jen.Statement { return jen.Id(comment(par
 func descriptorName(op *contract.Operation) string { return "op" + op.Name }
 
 func (e *emitter) method(op *contract.Operation) jen.Code {
-	result := jen.Id("runtime.Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
+	result := jen.Id("impl.Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
 	return jen.Line().Add(documented(methodDoc(op)...)).
 		Add(clientMethod(op.Name, e.callArguments(op)...)).Params(jen.Op("*").Id(op.ResultName), jen.Error()).
 		Block(jen.Return(result))
@@ -54,7 +54,7 @@ func (e *emitter) callArguments(op *contract.Operation) []jen.Code {
 	return slices.Concat([]jen.Code{jen.Id("ctx").Id("context.Context")}, e.arguments(op), []jen.Code{jen.Id("opts").Id("...runtime.CallOption")})
 }
 
-// call returns the runtime.Call of op, from the names in arguments.
+// call returns the impl.Call of op, from the names in arguments.
 func call(op *contract.Operation) *jen.Statement {
 	values := []jen.Code{jen.Op("&").Id(descriptorName(op)), jen.Id("params")}
 	for _, p := range op.PathParams {
@@ -67,7 +67,7 @@ func call(op *contract.Operation) *jen.Statement {
 	return code
 }
 
-var locationTags = map[runtime.Location]string{runtime.InQuery: "query", runtime.InHeader: "header", runtime.InCookie: "cookie"}
+var locationTags = map[descriptor.Location]string{descriptor.InQuery: "query", descriptor.InHeader: "header", descriptor.InCookie: "cookie"}
 
 func (e *emitter) paramsStruct(op *contract.Operation) jen.Code {
 	var fields []jen.Code
@@ -98,7 +98,7 @@ func (e *emitter) resultStruct(op *contract.Operation) jen.Code {
 	return jen.Line().Add(documented(doc)).Type().Id(op.ResultName).Struct(fields...)
 }
 
-// descriptor writes the runtime.Operation of op in three lines: where it goes,
+// descriptor writes the descriptor.Operation of op in three lines: where it goes,
 // what makes it safe, and what travels.
 func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	var route, safety, wire []jen.Code
@@ -115,7 +115,7 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	for _, p := range op.PathParams {
 		styles = append(styles, p.Style)
 	}
-	var bodies []runtime.BodyForm
+	var bodies []descriptor.BodyForm
 	for _, body := range op.Bodies {
 		bodies = append(bodies, body.BodyForm)
 	}
@@ -124,7 +124,7 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	set(&route, "Path", true, plain(op.Template))
 	set(&route, "PathStyles", strings.Join(styles, "") != "", plain(styles))
 	set(&route, "Servers", op.Servers != nil, shared("servers", op.Servers))
-	set(&safety, "Retry", op.Retry != runtime.RetryNever, plain(op.Retry))
+	set(&safety, "Retry", op.Retry != descriptor.RetryNever, plain(op.Retry))
 	set(&safety, "Key", op.Key != nil, func() jen.Code { return e.share("key", literal(&op.Key.Key)) })
 	set(&safety, "IfMatch", op.IfMatch != nil, plain(op.IfMatch))
 	set(&safety, "ETag", op.ETag, plain(true))
@@ -135,12 +135,12 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	set(&wire, "Accept", op.Accept != "", plain(op.Accept))
 	set(&wire, "Replies", true, func() jen.Code { return e.share("replies", e.replies(op.Replies)) })
 	set(&wire, "Errors", op.Errors != nil, func() jen.Code { return e.share("errors", e.envelope(op.Errors)) })
-	return jen.Line().Var().Id(descriptorName(op)).Op("=").Id("runtime.Operation").Add(lines(jen.List(route...), jen.List(safety...), jen.List(wire...)))
+	return jen.Line().Var().Id(descriptorName(op)).Op("=").Id("descriptor.Operation").Add(lines(jen.List(route...), jen.List(safety...), jen.List(wire...)))
 }
 
 // replies writes each expected body once, as it may list hundreds of properties.
-func (e *emitter) replies(replies []runtime.Reply) jen.Code {
-	return jen.Id("[]runtime.Reply").ValuesFunc(func(list *jen.Group) {
+func (e *emitter) replies(replies []descriptor.Reply) jen.Code {
+	return jen.Id("[]descriptor.Reply").ValuesFunc(func(list *jen.Group) {
 		for _, reply := range replies {
 			expected := reply.Expect
 			reply.Expect = nil
@@ -159,7 +159,7 @@ func (e *emitter) replies(replies []runtime.Reply) jen.Code {
 func schemeName(scheme *contract.Scheme) string { return "scheme" + scheme.Option }
 
 func security(op *contract.Operation) jen.Code {
-	return jen.Id("[][]*runtime.Scheme").ValuesFunc(func(alternatives *jen.Group) {
+	return jen.Id("[][]*descriptor.Scheme").ValuesFunc(func(alternatives *jen.Group) {
 		for _, all := range op.Security {
 			alternatives.ValuesFunc(func(schemes *jen.Group) {
 				for _, scheme := range all {
@@ -171,9 +171,9 @@ func security(op *contract.Operation) jen.Code {
 }
 
 func (e *emitter) envelope(from *contract.Envelope) jen.Code {
-	envelope := &runtime.Envelope{Codes: from.Codes, Message: from.Message, RequestID: from.RequestID, Field: from.Field}
+	envelope := &descriptor.Envelope{Codes: from.Codes, Message: from.Message, RequestID: from.RequestID, Field: from.Field}
 	for _, body := range from.Bodies {
-		envelope.Bodies = append(envelope.Bodies, runtime.ErrorBody{Status: body.Status, Type: e.nilPointer(body.Type)})
+		envelope.Bodies = append(envelope.Bodies, descriptor.ErrorBody{Status: body.Status, Type: e.nilPointer(body.Type)})
 	}
 	return literal(envelope)
 }

@@ -6,9 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/runtime"
-	"github.com/tenaz-go/tenaz/runtime/download"
-	"github.com/tenaz-go/tenaz/runtime/upload"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // transfers writes the <Op>Verified and <Op>Resumable of op, where it has them.
@@ -25,48 +23,49 @@ func (e *emitter) transfers(op *contract.Operation) jen.Code {
 
 func (e *emitter) verified(op *contract.Operation) jen.Code {
 	d, name := op.Download, "download"+op.Name
-	binding := download.Binding{Size: d.Size, SHA256: d.SHA256, ETag: d.ETag, ETagValue: d.ETagValue, Never: d.Never}
+	binding := descriptor.Download{Size: d.Size, SHA256: d.SHA256, ETag: d.ETag, ETagValue: d.ETagValue, Never: d.Never}
 	source := "Its size and SHA-256 must be given with runtime.Expect."
 	if d.Describe != nil {
-		binding.Describe = download.Request(request(d.Describe))
+		binding.Describe = request(d.Describe)
 		source = "Its size and SHA-256 come from [Client." + d.Describe.Operation.Name + "], or from runtime.Expect."
 	}
 	doc := d.Method + " is [Client." + op.Name + "] as a download that survives broken\n" +
 		"connections and succeeds only with the right bytes.\n" + source
 	return jen.Line().Add(documented(doc, deprecation(op.Deprecated))).
 		Add(clientMethod(d.Method, e.arguments(op)...)).Id("*download.Download").
-		Block(jen.Return(jen.Id("download.New").Call(call(op), jen.Op("&").Id(name)))).
+		Block(jen.Return(jen.Id("impl.Download").Call(call(op), jen.Op("&").Id(name)))).
 		Line().Line().Var().Id(name).Op("=").Add(spread(binding))
 }
 
 func (e *emitter) resumable(op *contract.Operation) jen.Code {
-	result, protocol, declaration := "upload.Receipt", jen.Id("upload.Tus{}"), jen.Null()
+	result, bound, declaration := "upload.Receipt", jen.Id("impl.UploadByTus").Call(call(op)), jen.Null()
 	doc := op.Upload.Method + " is [Client." + op.Name + "] and all that follows it, as an\n" +
 		"upload that survives broken connections and can be resumed.\n"
 	if p := op.Upload.Parts; p != nil {
 		name := "upload" + op.Name
-		result, protocol = p.Complete.Operation.ResultName, jen.Op("&").Id(name)
+		result = p.Complete.Operation.ResultName
+		bound = jen.Id("impl.UploadInParts").Index(jen.Id(result)).Call(call(op), jen.Op("&").Id(name))
 		declaration = jen.Line().Line().Var().Id(name).Op("=").Add(spread(parts(p)))
 		doc += "Its result is that of [Client." + p.Complete.Operation.Name + "].\n"
 	}
 	doc += "What params says of the source's size and SHA-256 is filled in from the source."
 	return jen.Line().Add(documented(doc, deprecation(op.Deprecated))).
 		Add(clientMethod(op.Upload.Method, e.arguments(op)...)).Id("*upload.Upload").Index(jen.Id(result)).
-		Block(jen.Return(jen.Id("upload.New").Index(jen.Id(result)).Call(call(op), protocol))).
+		Block(jen.Return(bound)).
 		Add(declaration)
 }
 
-func parts(p *contract.Parts) upload.Parts {
-	out := upload.Parts{
+func parts(p *contract.Parts) descriptor.Parts {
+	out := descriptor.Parts{
 		Size: p.Size, SHA256: p.SHA256, UploadID: p.UploadID, PartSize: p.PartSize, FixedPartSize: p.FixedPartSize,
-		Part:     upload.Part{Step: step(p.Part), Index: p.Index, FirstIndex: p.FirstIndex, SHA256: p.PartSHA256},
+		Part:     descriptor.Part{Step: step(p.Part), Index: p.Index, FirstIndex: p.FirstIndex, SHA256: p.PartSHA256},
 		Complete: step(p.Complete),
 	}
 	if p.Abort != nil {
 		out.Abort = step(p.Abort)
 	}
 	if s := p.Status; s != nil {
-		out.Status = upload.Status{
+		out.Status = descriptor.Status{
 			Step: step(&s.Step), PartSize: s.PartSize, Parts: s.Parts, PartIndex: s.PartIndex, PartSHA256: s.PartSHA256,
 			PublishedAt: s.PublishedAt, PublishedAs: s.PublishedAs,
 		}
@@ -74,13 +73,13 @@ func parts(p *contract.Parts) upload.Parts {
 	return out
 }
 
-func step(s *contract.Step) upload.Step {
-	return upload.Step{Request: request(s), UploadID: s.UploadID}
+func step(s *contract.Step) descriptor.Step {
+	return descriptor.Step{Request: request(s), UploadID: s.UploadID}
 }
 
-func request(s *contract.Step) upload.Request {
-	return upload.Request{
-		Operation: &runtime.Operation{ID: descriptorName(s.Operation)},
+func request(s *contract.Step) descriptor.Request {
+	return descriptor.Request{
+		Operation: &descriptor.Operation{ID: descriptorName(s.Operation)},
 		Params:    jen.Id("(*" + s.Operation.ParamsName + ")(nil)"),
 		Shared:    s.Shared,
 		Never:     s.Never,
@@ -91,11 +90,11 @@ func request(s *contract.Step) upload.Request {
 // steps within it. An operation in it stands for the variable that its ID names.
 func spread(binding any) jen.Code {
 	switch binding := binding.(type) {
-	case *runtime.Operation:
+	case *descriptor.Operation:
 		return jen.Op("&").Id(binding.ID)
 	case jen.Code:
 		return binding
-	case download.Binding, download.Request, upload.Parts, upload.Part, upload.Status, upload.Step, upload.Request:
+	case descriptor.Download, descriptor.Parts, descriptor.Part, descriptor.Status, descriptor.Step, descriptor.Request:
 		var members []jen.Code
 		for field, value := range reflect.ValueOf(binding).Fields() {
 			if !value.IsZero() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/keygrammar"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 type spec = keygrammar.Spec
@@ -24,7 +25,7 @@ func draw(s spec, plan keygrammar.Plan, count int) []string {
 	api := &descriptor.API{Keyed: []*descriptor.Operation{{ID: "op", Key: key}}}
 	keys := make([]string, count)
 	for i := range keys {
-		keys[i] = api.NewKey("op")
+		keys[i] = impl.NewKey(api, "op")
 	}
 	return keys
 }

@@ -9,20 +9,25 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
-// If this does not compile, the runtime is older than the generator: upgrade it with go get, or vendor it again.
-const _ = runtime.UpgradeTenazRuntimeToFormat1
+// If one of these does not compile, its type says what to do.
+const (
+	_ = impl.RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain(impl.NewestFormat - 2)
+	_ = impl.GeneratedCodeIsTooOld_RunGoGenerate(2 - impl.OldestFormat)
+)
 
 // Client calls Artifacts. It is safe for concurrent use.
 type Client struct {
-	core *runtime.Client
+	core *impl.Client
 }
 
 // New returns a client. baseURL is the server's address, with any path that precedes those of the operations.
 // An empty one stands for https://artifacts.example/v1.
 func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
-	core, err := runtime.NewClient(&apiDescriptor, baseURL, opts)
+	core, err := impl.NewClient(&apiDescriptor, baseURL, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -31,23 +36,23 @@ func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
 
 // Recover sends again, under their keys, the journal's calls whose outcome is unknown.
 func (c *Client) Recover(ctx context.Context) iter.Seq2[runtime.Recovered, error] {
-	return c.core.Recover(ctx)
+	return impl.Recover(ctx, c.core)
 }
 
 // NewKey returns a random key in the grammar of an operation, for runtime.WithKey.
 // It returns "", which no call accepts, if no such operation takes a key.
 func NewKey(operationID string) string {
-	return apiDescriptor.NewKey(operationID)
+	return impl.NewKey(&apiDescriptor, operationID)
 }
 
 // WithBearerAuth sends a credential in Authorization.
 func WithBearerAuth(credential string) runtime.ClientOption {
-	return runtime.WithCredential(&schemeWithBearerAuth, credential)
+	return impl.WithCredential(&schemeWithBearerAuth, credential)
 }
 
 // WithBearerAuthFunc asks get, at every attempt, for the credential to send in Authorization.
 func WithBearerAuthFunc(get func(context.Context) (string, error)) runtime.ClientOption {
-	return runtime.WithCredentialFunc(&schemeWithBearerAuth, get)
+	return impl.WithCredentialFunc(&schemeWithBearerAuth, get)
 }
 
 // Code is an error code of the API. Test for one with errors.Is.
@@ -84,41 +89,41 @@ const (
 	CodeVersionRequired Code = "VERSION_REQUIRED"
 )
 
-var apiDescriptor = runtime.API{
-	Servers: []runtime.Server{{URL: "https://artifacts.example/v1"}},
-	Keyed: []*runtime.Operation{
+var apiDescriptor = descriptor.API{
+	Servers: []descriptor.Server{{URL: "https://artifacts.example/v1"}},
+	Keyed: []*descriptor.Operation{
 		&opOpenDraft,
 	},
 }
 
-var schemeWithBearerAuth = runtime.Scheme{Name: "bearerAuth", At: runtime.Place{In: runtime.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
+var schemeWithBearerAuth = descriptor.Scheme{Name: "bearerAuth", At: descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
 
-var bodies_039b7afd = []runtime.BodyForm{{Field: "Body", Media: "application/json", As: runtime.AsJSON}}
+var bodies_81b107fb = []descriptor.BodyForm{{Field: "Body", Media: "application/octet-stream", As: descriptor.AsStream}}
 
-var bodies_2ffeab4e = []runtime.BodyForm{{Field: "Body", Media: "application/octet-stream", As: runtime.AsStream}}
+var bodies_abdd4e81 = []descriptor.BodyForm{{Field: "Body", Media: "application/json", As: descriptor.AsJSON}}
 
-var errors_7f91b54c = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/error/code"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/error/message"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/error/request_id"}}, Bodies: []runtime.ErrorBody{{Status: "default", Type: (*Failure)(nil)}}}
+var errors_01200904 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/error/code"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/error/message"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/error/request_id"}}, Bodies: []descriptor.ErrorBody{{Status: "default", Type: (*Failure)(nil)}}}
 
-var errors_c2db8383 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/error/code"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/error/message"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/error/request_id"}}, Bodies: []runtime.ErrorBody{{Status: "412", Type: (*Failure)(nil)}, {Status: "428", Type: (*Failure)(nil)}, {Status: "default", Type: (*Failure)(nil)}}}
+var errors_4b7d1d87 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/error/code"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/error/message"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/error/request_id"}}, Bodies: []descriptor.ErrorBody{{Status: "412", Type: (*Failure)(nil)}, {Status: "428", Type: (*Failure)(nil)}, {Status: "default", Type: (*Failure)(nil)}}}
 
-var expected_28594626 = &runtime.Expected{Kinds: "{", Properties: []string{"digest", "length", "n"}, Requires: true}
+var expected_2a3526c9 = &descriptor.Expected{Kinds: "{", Properties: []string{"assets", "digest", "id", "length", "metadata", "name", "state"}, Requires: true}
 
-var expected_b95d2b0e = &runtime.Expected{Kinds: "{", Properties: []string{"assets", "digest", "id", "length", "metadata", "name", "state"}, Requires: true}
+var expected_46882098 = &descriptor.Expected{Kinds: "{", Properties: []string{"digest", "length", "n"}, Requires: true}
 
-var expected_f619951b = &runtime.Expected{Kinds: "{", Properties: []string{"digest", "expires_at", "length", "phase", "ref", "slice_length", "slices"}, Requires: true}
+var expected_cdc1b7f6 = &descriptor.Expected{Kinds: "{", Properties: []string{"digest", "expires_at", "length", "phase", "ref", "slice_length", "slices"}, Requires: true}
 
-var key_44e24c39 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour}
+var key_e6b4371d = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour}
 
-var replies_5b52d75b = []runtime.Reply{{Status: "204"}}
+var replies_11d07681 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsStream}, {Status: "206", Field: "Body", As: descriptor.AsStream}}
 
-var replies_90dec3cb = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_f619951b}}
+var replies_15a3d5be = []descriptor.Reply{{Status: "204"}}
 
-var replies_d9376ed4 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_f619951b}}
+var replies_71abbaac = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_cdc1b7f6}}
 
-var replies_ddc3b815 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_b95d2b0e}}
+var replies_a4aec6d0 = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_cdc1b7f6}}
 
-var replies_e5eef873 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsStream}, {Status: "206", Field: "Body", As: runtime.AsStream}}
+var replies_c1ef5308 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_2a3526c9}}
 
-var replies_ee97701d = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_28594626}}
+var replies_cc4d0237 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_46882098}}
 
-var security_82f90367 = [][]*runtime.Scheme{{&schemeWithBearerAuth}}
+var security_87f5fc6b = [][]*descriptor.Scheme{{&schemeWithBearerAuth}}

@@ -4,6 +4,7 @@ package artifacts
 
 import (
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 type Asset struct {
@@ -14,10 +15,10 @@ type Asset struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Asset) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Asset) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Asset) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Asset) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Asset) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Asset) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Asset) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Asset) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Blob struct {
 	Assets []Asset `json:"assets,omitzero"`
@@ -33,10 +34,10 @@ type Blob struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Blob) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Blob) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Blob) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Blob) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Blob) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Blob) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Blob) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type BlobState string
 
@@ -62,10 +63,10 @@ type Draft struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Draft) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Draft) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Draft) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Draft) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Draft) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Draft) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Draft) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Draft) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type DraftPhase string
 
@@ -85,10 +86,10 @@ type DraftRequest struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m DraftRequest) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *DraftRequest) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *DraftRequest) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *DraftRequest) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m DraftRequest) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *DraftRequest) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *DraftRequest) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *DraftRequest) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Failure struct {
 	Error FailureError `json:"error"`
@@ -97,10 +98,10 @@ type Failure struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Failure) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Failure) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Failure) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Failure) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Failure) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Failure) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Failure) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Failure) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type FailureError struct {
 	Code      FailureErrorCode `json:"code"`
@@ -111,10 +112,10 @@ type FailureError struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m FailureError) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *FailureError) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *FailureError) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *FailureError) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m FailureError) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *FailureError) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *FailureError) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *FailureError) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type FailureErrorCode string
 
@@ -146,7 +147,7 @@ type Slice struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Slice) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Slice) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Slice) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Slice) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Slice) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Slice) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Slice) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Slice) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }

@@ -7,7 +7,9 @@ import (
 	"io"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/download"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
@@ -18,7 +20,7 @@ import (
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) DescribeBlob(ctx context.Context, blob string, params *DescribeBlobParams, opts ...runtime.CallOption) (*DescribeBlobResult, error) {
-	return runtime.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
+	return impl.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
 }
 
 // DescribeBlobParams is the input of [Client.DescribeBlob].
@@ -30,10 +32,10 @@ type DescribeBlobResult struct {
 	Body Blob
 }
 
-var opDescribeBlob = runtime.Operation{
+var opDescribeBlob = descriptor.Operation{
 	ID: "describeBlob", Method: "GET", Path: "/blobs/{blob}",
-	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_7f91b54c,
+	Retry: descriptor.RetryRead, ETag: true, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_c1ef5308, Errors: errors_01200904,
 }
 
 // DropDraft sends DELETE /drafts/{draft}.
@@ -43,7 +45,7 @@ var opDescribeBlob = runtime.Operation{
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) DropDraft(ctx context.Context, draft string, params *DropDraftParams, opts ...runtime.CallOption) (*DropDraftResult, error) {
-	return runtime.Do[DropDraftResult](ctx, c.core.Call(&opDropDraft, params, draft), opts)
+	return impl.Do[DropDraftResult](ctx, c.core.Call(&opDropDraft, params, draft), opts)
 }
 
 // DropDraftParams is the input of [Client.DropDraft].
@@ -54,10 +56,10 @@ type DropDraftResult struct {
 	runtime.Meta
 }
 
-var opDropDraft = runtime.Operation{
+var opDropDraft = descriptor.Operation{
 	ID: "dropDraft", Method: "DELETE", Path: "/drafts/{draft}",
-	Security: security_82f90367,
-	Replies:  replies_5b52d75b, Errors: errors_7f91b54c,
+	Security: security_87f5fc6b,
+	Replies:  replies_15a3d5be, Errors: errors_01200904,
 }
 
 // GetDraft sends GET /drafts/{draft}.
@@ -67,7 +69,7 @@ var opDropDraft = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetDraft(ctx context.Context, draft string, params *GetDraftParams, opts ...runtime.CallOption) (*GetDraftResult, error) {
-	return runtime.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, draft), opts)
+	return impl.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, draft), opts)
 }
 
 // GetDraftParams is the input of [Client.GetDraft].
@@ -79,10 +81,10 @@ type GetDraftResult struct {
 	Body Draft
 }
 
-var opGetDraft = runtime.Operation{
+var opGetDraft = descriptor.Operation{
 	ID: "getDraft", Method: "GET", Path: "/drafts/{draft}",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_90dec3cb, Errors: errors_7f91b54c,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_71abbaac, Errors: errors_01200904,
 }
 
 // OpenDraft sends POST /drafts.
@@ -95,7 +97,7 @@ var opGetDraft = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OpenDraft(ctx context.Context, params *OpenDraftParams, opts ...runtime.CallOption) (*OpenDraftResult, error) {
-	return runtime.Do[OpenDraftResult](ctx, c.core.Call(&opOpenDraft, params), opts)
+	return impl.Do[OpenDraftResult](ctx, c.core.Call(&opOpenDraft, params), opts)
 }
 
 // OpenDraftParams is the input of [Client.OpenDraft].
@@ -109,10 +111,10 @@ type OpenDraftResult struct {
 	Body Draft
 }
 
-var opOpenDraft = runtime.Operation{
+var opOpenDraft = descriptor.Operation{
 	ID: "openDraft", Method: "POST", Path: "/drafts",
-	Retry: runtime.RetryKeyed, Key: key_44e24c39, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_d9376ed4, Errors: errors_7f91b54c,
+	Retry: descriptor.RetryKeyed, Key: key_e6b4371d, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_a4aec6d0, Errors: errors_01200904,
 }
 
 // OpenDraftResumable is [Client.OpenDraft] and all that follows it, as an
@@ -120,54 +122,54 @@ var opOpenDraft = runtime.Operation{
 // Its result is that of [Client.SealDraft].
 // What params says of the source's size and SHA-256 is filled in from the source.
 func (c *Client) OpenDraftResumable(params *OpenDraftParams) *upload.Upload[SealDraftResult] {
-	return upload.New[SealDraftResult](c.core.Call(&opOpenDraft, params), &uploadOpenDraft)
+	return impl.UploadInParts[SealDraftResult](c.core.Call(&opOpenDraft, params), &uploadOpenDraft)
 }
 
-var uploadOpenDraft = upload.Parts{
-	Size:     upload.Slot{At: runtime.Place{In: runtime.InBody, Name: "/length"}, Number: true},
-	SHA256:   upload.Slot{At: runtime.Place{In: runtime.InBody, Name: "/digest"}},
-	UploadID: runtime.Place{In: runtime.InBody, Name: "/ref"},
-	PartSize: runtime.Place{In: runtime.InBody, Name: "/slice_length"},
-	Part: upload.Part{
-		Step: upload.Step{
-			Request: upload.Request{
+var uploadOpenDraft = descriptor.Parts{
+	Size:     descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/length"}, Number: true},
+	SHA256:   descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/digest"}},
+	UploadID: descriptor.Place{In: descriptor.InBody, Name: "/ref"},
+	PartSize: descriptor.Place{In: descriptor.InBody, Name: "/slice_length"},
+	Part: descriptor.Part{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
 				Operation: &opPutSlice,
 				Params:    (*PutSliceParams)(nil),
 			},
-			UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "draft"}},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 		},
-		Index:      upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "n"}},
+		Index:      descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "n"}},
 		FirstIndex: 1,
-		SHA256:     upload.Slot{At: runtime.Place{In: runtime.InHeader, Name: "Slice-Digest"}},
+		SHA256:     descriptor.Slot{At: descriptor.Place{In: descriptor.InHeader, Name: "Slice-Digest"}},
 	},
-	Status: upload.Status{
-		Step: upload.Step{
-			Request: upload.Request{
+	Status: descriptor.Status{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
 				Operation: &opGetDraft,
 				Params:    (*GetDraftParams)(nil),
 			},
-			UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "draft"}},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 		},
-		PartSize:    runtime.Place{In: runtime.InBody, Name: "/slice_length"},
-		Parts:       runtime.Place{In: runtime.InBody, Name: "/slices"},
+		PartSize:    descriptor.Place{In: descriptor.InBody, Name: "/slice_length"},
+		Parts:       descriptor.Place{In: descriptor.InBody, Name: "/slices"},
 		PartIndex:   "/n",
 		PartSHA256:  "/digest",
-		PublishedAt: runtime.Place{In: runtime.InBody, Name: "/phase"},
+		PublishedAt: descriptor.Place{In: descriptor.InBody, Name: "/phase"},
 		PublishedAs: "sealed",
 	},
-	Complete: upload.Step{
-		Request: upload.Request{
+	Complete: descriptor.Step{
+		Request: descriptor.Request{
 			Operation: &opSealDraft,
 			Params:    (*SealDraftParams)(nil),
 		},
-		UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "draft"}},
+		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 	},
-	Abort: upload.Step{
-		Request: upload.Request{
+	Abort: descriptor.Step{
+		Request: descriptor.Request{
 			Operation: &opDropDraft,
 			Params:    (*DropDraftParams)(nil),
 		},
-		UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "draft"}},
+		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 	},
 }
 
@@ -182,7 +184,7 @@ var uploadOpenDraft = upload.Parts{
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) PutSlice(ctx context.Context, draft string, n int64, params *PutSliceParams, opts ...runtime.CallOption) (*PutSliceResult, error) {
-	return runtime.Do[PutSliceResult](ctx, c.core.Call(&opPutSlice, params, draft, n), opts)
+	return impl.Do[PutSliceResult](ctx, c.core.Call(&opPutSlice, params, draft, n), opts)
 }
 
 // PutSliceParams is the input of [Client.PutSlice].
@@ -197,10 +199,10 @@ type PutSliceResult struct {
 	Body Slice
 }
 
-var opPutSlice = runtime.Operation{
+var opPutSlice = descriptor.Operation{
 	ID: "putSlice", Method: "PUT", Path: "/drafts/{draft}/slices/{n}",
-	Security: security_82f90367,
-	Bodies:   bodies_2ffeab4e, BodyRequired: true, Accept: "application/json", Replies: replies_ee97701d, Errors: errors_7f91b54c,
+	Security: security_87f5fc6b,
+	Bodies:   bodies_81b107fb, BodyRequired: true, Accept: "application/json", Replies: replies_cc4d0237, Errors: errors_01200904,
 }
 
 // ReadBlob sends GET /blobs/{blob}/content.
@@ -210,7 +212,7 @@ var opPutSlice = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
-	return runtime.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
+	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
 }
 
 // ReadBlobParams is the input of [Client.ReadBlob].
@@ -226,26 +228,26 @@ type ReadBlobResult struct {
 	Body io.ReadCloser
 }
 
-var opReadBlob = runtime.Operation{
+var opReadBlob = descriptor.Operation{
 	ID: "readBlob", Method: "GET", Path: "/blobs/{blob}/content",
-	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/octet-stream", Replies: replies_e5eef873, Errors: errors_7f91b54c,
+	Retry: descriptor.RetryRead, ETag: true, Security: security_87f5fc6b,
+	Accept: "application/octet-stream", Replies: replies_11d07681, Errors: errors_01200904,
 }
 
 // ReadBlobVerified is [Client.ReadBlob] as a download that survives broken
 // connections and succeeds only with the right bytes.
 // Its size and SHA-256 come from [Client.DescribeBlob], or from runtime.Expect.
 func (c *Client) ReadBlobVerified(blob string, params *ReadBlobParams) *download.Download {
-	return download.New(c.core.Call(&opReadBlob, params, blob), &downloadReadBlob)
+	return impl.Download(c.core.Call(&opReadBlob, params, blob), &downloadReadBlob)
 }
 
-var downloadReadBlob = download.Binding{
-	Describe: download.Request{
+var downloadReadBlob = descriptor.Download{
+	Describe: descriptor.Request{
 		Operation: &opDescribeBlob,
 		Params:    (*DescribeBlobParams)(nil),
 	},
-	Size:   runtime.Place{In: runtime.InBody, Name: "/length"},
-	SHA256: runtime.Place{In: runtime.InBody, Name: "/digest"},
+	Size:   descriptor.Place{In: descriptor.InBody, Name: "/length"},
+	SHA256: descriptor.Place{In: descriptor.InBody, Name: "/digest"},
 	ETag:   `"{sha256}"`,
 }
 
@@ -257,7 +259,7 @@ var downloadReadBlob = download.Binding{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReplaceAssets(ctx context.Context, blob string, params *ReplaceAssetsParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceAssetsResult, error) {
-	return runtime.Do[ReplaceAssetsResult](ctx, c.core.Call(&opReplaceAssets, params, blob).If(ifMatch), opts)
+	return impl.Do[ReplaceAssetsResult](ctx, c.core.Call(&opReplaceAssets, params, blob).If(ifMatch), opts)
 }
 
 // ReplaceAssetsParams is the input of [Client.ReplaceAssets].
@@ -271,10 +273,10 @@ type ReplaceAssetsResult struct {
 	Body Blob
 }
 
-var opReplaceAssets = runtime.Operation{
+var opReplaceAssets = descriptor.Operation{
 	ID: "replaceAssets", Method: "PUT", Path: "/blobs/{blob}/assets",
-	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
+	IfMatch: &descriptor.Match{Required: true}, ETag: true, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_c1ef5308, Errors: errors_4b7d1d87,
 }
 
 // ReplaceMetadata sends PUT /blobs/{blob}/metadata.
@@ -285,7 +287,7 @@ var opReplaceAssets = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReplaceMetadata(ctx context.Context, blob string, params *ReplaceMetadataParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceMetadataResult, error) {
-	return runtime.Do[ReplaceMetadataResult](ctx, c.core.Call(&opReplaceMetadata, params, blob).If(ifMatch), opts)
+	return impl.Do[ReplaceMetadataResult](ctx, c.core.Call(&opReplaceMetadata, params, blob).If(ifMatch), opts)
 }
 
 // ReplaceMetadataParams is the input of [Client.ReplaceMetadata].
@@ -299,10 +301,10 @@ type ReplaceMetadataResult struct {
 	Body Blob
 }
 
-var opReplaceMetadata = runtime.Operation{
+var opReplaceMetadata = descriptor.Operation{
 	ID: "replaceMetadata", Method: "PUT", Path: "/blobs/{blob}/metadata",
-	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
+	IfMatch: &descriptor.Match{Required: true}, ETag: true, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_c1ef5308, Errors: errors_4b7d1d87,
 }
 
 // RestoreBlob sends POST /blobs/{blob}/restore.
@@ -313,7 +315,7 @@ var opReplaceMetadata = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) RestoreBlob(ctx context.Context, blob string, params *RestoreBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*RestoreBlobResult, error) {
-	return runtime.Do[RestoreBlobResult](ctx, c.core.Call(&opRestoreBlob, params, blob).If(ifMatch), opts)
+	return impl.Do[RestoreBlobResult](ctx, c.core.Call(&opRestoreBlob, params, blob).If(ifMatch), opts)
 }
 
 // RestoreBlobParams is the input of [Client.RestoreBlob].
@@ -325,10 +327,10 @@ type RestoreBlobResult struct {
 	Body Blob
 }
 
-var opRestoreBlob = runtime.Operation{
+var opRestoreBlob = descriptor.Operation{
 	ID: "restoreBlob", Method: "POST", Path: "/blobs/{blob}/restore",
-	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
+	IfMatch: &descriptor.Match{Required: true}, ETag: true, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_c1ef5308, Errors: errors_4b7d1d87,
 }
 
 // SealDraft sends POST /drafts/{draft}/seal.
@@ -340,7 +342,7 @@ var opRestoreBlob = runtime.Operation{
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) SealDraft(ctx context.Context, draft string, params *SealDraftParams, opts ...runtime.CallOption) (*SealDraftResult, error) {
-	return runtime.Do[SealDraftResult](ctx, c.core.Call(&opSealDraft, params, draft), opts)
+	return impl.Do[SealDraftResult](ctx, c.core.Call(&opSealDraft, params, draft), opts)
 }
 
 // SealDraftParams is the input of [Client.SealDraft].
@@ -352,10 +354,10 @@ type SealDraftResult struct {
 	Body Blob
 }
 
-var opSealDraft = runtime.Operation{
+var opSealDraft = descriptor.Operation{
 	ID: "sealDraft", Method: "POST", Path: "/drafts/{draft}/seal",
-	ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_7f91b54c,
+	ETag: true, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_c1ef5308, Errors: errors_01200904,
 }
 
 // TrashBlob sends DELETE /blobs/{blob}.
@@ -366,7 +368,7 @@ var opSealDraft = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) TrashBlob(ctx context.Context, blob string, params *TrashBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*TrashBlobResult, error) {
-	return runtime.Do[TrashBlobResult](ctx, c.core.Call(&opTrashBlob, params, blob).If(ifMatch), opts)
+	return impl.Do[TrashBlobResult](ctx, c.core.Call(&opTrashBlob, params, blob).If(ifMatch), opts)
 }
 
 // TrashBlobParams is the input of [Client.TrashBlob].
@@ -378,8 +380,8 @@ type TrashBlobResult struct {
 	Body Blob
 }
 
-var opTrashBlob = runtime.Operation{
+var opTrashBlob = descriptor.Operation{
 	ID: "trashBlob", Method: "DELETE", Path: "/blobs/{blob}",
-	IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_ddc3b815, Errors: errors_c2db8383,
+	IfMatch: &descriptor.Match{Required: true}, ETag: true, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_c1ef5308, Errors: errors_4b7d1d87,
 }

@@ -9,20 +9,25 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
-// If this does not compile, the runtime is older than the generator: upgrade it with go get, or vendor it again.
-const _ = runtime.UpgradeTenazRuntimeToFormat1
+// If one of these does not compile, its type says what to do.
+const (
+	_ = impl.RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain(impl.NewestFormat - 2)
+	_ = impl.GeneratedCodeIsTooOld_RunGoGenerate(2 - impl.OldestFormat)
+)
 
 // Client calls Catálogo. It is safe for concurrent use.
 type Client struct {
-	core *runtime.Client
+	core *impl.Client
 }
 
 // New returns a client. baseURL is the server's address, with any path that precedes those of the operations.
 // An empty one stands for https://catalogo.example/v1.
 func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
-	core, err := runtime.NewClient(&apiDescriptor, baseURL, opts)
+	core, err := impl.NewClient(&apiDescriptor, baseURL, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -31,27 +36,27 @@ func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
 
 // Recover sends again, under their keys, the journal's calls whose outcome is unknown.
 func (c *Client) Recover(ctx context.Context) iter.Seq2[runtime.Recovered, error] {
-	return c.core.Recover(ctx)
+	return impl.Recover(ctx, c.core)
 }
 
 // NewKey returns a random key in the grammar of an operation, for runtime.WithKey.
 // It returns "", which no call accepts, if no such operation takes a key.
 func NewKey(operationID string) string {
-	return apiDescriptor.NewKey(operationID)
+	return impl.NewKey(&apiDescriptor, operationID)
 }
 
 // WithBearerAuth sends a credential in Authorization.
 //
 // An API key of the company.
 func WithBearerAuth(credential string) runtime.ClientOption {
-	return runtime.WithCredential(&schemeWithBearerAuth, credential)
+	return impl.WithCredential(&schemeWithBearerAuth, credential)
 }
 
 // WithBearerAuthFunc asks get, at every attempt, for the credential to send in Authorization.
 //
 // An API key of the company.
 func WithBearerAuthFunc(get func(context.Context) (string, error)) runtime.ClientOption {
-	return runtime.WithCredentialFunc(&schemeWithBearerAuth, get)
+	return impl.WithCredentialFunc(&schemeWithBearerAuth, get)
 }
 
 // Code is an error code of the API. Test for one with errors.Is.
@@ -86,9 +91,9 @@ const (
 	CodeVersaoObrigatoria          Code = "VERSAO_OBRIGATORIA"
 )
 
-var apiDescriptor = runtime.API{
-	Servers: []runtime.Server{{URL: "https://catalogo.example/v1"}},
-	Keyed: []*runtime.Operation{
+var apiDescriptor = descriptor.API{
+	Servers: []descriptor.Server{{URL: "https://catalogo.example/v1"}},
+	Keyed: []*descriptor.Operation{
 		&opAddBatch,
 		&opApplyIngestion,
 		&opCreateOrder,
@@ -105,80 +110,80 @@ var apiDescriptor = runtime.API{
 	},
 }
 
-var schemeWithBearerAuth = runtime.Scheme{Name: "bearerAuth", At: runtime.Place{In: runtime.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
+var schemeWithBearerAuth = descriptor.Scheme{Name: "bearerAuth", At: descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
 
-var bodies_039b7afd = []runtime.BodyForm{{Field: "Body", Media: "application/json", As: runtime.AsJSON}}
+var bodies_abdd4e81 = []descriptor.BodyForm{{Field: "Body", Media: "application/json", As: descriptor.AsJSON}}
 
-var errors_4f2b4975 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyOrVersionResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "412", Type: (*VersionChangedResponse)(nil)}, {Status: "428", Type: (*VersionRequiredResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_0904f79f = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_8f61baba = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_112a1158 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrUnpaidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_9a7c01a3 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyOrVersionResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "412", Type: (*VersionChangedResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "428", Type: (*VersionRequiredResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_12119d05 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyOrVersionResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "412", Type: (*VersionChangedResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "428", Type: (*VersionRequiredResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_b4d61da0 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrUnpaidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_36f58fb4 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_bd4c2273 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_4ca8a2d0 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*AnalysisRunningResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_c22c7a6e = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_668b35fb = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrNoCatalogResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_c319ffa5 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_b94e00a0 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_c425133d = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*AnalysisRunningResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_ba58aa02 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrUnpaidResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_cea90cf5 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrUnpaidResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_bdedf503 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrNeedsReviewResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_e0d1933f = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrNeedsReviewResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_c0747e16 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var errors_e4e7893f = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/erro/codigo"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/erro/mensagem"}}, RequestID: []runtime.Place{{In: runtime.InBody, Name: "/erro/request_id"}}, Field: []runtime.Place{{In: runtime.InBody, Name: "/erro/caminho"}}, Bodies: []runtime.ErrorBody{{Status: "400", Type: (*BadKeyResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "408", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictOrNoCatalogResponse)(nil)}, {Status: "413", Type: (*ErrorEnvelope)(nil)}, {Status: "415", Type: (*ErrorEnvelope)(nil)}, {Status: "422", Type: (*InvalidResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
+var errors_f566e71a = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/codigo"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/mensagem"}}, RequestID: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/request_id"}}, Field: []descriptor.Place{{In: descriptor.InBody, Name: "/erro/caminho"}}, Bodies: []descriptor.ErrorBody{{Status: "400", Type: (*BadKeyOrVersionResponse)(nil)}, {Status: "401", Type: (*UnauthorizedResponse)(nil)}, {Status: "403", Type: (*ErrorEnvelope)(nil)}, {Status: "404", Type: (*ErrorEnvelope)(nil)}, {Status: "409", Type: (*ConflictResponse)(nil)}, {Status: "412", Type: (*VersionChangedResponse)(nil)}, {Status: "428", Type: (*VersionRequiredResponse)(nil)}, {Status: "429", Type: (*ErrorEnvelope)(nil)}, {Status: "503", Type: (*ErrorEnvelope)(nil)}}}
 
-var expected_0eabbe6a = &runtime.Expected{Kinds: "{", Properties: []string{"catalogo_id", "estado", "id"}, Requires: true}
+var expected_0ebc1767 = &descriptor.Expected{Kinds: "{", Properties: []string{"dados", "next_cursor"}, Requires: true}
 
-var expected_2507abaf = &runtime.Expected{Kinds: "{", Properties: []string{"catalogo_id", "descricao", "id", "ncm", "nome", "preco_centavos", "sku", "versao"}, Requires: true}
+var expected_1675f09a = &descriptor.Expected{Kinds: "{", Properties: []string{"catalogo_id", "estado", "id", "total_produtos"}, Requires: true}
 
-var expected_606d71d9 = &runtime.Expected{Kinds: "{", Properties: []string{"dados", "next_cursor"}, Requires: true}
+var expected_549921fe = &descriptor.Expected{Kinds: "{", Properties: []string{"id", "webhook_id"}, Requires: true}
 
-var expected_632ade13 = &runtime.Expected{Kinds: "{", Properties: []string{"cliente", "id", "itens", "observacao", "versao"}, Requires: true}
+var expected_5afb32c9 = &descriptor.Expected{Kinds: "{", Properties: []string{"achados"}, Requires: true}
 
-var expected_8e2e4dcd = &runtime.Expected{Kinds: "{", Properties: []string{"id", "webhook_id"}, Requires: true}
+var expected_60a2f4e5 = &descriptor.Expected{Kinds: "{", Properties: []string{"eventos", "id", "url"}, Requires: true}
 
-var expected_dac2ad72 = &runtime.Expected{Kinds: "{", Properties: []string{"eventos", "id", "url"}, Requires: true}
+var expected_92ea4625 = &descriptor.Expected{Kinds: "{", Properties: []string{"cliente", "id", "itens", "observacao", "versao"}, Requires: true}
 
-var expected_e7b568ac = &runtime.Expected{Kinds: "{", Properties: []string{"catalogo_id", "estado", "id", "total_produtos"}, Requires: true}
+var expected_93bb837d = &descriptor.Expected{Kinds: "{", Properties: []string{"catalogo_id", "descricao", "id", "ncm", "nome", "preco_centavos", "sku", "versao"}, Requires: true}
 
-var expected_f3cac21e = &runtime.Expected{Kinds: "{", Properties: []string{"achados"}, Requires: true}
+var expected_e4b87654 = &descriptor.Expected{Kinds: "{", Properties: []string{"catalogo_id", "estado", "id"}, Requires: true}
 
-var key_189d9a16 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
+var key_482ecee8 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Must: []string{`^[A-Za-z0-9\._:\-]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []descriptor.Answer{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
 
-var key_54a030e9 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 200, Must: []string{`^[\x00-\x08\x0E-\x1F!-\x9F\xA1-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E}\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{FEFE}\x{FF00}-\x{10FFFF}]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
+var key_871ecec5 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 200, Must: []string{`^[\x00-\x08\x0E-\x1F!-\x9F\xA1-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E}\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{FEFE}\x{FF00}-\x{10FFFF}]+$`}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []descriptor.Answer{{Status: 404, Code: "NAO_ENCONTRADO"}, {Status: 409, Code: "ASSINATURA_INATIVA"}, {Status: 409, Code: "DESTINO_CATALOGO_OBRIGATORIO"}, {Status: 409, Code: "INGESTAO_ENCERRADA"}, {Status: 409, Code: "REVISAO_HUMANA_NECESSARIA"}, {Status: 412}, {Status: 422}}}
 
-var pages_db756a81 = runtime.Pages{Items: "/dados", By: runtime.ByCursor, Next: []runtime.Place{{In: runtime.InBody, Name: "/next_cursor"}}, Into: runtime.Place{In: runtime.InQuery, Name: "cursor"}, Required: []string{"dados"}}
+var pages_69133e1d = descriptor.Pages{Items: "/dados", By: descriptor.ByCursor, Next: []descriptor.Place{{In: descriptor.InBody, Name: "/next_cursor"}}, Into: descriptor.Place{In: descriptor.InQuery, Name: "cursor"}, Required: []string{"dados"}}
 
-var replies_1895309a = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_632ade13}}
+var replies_0cc67468 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_0ebc1767}}
 
-var replies_2041bb15 = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON, Expect: expected_e7b568ac}}
+var replies_15a3d5be = []descriptor.Reply{{Status: "204"}}
 
-var replies_23d39cc0 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_2507abaf}}
+var replies_179a1b78 = []descriptor.Reply{{Status: "202", Field: "Body", As: descriptor.AsJSON, Expect: expected_1675f09a}}
 
-var replies_41a74416 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_606d71d9}}
+var replies_4ff4ec6b = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_92ea4625}}
 
-var replies_49e7eddd = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON, Expect: expected_0eabbe6a}}
+var replies_53256c6e = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_93bb837d}}
 
-var replies_517c9d85 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_632ade13}}
+var replies_66e1e5c1 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_1675f09a}}
 
-var replies_599198a3 = []runtime.Reply{{Status: "202", Field: "Body", As: runtime.AsJSON, Expect: expected_8e2e4dcd}}
+var replies_6b22af37 = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_60a2f4e5}}
 
-var replies_5b52d75b = []runtime.Reply{{Status: "204"}}
+var replies_86201012 = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_93bb837d}}
 
-var replies_6a3a31df = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_2507abaf}}
+var replies_9af19017 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_92ea4625}}
 
-var replies_728c2f9a = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_dac2ad72}}
+var replies_9db1f4bf = []descriptor.Reply{{Status: "202", Field: "Body", As: descriptor.AsJSON, Expect: expected_e4b87654}}
 
-var replies_b392e12b = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_e7b568ac}}
+var replies_b3e499bd = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_1675f09a}}
 
-var replies_c70a34eb = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_f3cac21e}}
+var replies_dcb53fbb = []descriptor.Reply{{Status: "202", Field: "Body", As: descriptor.AsJSON, Expect: expected_549921fe}}
 
-var replies_da34b7e3 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_0eabbe6a}}
+var replies_e65b178f = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_5afb32c9}}
 
-var replies_fa7b4c34 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_e7b568ac}}
+var replies_ecca0a06 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_e4b87654}}
 
-var security_82f90367 = [][]*runtime.Scheme{{&schemeWithBearerAuth}}
+var security_87f5fc6b = [][]*descriptor.Scheme{{&schemeWithBearerAuth}}

@@ -4,6 +4,7 @@ package catalogo
 
 import (
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 type Analysis struct {
@@ -15,10 +16,10 @@ type Analysis struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Analysis) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Analysis) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Analysis) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Analysis) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Analysis) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Analysis) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Analysis) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Analysis) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type AnalysisRequest struct {
 	// Needed where the company has several catalogues.
@@ -27,12 +28,10 @@ type AnalysisRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m AnalysisRequest) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
-func (m *AnalysisRequest) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
-func (m *AnalysisRequest) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
-func (m *AnalysisRequest) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m AnalysisRequest) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *AnalysisRequest) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *AnalysisRequest) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *AnalysisRequest) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type AnalysisResults struct {
 	Achados []Finding `json:"achados"`
@@ -41,12 +40,10 @@ type AnalysisResults struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m AnalysisResults) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
-func (m *AnalysisResults) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
-func (m *AnalysisResults) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
-func (m *AnalysisResults) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m AnalysisResults) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *AnalysisResults) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *AnalysisResults) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *AnalysisResults) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type AnalysisRunningResponse struct {
 	Erro AnalysisRunningResponseErro `json:"erro"`
@@ -55,13 +52,11 @@ type AnalysisRunningResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *AnalysisRunningResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *AnalysisRunningResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *AnalysisRunningResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *AnalysisRunningResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *AnalysisRunningResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *AnalysisRunningResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type AnalysisRunningResponseErro struct {
@@ -78,15 +73,13 @@ type AnalysisRunningResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m AnalysisRunningResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
-func (m *AnalysisRunningResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+func (m AnalysisRunningResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *AnalysisRunningResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *AnalysisRunningResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *AnalysisRunningResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *AnalysisRunningResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *AnalysisRunningResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type AnalysisRunningResponseErroCodigo string
@@ -109,13 +102,11 @@ type BadKeyOrVersionResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *BadKeyOrVersionResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *BadKeyOrVersionResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *BadKeyOrVersionResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *BadKeyOrVersionResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *BadKeyOrVersionResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *BadKeyOrVersionResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type BadKeyOrVersionResponseErro struct {
@@ -132,15 +123,13 @@ type BadKeyOrVersionResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyOrVersionResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
-func (m *BadKeyOrVersionResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+func (m BadKeyOrVersionResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *BadKeyOrVersionResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *BadKeyOrVersionResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *BadKeyOrVersionResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *BadKeyOrVersionResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *BadKeyOrVersionResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type BadKeyOrVersionResponseErroCodigo string
@@ -157,12 +146,10 @@ type BadKeyResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
-func (m *BadKeyResponse) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
-func (m *BadKeyResponse) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
-func (m *BadKeyResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m BadKeyResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *BadKeyResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *BadKeyResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *BadKeyResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type BadKeyResponseErro struct {
 	// The field at fault, if there is one.
@@ -178,14 +165,10 @@ type BadKeyResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *BadKeyResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *BadKeyResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *BadKeyResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *BadKeyResponseErro) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *BadKeyResponseErro) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *BadKeyResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type BadKeyResponseErroCodigo string
 
@@ -201,10 +184,10 @@ type Batch struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Batch) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Batch) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Batch) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Batch) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Batch) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Batch) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Batch) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Batch) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type ConflictOrNeedsReviewResponse struct {
 	Erro ConflictOrNeedsReviewResponseErro `json:"erro"`
@@ -213,15 +196,15 @@ type ConflictOrNeedsReviewResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictOrNeedsReviewResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
+func (m ConflictOrNeedsReviewResponse) MarshalJSON() ([]byte, error) { return impl.MarshalModel(m) }
 func (m *ConflictOrNeedsReviewResponse) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrNeedsReviewResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
+func (m *ConflictOrNeedsReviewResponse) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *ConflictOrNeedsReviewResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *ConflictOrNeedsReviewResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrNeedsReviewResponseErro struct {
@@ -238,17 +221,15 @@ type ConflictOrNeedsReviewResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictOrNeedsReviewResponseErro) MarshalJSON() ([]byte, error) {
-	return runtime.MarshalModel(m)
-}
+func (m ConflictOrNeedsReviewResponseErro) MarshalJSON() ([]byte, error) { return impl.MarshalModel(m) }
 func (m *ConflictOrNeedsReviewResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrNeedsReviewResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
+func (m *ConflictOrNeedsReviewResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *ConflictOrNeedsReviewResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *ConflictOrNeedsReviewResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrNeedsReviewResponseErroCodigo string
@@ -265,15 +246,13 @@ type ConflictOrNoCatalogResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictOrNoCatalogResponse) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
-func (m *ConflictOrNoCatalogResponse) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+func (m ConflictOrNoCatalogResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ConflictOrNoCatalogResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *ConflictOrNoCatalogResponse) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *ConflictOrNoCatalogResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *ConflictOrNoCatalogResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *ConflictOrNoCatalogResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrNoCatalogResponseErro struct {
@@ -290,17 +269,15 @@ type ConflictOrNoCatalogResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictOrNoCatalogResponseErro) MarshalJSON() ([]byte, error) {
-	return runtime.MarshalModel(m)
-}
+func (m ConflictOrNoCatalogResponseErro) MarshalJSON() ([]byte, error) { return impl.MarshalModel(m) }
 func (m *ConflictOrNoCatalogResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrNoCatalogResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
+func (m *ConflictOrNoCatalogResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *ConflictOrNoCatalogResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *ConflictOrNoCatalogResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrNoCatalogResponseErroCodigo string
@@ -317,13 +294,13 @@ type ConflictOrUnpaidResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictOrUnpaidResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *ConflictOrUnpaidResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *ConflictOrUnpaidResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
+func (m ConflictOrUnpaidResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ConflictOrUnpaidResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *ConflictOrUnpaidResponse) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *ConflictOrUnpaidResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *ConflictOrUnpaidResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrUnpaidResponseErro struct {
@@ -340,15 +317,15 @@ type ConflictOrUnpaidResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictOrUnpaidResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
+func (m ConflictOrUnpaidResponseErro) MarshalJSON() ([]byte, error) { return impl.MarshalModel(m) }
 func (m *ConflictOrUnpaidResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrUnpaidResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
+func (m *ConflictOrUnpaidResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *ConflictOrUnpaidResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *ConflictOrUnpaidResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrUnpaidResponseErroCodigo string
@@ -365,12 +342,10 @@ type ConflictResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
-func (m *ConflictResponse) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
-func (m *ConflictResponse) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
-func (m *ConflictResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m ConflictResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *ConflictResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *ConflictResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *ConflictResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type ConflictResponseErro struct {
 	// The field at fault, if there is one.
@@ -386,13 +361,11 @@ type ConflictResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *ConflictResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *ConflictResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *ConflictResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m ConflictResponseErro) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *ConflictResponseErro) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *ConflictResponseErro) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *ConflictResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type ConflictResponseErroCodigo string
@@ -409,10 +382,10 @@ type Delivery struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Delivery) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Delivery) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Delivery) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Delivery) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Delivery) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Delivery) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Delivery) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Delivery) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type ErrorDetail struct {
 	// The field at fault, if there is one.
@@ -428,10 +401,10 @@ type ErrorDetail struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ErrorDetail) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *ErrorDetail) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *ErrorDetail) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *ErrorDetail) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m ErrorDetail) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *ErrorDetail) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *ErrorDetail) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *ErrorDetail) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type ErrorEnvelope struct {
 	Erro ErrorDetail `json:"erro"`
@@ -440,10 +413,10 @@ type ErrorEnvelope struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ErrorEnvelope) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *ErrorEnvelope) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *ErrorEnvelope) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *ErrorEnvelope) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m ErrorEnvelope) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *ErrorEnvelope) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *ErrorEnvelope) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *ErrorEnvelope) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Finding struct {
 	// The member that the product lacks.
@@ -454,10 +427,10 @@ type Finding struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Finding) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Finding) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Finding) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Finding) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Finding) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Finding) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Finding) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Finding) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Ingestion struct {
 	CatalogoID    string         `json:"catalogo_id"`
@@ -469,10 +442,10 @@ type Ingestion struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Ingestion) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Ingestion) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Ingestion) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Ingestion) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Ingestion) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Ingestion) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Ingestion) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Ingestion) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type IngestionRequest struct {
 	// Needed where the company has several catalogues.
@@ -481,12 +454,10 @@ type IngestionRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m IngestionRequest) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
-func (m *IngestionRequest) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
-func (m *IngestionRequest) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
-func (m *IngestionRequest) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m IngestionRequest) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *IngestionRequest) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *IngestionRequest) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *IngestionRequest) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type IngestionState string
 
@@ -503,12 +474,10 @@ type InvalidResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m InvalidResponse) MarshalJSON() ([]byte, error)            { return runtime.MarshalModel(m) }
-func (m *InvalidResponse) UnmarshalJSON(b []byte) error           { return runtime.UnmarshalModel(b, m) }
-func (m *InvalidResponse) MarshalJSONTo(e *runtime.Encoder) error { return runtime.EncodeModel(e, m) }
-func (m *InvalidResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m InvalidResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *InvalidResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *InvalidResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *InvalidResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type InvalidResponseErro struct {
 	// The field at fault, if there is one.
@@ -524,14 +493,10 @@ type InvalidResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m InvalidResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *InvalidResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *InvalidResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *InvalidResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
-}
+func (m InvalidResponseErro) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *InvalidResponseErro) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *InvalidResponseErro) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *InvalidResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type InvalidResponseErroCodigo string
 
@@ -554,10 +519,10 @@ type Order struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Order) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Order) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Order) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Order) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Order) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Order) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Order) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type OrderItem struct {
 	Quantidade int64  `json:"quantidade"`
@@ -567,10 +532,10 @@ type OrderItem struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m OrderItem) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *OrderItem) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *OrderItem) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *OrderItem) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m OrderItem) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *OrderItem) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *OrderItem) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *OrderItem) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type OrderPage struct {
 	Dados []Order `json:"dados"`
@@ -581,10 +546,10 @@ type OrderPage struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m OrderPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *OrderPage) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *OrderPage) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *OrderPage) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m OrderPage) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *OrderPage) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *OrderPage) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *OrderPage) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 // An item of a catalogue.
 type Product struct {
@@ -604,10 +569,10 @@ type Product struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Product) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Product) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Product) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Product) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Product) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Product) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Product) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Product) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type ProductPage struct {
 	Dados []Product `json:"dados"`
@@ -618,10 +583,10 @@ type ProductPage struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ProductPage) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *ProductPage) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *ProductPage) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *ProductPage) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m ProductPage) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *ProductPage) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *ProductPage) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *ProductPage) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type UnauthorizedResponse struct {
 	Erro UnauthorizedResponseErro `json:"erro"`
@@ -630,13 +595,11 @@ type UnauthorizedResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *UnauthorizedResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *UnauthorizedResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *UnauthorizedResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *UnauthorizedResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *UnauthorizedResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *UnauthorizedResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type UnauthorizedResponseErro struct {
@@ -653,13 +616,13 @@ type UnauthorizedResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m UnauthorizedResponseErro) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *UnauthorizedResponseErro) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *UnauthorizedResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
+func (m UnauthorizedResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *UnauthorizedResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *UnauthorizedResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *UnauthorizedResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *UnauthorizedResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type UnauthorizedResponseErroCodigo string
@@ -675,13 +638,11 @@ type VersionChangedResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m VersionChangedResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *VersionChangedResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *VersionChangedResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *VersionChangedResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m VersionChangedResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *VersionChangedResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *VersionChangedResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *VersionChangedResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type VersionChangedResponseErro struct {
@@ -698,15 +659,13 @@ type VersionChangedResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m VersionChangedResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
-func (m *VersionChangedResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+func (m VersionChangedResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *VersionChangedResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *VersionChangedResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *VersionChangedResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *VersionChangedResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *VersionChangedResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type VersionChangedResponseErroCodigo string
@@ -722,13 +681,11 @@ type VersionRequiredResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)  { return runtime.MarshalModel(m) }
-func (m *VersionRequiredResponse) UnmarshalJSON(b []byte) error { return runtime.UnmarshalModel(b, m) }
-func (m *VersionRequiredResponse) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *VersionRequiredResponse) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *VersionRequiredResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *VersionRequiredResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *VersionRequiredResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type VersionRequiredResponseErro struct {
@@ -745,15 +702,13 @@ type VersionRequiredResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m VersionRequiredResponseErro) MarshalJSON() ([]byte, error) { return runtime.MarshalModel(m) }
-func (m *VersionRequiredResponseErro) UnmarshalJSON(b []byte) error {
-	return runtime.UnmarshalModel(b, m)
+func (m VersionRequiredResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *VersionRequiredResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
+func (m *VersionRequiredResponseErro) MarshalJSONTo(e *impl.Encoder) error {
+	return impl.EncodeModel(e, m)
 }
-func (m *VersionRequiredResponseErro) MarshalJSONTo(e *runtime.Encoder) error {
-	return runtime.EncodeModel(e, m)
-}
-func (m *VersionRequiredResponseErro) UnmarshalJSONFrom(d *runtime.Decoder) error {
-	return runtime.DecodeModel(d, m)
+func (m *VersionRequiredResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
 }
 
 type VersionRequiredResponseErroCodigo string
@@ -772,7 +727,7 @@ type Webhook struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Webhook) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Webhook) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Webhook) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Webhook) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Webhook) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Webhook) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Webhook) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Webhook) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }

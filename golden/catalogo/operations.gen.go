@@ -7,6 +7,8 @@ import (
 	"iter"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 // AddBatch sends POST /ingestoes/{id}/lotes.
@@ -19,7 +21,7 @@ import (
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) AddBatch(ctx context.Context, id string, params *AddBatchParams, opts ...runtime.CallOption) (*AddBatchResult, error) {
-	return runtime.Do[AddBatchResult](ctx, c.core.Call(&opAddBatch, params, id), opts)
+	return impl.Do[AddBatchResult](ctx, c.core.Call(&opAddBatch, params, id), opts)
 }
 
 // AddBatchParams is the input of [Client.AddBatch].
@@ -33,10 +35,10 @@ type AddBatchResult struct {
 	Body Ingestion
 }
 
-var opAddBatch = runtime.Operation{
+var opAddBatch = descriptor.Operation{
 	ID: "addBatch", Method: "POST", Path: "/ingestoes/{id}/lotes",
-	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_2041bb15, Errors: errors_c22c7a6e,
+	Retry: descriptor.RetryKeyed, Key: key_871ecec5, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_179a1b78, Errors: errors_0904f79f,
 }
 
 // ApplyIngestion sends POST /ingestoes/{id}/aplicar.
@@ -47,7 +49,7 @@ var opAddBatch = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ApplyIngestion(ctx context.Context, id string, params *ApplyIngestionParams, opts ...runtime.CallOption) (*ApplyIngestionResult, error) {
-	return runtime.Do[ApplyIngestionResult](ctx, c.core.Call(&opApplyIngestion, params, id), opts)
+	return impl.Do[ApplyIngestionResult](ctx, c.core.Call(&opApplyIngestion, params, id), opts)
 }
 
 // ApplyIngestionParams is the input of [Client.ApplyIngestion].
@@ -59,10 +61,10 @@ type ApplyIngestionResult struct {
 	Body Ingestion
 }
 
-var opApplyIngestion = runtime.Operation{
+var opApplyIngestion = descriptor.Operation{
 	ID: "applyIngestion", Method: "POST", Path: "/ingestoes/{id}/aplicar",
-	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_b392e12b, Errors: errors_e0d1933f,
+	Retry: descriptor.RetryKeyed, Key: key_871ecec5, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_66e1e5c1, Errors: errors_bdedf503,
 }
 
 // CreateOrder sends POST /pedidos.
@@ -73,7 +75,7 @@ var opApplyIngestion = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, opts ...runtime.CallOption) (*CreateOrderResult, error) {
-	return runtime.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
+	return impl.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
 }
 
 // CreateOrderParams is the input of [Client.CreateOrder].
@@ -87,10 +89,10 @@ type CreateOrderResult struct {
 	Body Order
 }
 
-var opCreateOrder = runtime.Operation{
+var opCreateOrder = descriptor.Operation{
 	ID: "createOrder", Method: "POST", Path: "/pedidos",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_517c9d85, Errors: errors_8f61baba,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, ETag: true, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_4ff4ec6b, Errors: errors_36f58fb4,
 }
 
 // CreateProduct sends POST /produtos.
@@ -101,7 +103,7 @@ var opCreateOrder = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CreateProduct(ctx context.Context, params *CreateProductParams, opts ...runtime.CallOption) (*CreateProductResult, error) {
-	return runtime.Do[CreateProductResult](ctx, c.core.Call(&opCreateProduct, params), opts)
+	return impl.Do[CreateProductResult](ctx, c.core.Call(&opCreateProduct, params), opts)
 }
 
 // CreateProductParams is the input of [Client.CreateProduct].
@@ -115,10 +117,10 @@ type CreateProductResult struct {
 	Body Product
 }
 
-var opCreateProduct = runtime.Operation{
+var opCreateProduct = descriptor.Operation{
 	ID: "createProduct", Method: "POST", Path: "/produtos",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_6a3a31df, Errors: errors_e4e7893f,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, ETag: true, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_86201012, Errors: errors_668b35fb,
 }
 
 // CreateWebhook sends POST /webhooks.
@@ -129,7 +131,7 @@ var opCreateProduct = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CreateWebhook(ctx context.Context, params *CreateWebhookParams, opts ...runtime.CallOption) (*CreateWebhookResult, error) {
-	return runtime.Do[CreateWebhookResult](ctx, c.core.Call(&opCreateWebhook, params), opts)
+	return impl.Do[CreateWebhookResult](ctx, c.core.Call(&opCreateWebhook, params), opts)
 }
 
 // CreateWebhookParams is the input of [Client.CreateWebhook].
@@ -143,10 +145,10 @@ type CreateWebhookResult struct {
 	Body Webhook
 }
 
-var opCreateWebhook = runtime.Operation{
+var opCreateWebhook = descriptor.Operation{
 	ID: "createWebhook", Method: "POST", Path: "/webhooks",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_728c2f9a, Errors: errors_cea90cf5,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_6b22af37, Errors: errors_ba58aa02,
 }
 
 // DeleteOrder sends DELETE /pedidos/{id}.
@@ -158,7 +160,7 @@ var opCreateWebhook = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) DeleteOrder(ctx context.Context, id string, params *DeleteOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*DeleteOrderResult, error) {
-	return runtime.Do[DeleteOrderResult](ctx, c.core.Call(&opDeleteOrder, params, id).If(ifMatch), opts)
+	return impl.Do[DeleteOrderResult](ctx, c.core.Call(&opDeleteOrder, params, id).If(ifMatch), opts)
 }
 
 // DeleteOrderParams is the input of [Client.DeleteOrder].
@@ -169,10 +171,10 @@ type DeleteOrderResult struct {
 	runtime.Meta
 }
 
-var opDeleteOrder = runtime.Operation{
+var opDeleteOrder = descriptor.Operation{
 	ID: "deleteOrder", Method: "DELETE", Path: "/pedidos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, Security: security_82f90367,
-	Replies: replies_5b52d75b, Errors: errors_4f2b4975,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, IfMatch: &descriptor.Match{Required: true}, Security: security_87f5fc6b,
+	Replies: replies_15a3d5be, Errors: errors_f566e71a,
 }
 
 // DeleteProduct sends DELETE /produtos/{id}.
@@ -184,7 +186,7 @@ var opDeleteOrder = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) DeleteProduct(ctx context.Context, id string, params *DeleteProductParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*DeleteProductResult, error) {
-	return runtime.Do[DeleteProductResult](ctx, c.core.Call(&opDeleteProduct, params, id).If(ifMatch), opts)
+	return impl.Do[DeleteProductResult](ctx, c.core.Call(&opDeleteProduct, params, id).If(ifMatch), opts)
 }
 
 // DeleteProductParams is the input of [Client.DeleteProduct].
@@ -195,10 +197,10 @@ type DeleteProductResult struct {
 	runtime.Meta
 }
 
-var opDeleteProduct = runtime.Operation{
+var opDeleteProduct = descriptor.Operation{
 	ID: "deleteProduct", Method: "DELETE", Path: "/produtos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, Security: security_82f90367,
-	Replies: replies_5b52d75b, Errors: errors_4f2b4975,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, IfMatch: &descriptor.Match{Required: true}, Security: security_87f5fc6b,
+	Replies: replies_15a3d5be, Errors: errors_f566e71a,
 }
 
 // GetAnalysis sends GET /analises/{id}.
@@ -208,7 +210,7 @@ var opDeleteProduct = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetAnalysis(ctx context.Context, id string, params *GetAnalysisParams, opts ...runtime.CallOption) (*GetAnalysisResult, error) {
-	return runtime.Do[GetAnalysisResult](ctx, c.core.Call(&opGetAnalysis, params, id), opts)
+	return impl.Do[GetAnalysisResult](ctx, c.core.Call(&opGetAnalysis, params, id), opts)
 }
 
 // GetAnalysisParams is the input of [Client.GetAnalysis].
@@ -220,10 +222,10 @@ type GetAnalysisResult struct {
 	Body Analysis
 }
 
-var opGetAnalysis = runtime.Operation{
+var opGetAnalysis = descriptor.Operation{
 	ID: "getAnalysis", Method: "GET", Path: "/analises/{id}",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_da34b7e3, Errors: errors_bd4c2273,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_ecca0a06, Errors: errors_c0747e16,
 }
 
 // GetAnalysisResults sends GET /analises/{id}/resultados.
@@ -233,7 +235,7 @@ var opGetAnalysis = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetAnalysisResults(ctx context.Context, id string, params *GetAnalysisResultsParams, opts ...runtime.CallOption) (*GetAnalysisResultsResult, error) {
-	return runtime.Do[GetAnalysisResultsResult](ctx, c.core.Call(&opGetAnalysisResults, params, id), opts)
+	return impl.Do[GetAnalysisResultsResult](ctx, c.core.Call(&opGetAnalysisResults, params, id), opts)
 }
 
 // GetAnalysisResultsParams is the input of [Client.GetAnalysisResults].
@@ -245,10 +247,10 @@ type GetAnalysisResultsResult struct {
 	Body AnalysisResults
 }
 
-var opGetAnalysisResults = runtime.Operation{
+var opGetAnalysisResults = descriptor.Operation{
 	ID: "getAnalysisResults", Method: "GET", Path: "/analises/{id}/resultados",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_c70a34eb, Errors: errors_c425133d,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_e65b178f, Errors: errors_4ca8a2d0,
 }
 
 // GetIngestion sends GET /ingestoes/{id}.
@@ -258,7 +260,7 @@ var opGetAnalysisResults = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetIngestion(ctx context.Context, id string, params *GetIngestionParams, opts ...runtime.CallOption) (*GetIngestionResult, error) {
-	return runtime.Do[GetIngestionResult](ctx, c.core.Call(&opGetIngestion, params, id), opts)
+	return impl.Do[GetIngestionResult](ctx, c.core.Call(&opGetIngestion, params, id), opts)
 }
 
 // GetIngestionParams is the input of [Client.GetIngestion].
@@ -270,10 +272,10 @@ type GetIngestionResult struct {
 	Body Ingestion
 }
 
-var opGetIngestion = runtime.Operation{
+var opGetIngestion = descriptor.Operation{
 	ID: "getIngestion", Method: "GET", Path: "/ingestoes/{id}",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_b392e12b, Errors: errors_bd4c2273,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_66e1e5c1, Errors: errors_c0747e16,
 }
 
 // GetOrder sends GET /pedidos/{id}.
@@ -283,7 +285,7 @@ var opGetIngestion = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetOrder(ctx context.Context, id string, params *GetOrderParams, opts ...runtime.CallOption) (*GetOrderResult, error) {
-	return runtime.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
+	return impl.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
 }
 
 // GetOrderParams is the input of [Client.GetOrder].
@@ -295,10 +297,10 @@ type GetOrderResult struct {
 	Body Order
 }
 
-var opGetOrder = runtime.Operation{
+var opGetOrder = descriptor.Operation{
 	ID: "getOrder", Method: "GET", Path: "/pedidos/{id}",
-	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_1895309a, Errors: errors_bd4c2273,
+	Retry: descriptor.RetryRead, ETag: true, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_9af19017, Errors: errors_c0747e16,
 }
 
 // GetProduct sends GET /produtos/{id}.
@@ -308,7 +310,7 @@ var opGetOrder = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetProduct(ctx context.Context, id string, params *GetProductParams, opts ...runtime.CallOption) (*GetProductResult, error) {
-	return runtime.Do[GetProductResult](ctx, c.core.Call(&opGetProduct, params, id), opts)
+	return impl.Do[GetProductResult](ctx, c.core.Call(&opGetProduct, params, id), opts)
 }
 
 // GetProductParams is the input of [Client.GetProduct].
@@ -320,10 +322,10 @@ type GetProductResult struct {
 	Body Product
 }
 
-var opGetProduct = runtime.Operation{
+var opGetProduct = descriptor.Operation{
 	ID: "getProduct", Method: "GET", Path: "/produtos/{id}",
-	Retry: runtime.RetryRead, ETag: true, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_23d39cc0, Errors: errors_bd4c2273,
+	Retry: descriptor.RetryRead, ETag: true, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_53256c6e, Errors: errors_c0747e16,
 }
 
 // ListOrders sends GET /pedidos.
@@ -333,7 +335,7 @@ var opGetProduct = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) (*ListOrdersResult, error) {
-	return runtime.Do[ListOrdersResult](ctx, c.core.Call(&opListOrders, params), opts)
+	return impl.Do[ListOrdersResult](ctx, c.core.Call(&opListOrders, params), opts)
 }
 
 // ListOrdersParams is the input of [Client.ListOrders].
@@ -350,16 +352,16 @@ type ListOrdersResult struct {
 	Body OrderPage
 }
 
-var opListOrders = runtime.Operation{
+var opListOrders = descriptor.Operation{
 	ID: "listOrders", Method: "GET", Path: "/pedidos",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_41a74416, Errors: errors_c319ffa5,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_0cc67468, Errors: errors_b94e00a0,
 }
 
 // ListOrdersAll yields the items of [Client.ListOrders], fetching each page when it is reached.
 // An error ends the list.
 func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) iter.Seq2[Order, error] {
-	return runtime.All[Order](ctx, c.core.Call(&opListOrders, params), pages_db756a81, opts)
+	return impl.All[Order](ctx, c.core.Call(&opListOrders, params), pages_69133e1d, opts)
 }
 
 // ListProducts sends GET /produtos.
@@ -369,7 +371,7 @@ func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, op
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ListProducts(ctx context.Context, params *ListProductsParams, opts ...runtime.CallOption) (*ListProductsResult, error) {
-	return runtime.Do[ListProductsResult](ctx, c.core.Call(&opListProducts, params), opts)
+	return impl.Do[ListProductsResult](ctx, c.core.Call(&opListProducts, params), opts)
 }
 
 // ListProductsParams is the input of [Client.ListProducts].
@@ -386,16 +388,16 @@ type ListProductsResult struct {
 	Body ProductPage
 }
 
-var opListProducts = runtime.Operation{
+var opListProducts = descriptor.Operation{
 	ID: "listProducts", Method: "GET", Path: "/produtos",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_41a74416, Errors: errors_c319ffa5,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_0cc67468, Errors: errors_b94e00a0,
 }
 
 // ListProductsAll yields the items of [Client.ListProducts], fetching each page when it is reached.
 // An error ends the list.
 func (c *Client) ListProductsAll(ctx context.Context, params *ListProductsParams, opts ...runtime.CallOption) iter.Seq2[Product, error] {
-	return runtime.All[Product](ctx, c.core.Call(&opListProducts, params), pages_db756a81, opts)
+	return impl.All[Product](ctx, c.core.Call(&opListProducts, params), pages_69133e1d, opts)
 }
 
 // OpenIngestion sends POST /ingestoes.
@@ -406,7 +408,7 @@ func (c *Client) ListProductsAll(ctx context.Context, params *ListProductsParams
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OpenIngestion(ctx context.Context, params *OpenIngestionParams, opts ...runtime.CallOption) (*OpenIngestionResult, error) {
-	return runtime.Do[OpenIngestionResult](ctx, c.core.Call(&opOpenIngestion, params), opts)
+	return impl.Do[OpenIngestionResult](ctx, c.core.Call(&opOpenIngestion, params), opts)
 }
 
 // OpenIngestionParams is the input of [Client.OpenIngestion].
@@ -420,10 +422,10 @@ type OpenIngestionResult struct {
 	Body Ingestion
 }
 
-var opOpenIngestion = runtime.Operation{
+var opOpenIngestion = descriptor.Operation{
 	ID: "openIngestion", Method: "POST", Path: "/ingestoes",
-	Retry: runtime.RetryKeyed, Key: key_54a030e9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_fa7b4c34, Errors: errors_e4e7893f,
+	Retry: descriptor.RetryKeyed, Key: key_871ecec5, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_b3e499bd, Errors: errors_668b35fb,
 }
 
 // ReplaceOrder sends PUT /pedidos/{id}.
@@ -437,7 +439,7 @@ var opOpenIngestion = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceOrderResult, error) {
-	return runtime.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
+	return impl.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
 }
 
 // ReplaceOrderParams is the input of [Client.ReplaceOrder].
@@ -451,10 +453,10 @@ type ReplaceOrderResult struct {
 	Body Order
 }
 
-var opReplaceOrder = runtime.Operation{
+var opReplaceOrder = descriptor.Operation{
 	ID: "replaceOrder", Method: "PUT", Path: "/pedidos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_1895309a, Errors: errors_9a7c01a3,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, IfMatch: &descriptor.Match{Required: true}, ETag: true, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_9af19017, Errors: errors_12119d05,
 }
 
 // ReplaceProduct sends PUT /produtos/{id}.
@@ -466,7 +468,7 @@ var opReplaceOrder = runtime.Operation{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReplaceProduct(ctx context.Context, id string, params *ReplaceProductParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceProductResult, error) {
-	return runtime.Do[ReplaceProductResult](ctx, c.core.Call(&opReplaceProduct, params, id).If(ifMatch), opts)
+	return impl.Do[ReplaceProductResult](ctx, c.core.Call(&opReplaceProduct, params, id).If(ifMatch), opts)
 }
 
 // ReplaceProductParams is the input of [Client.ReplaceProduct].
@@ -480,10 +482,10 @@ type ReplaceProductResult struct {
 	Body Product
 }
 
-var opReplaceProduct = runtime.Operation{
+var opReplaceProduct = descriptor.Operation{
 	ID: "replaceProduct", Method: "PUT", Path: "/produtos/{id}",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, IfMatch: &runtime.Match{Required: true}, ETag: true, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_23d39cc0, Errors: errors_9a7c01a3,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, IfMatch: &descriptor.Match{Required: true}, ETag: true, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_53256c6e, Errors: errors_12119d05,
 }
 
 // ResendDelivery sends POST /entregas/{id}/reenviar.
@@ -494,7 +496,7 @@ var opReplaceProduct = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ResendDelivery(ctx context.Context, id string, params *ResendDeliveryParams, opts ...runtime.CallOption) (*ResendDeliveryResult, error) {
-	return runtime.Do[ResendDeliveryResult](ctx, c.core.Call(&opResendDelivery, params, id), opts)
+	return impl.Do[ResendDeliveryResult](ctx, c.core.Call(&opResendDelivery, params, id), opts)
 }
 
 // ResendDeliveryParams is the input of [Client.ResendDelivery].
@@ -506,10 +508,10 @@ type ResendDeliveryResult struct {
 	Body Delivery
 }
 
-var opResendDelivery = runtime.Operation{
+var opResendDelivery = descriptor.Operation{
 	ID: "resendDelivery", Method: "POST", Path: "/entregas/{id}/reenviar",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_599198a3, Errors: errors_b4d61da0,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_dcb53fbb, Errors: errors_112a1158,
 }
 
 // StartAnalysis sends POST /analises.
@@ -520,7 +522,7 @@ var opResendDelivery = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) StartAnalysis(ctx context.Context, params *StartAnalysisParams, opts ...runtime.CallOption) (*StartAnalysisResult, error) {
-	return runtime.Do[StartAnalysisResult](ctx, c.core.Call(&opStartAnalysis, params), opts)
+	return impl.Do[StartAnalysisResult](ctx, c.core.Call(&opStartAnalysis, params), opts)
 }
 
 // StartAnalysisParams is the input of [Client.StartAnalysis].
@@ -534,10 +536,10 @@ type StartAnalysisResult struct {
 	Body Analysis
 }
 
-var opStartAnalysis = runtime.Operation{
+var opStartAnalysis = descriptor.Operation{
 	ID: "startAnalysis", Method: "POST", Path: "/analises",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_49e7eddd, Errors: errors_e4e7893f,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_9db1f4bf, Errors: errors_668b35fb,
 }
 
 // TestWebhook sends POST /webhooks/{id}/testar.
@@ -548,7 +550,7 @@ var opStartAnalysis = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) TestWebhook(ctx context.Context, id string, params *TestWebhookParams, opts ...runtime.CallOption) (*TestWebhookResult, error) {
-	return runtime.Do[TestWebhookResult](ctx, c.core.Call(&opTestWebhook, params, id), opts)
+	return impl.Do[TestWebhookResult](ctx, c.core.Call(&opTestWebhook, params, id), opts)
 }
 
 // TestWebhookParams is the input of [Client.TestWebhook].
@@ -560,8 +562,8 @@ type TestWebhookResult struct {
 	Body Delivery
 }
 
-var opTestWebhook = runtime.Operation{
+var opTestWebhook = descriptor.Operation{
 	ID: "testWebhook", Method: "POST", Path: "/webhooks/{id}/testar",
-	Retry: runtime.RetryKeyed, Key: key_189d9a16, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_599198a3, Errors: errors_b4d61da0,
+	Retry: descriptor.RetryKeyed, Key: key_482ecee8, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_dcb53fbb, Errors: errors_112a1158,
 }

@@ -9,19 +9,24 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
-// If this does not compile, the runtime is older than the generator: upgrade it with go get, or vendor it again.
-const _ = runtime.UpgradeTenazRuntimeToFormat1
+// If one of these does not compile, its type says what to do.
+const (
+	_ = impl.RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain(impl.NewestFormat - 2)
+	_ = impl.GeneratedCodeIsTooOld_RunGoGenerate(2 - impl.OldestFormat)
+)
 
 // Client calls Simulation. It is safe for concurrent use.
 type Client struct {
-	core *runtime.Client
+	core *impl.Client
 }
 
 // New returns a client. baseURL is the server's address, with any path that precedes those of the operations.
 func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
-	core, err := runtime.NewClient(&apiDescriptor, baseURL, opts)
+	core, err := impl.NewClient(&apiDescriptor, baseURL, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -30,23 +35,23 @@ func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
 
 // Recover sends again, under their keys, the journal's calls whose outcome is unknown.
 func (c *Client) Recover(ctx context.Context) iter.Seq2[runtime.Recovered, error] {
-	return c.core.Recover(ctx)
+	return impl.Recover(ctx, c.core)
 }
 
 // NewKey returns a random key in the grammar of an operation, for runtime.WithKey.
 // It returns "", which no call accepts, if no such operation takes a key.
 func NewKey(operationID string) string {
-	return apiDescriptor.NewKey(operationID)
+	return impl.NewKey(&apiDescriptor, operationID)
 }
 
 // WithBearerAuth sends a credential in Authorization.
 func WithBearerAuth(credential string) runtime.ClientOption {
-	return runtime.WithCredential(&schemeWithBearerAuth, credential)
+	return impl.WithCredential(&schemeWithBearerAuth, credential)
 }
 
 // WithBearerAuthFunc asks get, at every attempt, for the credential to send in Authorization.
 func WithBearerAuthFunc(get func(context.Context) (string, error)) runtime.ClientOption {
-	return runtime.WithCredentialFunc(&schemeWithBearerAuth, get)
+	return impl.WithCredentialFunc(&schemeWithBearerAuth, get)
 }
 
 // Code is an error code of the API. Test for one with errors.Is.
@@ -66,8 +71,8 @@ func CodeOf(err error) Code {
 	return Code(runtime.CodeOf(err))
 }
 
-var apiDescriptor = runtime.API{
-	Keyed: []*runtime.Operation{
+var apiDescriptor = descriptor.API{
+	Keyed: []*descriptor.Operation{
 		&opCreateKeyed,
 		&opOpenKeyed,
 		&opOrder,
@@ -121,128 +126,128 @@ var apiDescriptor = runtime.API{
 	},
 }
 
-var schemeWithBearerAuth = runtime.Scheme{Name: "bearerAuth", At: runtime.Place{In: runtime.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
+var schemeWithBearerAuth = descriptor.Scheme{Name: "bearerAuth", At: descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
 
-var bodies_039b7afd = []runtime.BodyForm{{Field: "Body", Media: "application/json", As: runtime.AsJSON}}
+var bodies_81b107fb = []descriptor.BodyForm{{Field: "Body", Media: "application/octet-stream", As: descriptor.AsStream}}
 
-var bodies_2ffeab4e = []runtime.BodyForm{{Field: "Body", Media: "application/octet-stream", As: runtime.AsStream}}
+var bodies_abdd4e81 = []descriptor.BodyForm{{Field: "Body", Media: "application/json", As: descriptor.AsJSON}}
 
-var errors_c471f313 = &runtime.Envelope{Codes: []runtime.Place{{In: runtime.InBody, Name: "/error/code"}}, Message: []runtime.Place{{In: runtime.InBody, Name: "/error/message"}}, Bodies: []runtime.ErrorBody{{Status: "default", Type: (*Failure)(nil)}}}
+var errors_ffd4e2a9 = &descriptor.Envelope{Codes: []descriptor.Place{{In: descriptor.InBody, Name: "/error/code"}}, Message: []descriptor.Place{{In: descriptor.InBody, Name: "/error/message"}}, Bodies: []descriptor.ErrorBody{{Status: "default", Type: (*Failure)(nil)}}}
 
-var expected_0ac6e479 = &runtime.Expected{Kinds: "{", Properties: []string{"n", "sha256"}, Requires: true}
+var expected_5a94942c = &descriptor.Expected{Kinds: "{", Properties: []string{"id", "parts", "state"}, Requires: true}
 
-var expected_53b23481 = &runtime.Expected{Kinds: "{", Properties: []string{"deed", "sha256", "size"}, Requires: true}
+var expected_7f057b6c = &descriptor.Expected{Kinds: "{", Properties: []string{"deed", "sha256", "size"}, Requires: true}
 
-var expected_bc19bd8a = &runtime.Expected{Kinds: "{", Properties: []string{"deed", "id"}, Requires: true}
+var expected_c76226e2 = &descriptor.Expected{Kinds: "{", Properties: []string{"n", "sha256"}, Requires: true}
 
-var expected_e0f4cdbb = &runtime.Expected{Kinds: "{", Properties: []string{"id", "parts", "state"}, Requires: true}
+var expected_cfddb57f = &descriptor.Expected{Kinds: "{", Properties: []string{"deed", "id"}, Requires: true}
 
-var key_060fc266 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_0188a59b = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_0b27a1f8 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_02e40942 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_1119350b = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_086bd815 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_11e3326d = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_0d47f01c = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_1b3de1ef = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_0e156e66 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true}
 
-var key_24f7922b = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_126003b4 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_2ab788ff = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_1936cd70 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_2c9e9b55 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_2775e2e7 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_2e697e5b = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true}
+var key_3839b31c = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour}
 
-var key_2f6f4c22 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_38516154 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_3c23c8d3 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_398ff3f3 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_3d3def3a = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_3b203f23 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_3fb299bb = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_406f1d61 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_4340a471 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second}
+var key_43535a9e = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}}
 
-var key_4836465b = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute}
+var key_4836e8d8 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_5b3a9e05 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_4c5a2da5 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_60f89947 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_556fe51b = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_6330926c = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_58c3c6d7 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_633b795e = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_59705c43 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_6b761599 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_5d7c5aff = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_6d9af58e = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_5f9b7527 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true}
 
-var key_754caf47 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_628340c2 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute}
 
-var key_7c04fda6 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_63e36f68 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_83a8942e = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_6b353124 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_9437f624 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true}
+var key_722df46f = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_95dfd497 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_7411d09d = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}}
 
-var key_a317570d = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_8163bf3a = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}}
 
-var key_a4bcf257 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_89ba91c3 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_a68d87ba = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}}
+var key_8ac0b37b = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_a8f7baf8 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_8e389918 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_adc58761 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_90b5cd8e = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_b3e539d2 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_976ede49 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_b50c93d9 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}}
+var key_a37331c4 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}}
 
-var key_b739b50f = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}}
+var key_b7ab8362 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true}
 
-var key_c007641b = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_b9d76852 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_c0fbf404 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_c26e969f = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_c1ba0683 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_c3b89ef8 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_c29ea7ae = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_c9d8ef7e = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}}
 
-var key_c325e1d6 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true}
+var key_cab93a97 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second}
 
-var key_c84caca9 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}}
+var key_cdf5a755 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_c9775ca0 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_d1563db5 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_dc712418 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_e0742797 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}}
 
-var key_e09e0cd4 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}}
+var key_e2080b90 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_e214bee7 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour}
+var key_e801e483 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_f0010729 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}}
+var key_ee696f26 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_f0f1406e = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, AccountScope: true, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_f16ff3a6 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 5 * time.Minute, AccountScope: true, InFlight: []descriptor.Answer{{Status: 409}, {Status: 422, Code: "704"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var key_fd4e86a3 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}}
+var key_fa4b32a5 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, AccountScope: true, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
 
-var key_fe5f88d1 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Lifetime: 10 * time.Second, InFlight: []runtime.AnswerPattern{{Status: 409}, {Status: 422, Code: "704"}}, Applied: []runtime.AnswerPattern{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []runtime.AnswerPattern{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
+var key_fb4a00f6 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Lifetime: 24 * time.Hour, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}, Conclusive: []descriptor.Answer{{Status: 402}, {Status: 412}, {Status: 422, Code: "REFUSED"}}}
 
-var replies_0ef05ae4 = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_e0f4cdbb}}
+var replies_16193f0f = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_5a94942c}}
 
-var replies_4719f7fb = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_e0f4cdbb}}
+var replies_227d258c = []descriptor.Reply{{Status: "201"}}
 
-var replies_6c8c2769 = []runtime.Reply{{Status: "201"}}
+var replies_32080655 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_c76226e2}}
 
-var replies_d002e298 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_0ac6e479}}
+var replies_94bd3448 = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_cfddb57f}}
 
-var replies_decdcea5 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_53b23481}}
+var replies_c31c4373 = []descriptor.Reply{{Status: "201", Field: "Body", As: descriptor.AsJSON, Expect: expected_5a94942c}}
 
-var replies_f46d250b = []runtime.Reply{{Status: "201", Field: "Body", As: runtime.AsJSON, Expect: expected_bc19bd8a}}
+var replies_cd8e5e28 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_7f057b6c}}
 
-var security_82f90367 = [][]*runtime.Scheme{{&schemeWithBearerAuth}}
+var security_87f5fc6b = [][]*descriptor.Scheme{{&schemeWithBearerAuth}}

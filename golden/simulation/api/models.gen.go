@@ -4,6 +4,7 @@ package api
 
 import (
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 type Draft struct {
@@ -15,10 +16,10 @@ type Draft struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Draft) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Draft) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Draft) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Draft) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Draft) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Draft) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Draft) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Draft) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type DraftState string
 
@@ -34,10 +35,10 @@ type Failure struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Failure) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Failure) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Failure) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Failure) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Failure) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Failure) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Failure) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Failure) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type FailureError struct {
 	Code    string  `json:"code"`
@@ -47,10 +48,10 @@ type FailureError struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m FailureError) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *FailureError) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *FailureError) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *FailureError) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m FailureError) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *FailureError) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *FailureError) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *FailureError) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Order struct {
 	Deed     string `json:"deed"`
@@ -60,10 +61,10 @@ type Order struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Order) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Order) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Order) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Order) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Order) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Order) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Order) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Part struct {
 	N      int64  `json:"n"`
@@ -73,10 +74,10 @@ type Part struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Part) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Part) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Part) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Part) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Part) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Part) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Part) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Part) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Receipt struct {
 	Deed string `json:"deed"`
@@ -86,10 +87,10 @@ type Receipt struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Receipt) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Receipt) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Receipt) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Receipt) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Receipt) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Receipt) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Receipt) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Receipt) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Source struct {
 	Deed   string `json:"deed"`
@@ -100,7 +101,7 @@ type Source struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Source) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Source) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Source) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Source) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Source) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Source) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Source) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Source) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }

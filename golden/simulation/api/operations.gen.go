@@ -6,6 +6,8 @@ import (
 	"context"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 	"github.com/tenaz-go/tenaz/runtime/upload"
 )
 
@@ -14,7 +16,7 @@ import (
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CompleteDraft(ctx context.Context, id string, params *CompleteDraftParams, opts ...runtime.CallOption) (*CompleteDraftResult, error) {
-	return runtime.Do[CompleteDraftResult](ctx, c.core.Call(&opCompleteDraft, params, id), opts)
+	return impl.Do[CompleteDraftResult](ctx, c.core.Call(&opCompleteDraft, params, id), opts)
 }
 
 // CompleteDraftParams is the input of [Client.CompleteDraft].
@@ -26,10 +28,10 @@ type CompleteDraftResult struct {
 	Body Source
 }
 
-var opCompleteDraft = runtime.Operation{
+var opCompleteDraft = descriptor.Operation{
 	ID: "completeDraft", Method: "POST", Path: "/draft/{id}/complete",
-	Security: security_82f90367,
-	Accept:   "application/json", Replies: replies_decdcea5, Errors: errors_c471f313,
+	Security: security_87f5fc6b,
+	Accept:   "application/json", Replies: replies_cd8e5e28, Errors: errors_ffd4e2a9,
 }
 
 // CreateKeyed sends POST /files/keyed.
@@ -38,7 +40,7 @@ var opCompleteDraft = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CreateKeyed(ctx context.Context, params *CreateKeyedParams, opts ...runtime.CallOption) (*CreateKeyedResult, error) {
-	return runtime.Do[CreateKeyedResult](ctx, c.core.Call(&opCreateKeyed, params), opts)
+	return impl.Do[CreateKeyedResult](ctx, c.core.Call(&opCreateKeyed, params), opts)
 }
 
 // CreateKeyedParams is the input of [Client.CreateKeyed].
@@ -51,17 +53,17 @@ type CreateKeyedResult struct {
 	runtime.Meta
 }
 
-var opCreateKeyed = runtime.Operation{
+var opCreateKeyed = descriptor.Operation{
 	ID: "createKeyed", Method: "POST", Path: "/files/keyed",
-	Retry: runtime.RetryKeyed, Key: key_4836465b, Security: security_82f90367,
-	Replies: replies_6c8c2769, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_628340c2, Security: security_87f5fc6b,
+	Replies: replies_227d258c, Errors: errors_ffd4e2a9,
 }
 
 // CreateKeyedResumable is [Client.CreateKeyed] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
 // What params says of the source's size and SHA-256 is filled in from the source.
 func (c *Client) CreateKeyedResumable(params *CreateKeyedParams) *upload.Upload[upload.Receipt] {
-	return upload.New[upload.Receipt](c.core.Call(&opCreateKeyed, params), upload.Tus{})
+	return impl.UploadByTus(c.core.Call(&opCreateKeyed, params))
 }
 
 // CreateUnkeyed sends POST /files/unkeyed.
@@ -69,7 +71,7 @@ func (c *Client) CreateKeyedResumable(params *CreateKeyedParams) *upload.Upload[
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CreateUnkeyed(ctx context.Context, params *CreateUnkeyedParams, opts ...runtime.CallOption) (*CreateUnkeyedResult, error) {
-	return runtime.Do[CreateUnkeyedResult](ctx, c.core.Call(&opCreateUnkeyed, params), opts)
+	return impl.Do[CreateUnkeyedResult](ctx, c.core.Call(&opCreateUnkeyed, params), opts)
 }
 
 // CreateUnkeyedParams is the input of [Client.CreateUnkeyed].
@@ -82,17 +84,17 @@ type CreateUnkeyedResult struct {
 	runtime.Meta
 }
 
-var opCreateUnkeyed = runtime.Operation{
+var opCreateUnkeyed = descriptor.Operation{
 	ID: "createUnkeyed", Method: "POST", Path: "/files/unkeyed",
-	Security: security_82f90367,
-	Replies:  replies_6c8c2769, Errors: errors_c471f313,
+	Security: security_87f5fc6b,
+	Replies:  replies_227d258c, Errors: errors_ffd4e2a9,
 }
 
 // CreateUnkeyedResumable is [Client.CreateUnkeyed] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
 // What params says of the source's size and SHA-256 is filled in from the source.
 func (c *Client) CreateUnkeyedResumable(params *CreateUnkeyedParams) *upload.Upload[upload.Receipt] {
-	return upload.New[upload.Receipt](c.core.Call(&opCreateUnkeyed, params), upload.Tus{})
+	return impl.UploadByTus(c.core.Call(&opCreateUnkeyed, params))
 }
 
 // GetDraft sends GET /draft/{id}.
@@ -100,7 +102,7 @@ func (c *Client) CreateUnkeyedResumable(params *CreateUnkeyedParams) *upload.Upl
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetDraft(ctx context.Context, id string, params *GetDraftParams, opts ...runtime.CallOption) (*GetDraftResult, error) {
-	return runtime.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, id), opts)
+	return impl.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, id), opts)
 }
 
 // GetDraftParams is the input of [Client.GetDraft].
@@ -112,10 +114,10 @@ type GetDraftResult struct {
 	Body Draft
 }
 
-var opGetDraft = runtime.Operation{
+var opGetDraft = descriptor.Operation{
 	ID: "getDraft", Method: "GET", Path: "/draft/{id}",
-	Retry: runtime.RetryRead, Security: security_82f90367,
-	Accept: "application/json", Replies: replies_4719f7fb, Errors: errors_c471f313,
+	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
+	Accept: "application/json", Replies: replies_16193f0f, Errors: errors_ffd4e2a9,
 }
 
 // OpenKeyed sends POST /drafts/keyed.
@@ -124,7 +126,7 @@ var opGetDraft = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OpenKeyed(ctx context.Context, params *OpenKeyedParams, opts ...runtime.CallOption) (*OpenKeyedResult, error) {
-	return runtime.Do[OpenKeyedResult](ctx, c.core.Call(&opOpenKeyed, params), opts)
+	return impl.Do[OpenKeyedResult](ctx, c.core.Call(&opOpenKeyed, params), opts)
 }
 
 // OpenKeyedParams is the input of [Client.OpenKeyed].
@@ -138,10 +140,10 @@ type OpenKeyedResult struct {
 	Body Draft
 }
 
-var opOpenKeyed = runtime.Operation{
+var opOpenKeyed = descriptor.Operation{
 	ID: "openKeyed", Method: "POST", Path: "/drafts/keyed",
-	Retry: runtime.RetryKeyed, Key: key_4836465b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_0ef05ae4, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_628340c2, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_c31c4373, Errors: errors_ffd4e2a9,
 }
 
 // OpenKeyedResumable is [Client.OpenKeyed] and all that follows it, as an
@@ -149,44 +151,44 @@ var opOpenKeyed = runtime.Operation{
 // Its result is that of [Client.CompleteDraft].
 // What params says of the source's size and SHA-256 is filled in from the source.
 func (c *Client) OpenKeyedResumable(params *OpenKeyedParams) *upload.Upload[CompleteDraftResult] {
-	return upload.New[CompleteDraftResult](c.core.Call(&opOpenKeyed, params), &uploadOpenKeyed)
+	return impl.UploadInParts[CompleteDraftResult](c.core.Call(&opOpenKeyed, params), &uploadOpenKeyed)
 }
 
-var uploadOpenKeyed = upload.Parts{
-	Size:          upload.Slot{At: runtime.Place{In: runtime.InBody, Name: "/size"}, Number: true},
-	SHA256:        upload.Slot{At: runtime.Place{In: runtime.InBody, Name: "/sha256"}},
-	UploadID:      runtime.Place{In: runtime.InBody, Name: "/id"},
+var uploadOpenKeyed = descriptor.Parts{
+	Size:          descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/size"}, Number: true},
+	SHA256:        descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}},
+	UploadID:      descriptor.Place{In: descriptor.InBody, Name: "/id"},
 	FixedPartSize: 4,
-	Part: upload.Part{
-		Step: upload.Step{
-			Request: upload.Request{
+	Part: descriptor.Part{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
 				Operation: &opPutPart,
 				Params:    (*PutPartParams)(nil),
 			},
-			UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "id"}},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		Index: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "n"}},
+		Index: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "n"}},
 	},
-	Status: upload.Status{
-		Step: upload.Step{
-			Request: upload.Request{
+	Status: descriptor.Status{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
 				Operation: &opGetDraft,
 				Params:    (*GetDraftParams)(nil),
 			},
-			UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "id"}},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		Parts:       runtime.Place{In: runtime.InBody, Name: "/parts"},
+		Parts:       descriptor.Place{In: descriptor.InBody, Name: "/parts"},
 		PartIndex:   "/n",
 		PartSHA256:  "/sha256",
-		PublishedAt: runtime.Place{In: runtime.InBody, Name: "/state"},
+		PublishedAt: descriptor.Place{In: descriptor.InBody, Name: "/state"},
 		PublishedAs: "published",
 	},
-	Complete: upload.Step{
-		Request: upload.Request{
+	Complete: descriptor.Step{
+		Request: descriptor.Request{
 			Operation: &opCompleteDraft,
 			Params:    (*CompleteDraftParams)(nil),
 		},
-		UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "id"}},
+		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 	},
 }
 
@@ -195,7 +197,7 @@ var uploadOpenKeyed = upload.Parts{
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OpenUnkeyed(ctx context.Context, params *OpenUnkeyedParams, opts ...runtime.CallOption) (*OpenUnkeyedResult, error) {
-	return runtime.Do[OpenUnkeyedResult](ctx, c.core.Call(&opOpenUnkeyed, params), opts)
+	return impl.Do[OpenUnkeyedResult](ctx, c.core.Call(&opOpenUnkeyed, params), opts)
 }
 
 // OpenUnkeyedParams is the input of [Client.OpenUnkeyed].
@@ -209,10 +211,10 @@ type OpenUnkeyedResult struct {
 	Body Draft
 }
 
-var opOpenUnkeyed = runtime.Operation{
+var opOpenUnkeyed = descriptor.Operation{
 	ID: "openUnkeyed", Method: "POST", Path: "/drafts/unkeyed",
-	Security: security_82f90367,
-	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_0ef05ae4, Errors: errors_c471f313,
+	Security: security_87f5fc6b,
+	Bodies:   bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_c31c4373, Errors: errors_ffd4e2a9,
 }
 
 // OpenUnkeyedResumable is [Client.OpenUnkeyed] and all that follows it, as an
@@ -220,41 +222,41 @@ var opOpenUnkeyed = runtime.Operation{
 // Its result is that of [Client.CompleteDraft].
 // What params says of the source's size and SHA-256 is filled in from the source.
 func (c *Client) OpenUnkeyedResumable(params *OpenUnkeyedParams) *upload.Upload[CompleteDraftResult] {
-	return upload.New[CompleteDraftResult](c.core.Call(&opOpenUnkeyed, params), &uploadOpenUnkeyed)
+	return impl.UploadInParts[CompleteDraftResult](c.core.Call(&opOpenUnkeyed, params), &uploadOpenUnkeyed)
 }
 
-var uploadOpenUnkeyed = upload.Parts{
-	Size:          upload.Slot{At: runtime.Place{In: runtime.InBody, Name: "/size"}, Number: true},
-	SHA256:        upload.Slot{At: runtime.Place{In: runtime.InBody, Name: "/sha256"}},
-	UploadID:      runtime.Place{In: runtime.InBody, Name: "/id"},
+var uploadOpenUnkeyed = descriptor.Parts{
+	Size:          descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/size"}, Number: true},
+	SHA256:        descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}},
+	UploadID:      descriptor.Place{In: descriptor.InBody, Name: "/id"},
 	FixedPartSize: 4,
-	Part: upload.Part{
-		Step: upload.Step{
-			Request: upload.Request{
+	Part: descriptor.Part{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
 				Operation: &opPutPart,
 				Params:    (*PutPartParams)(nil),
 			},
-			UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "id"}},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		Index: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "n"}},
+		Index: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "n"}},
 	},
-	Status: upload.Status{
-		Step: upload.Step{
-			Request: upload.Request{
+	Status: descriptor.Status{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
 				Operation: &opGetDraft,
 				Params:    (*GetDraftParams)(nil),
 			},
-			UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "id"}},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		Parts:     runtime.Place{In: runtime.InBody, Name: "/parts"},
+		Parts:     descriptor.Place{In: descriptor.InBody, Name: "/parts"},
 		PartIndex: "/n",
 	},
-	Complete: upload.Step{
-		Request: upload.Request{
+	Complete: descriptor.Step{
+		Request: descriptor.Request{
 			Operation: &opCompleteDraft,
 			Params:    (*CompleteDraftParams)(nil),
 		},
-		UploadID: upload.Slot{At: runtime.Place{In: runtime.InPath, Name: "id"}},
+		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 	},
 }
 
@@ -264,7 +266,7 @@ var uploadOpenUnkeyed = upload.Parts{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) Order(ctx context.Context, params *OrderParams, opts ...runtime.CallOption) (*OrderResult, error) {
-	return runtime.Do[OrderResult](ctx, c.core.Call(&opOrder, params), opts)
+	return impl.Do[OrderResult](ctx, c.core.Call(&opOrder, params), opts)
 }
 
 // OrderParams is the input of [Client.Order].
@@ -278,10 +280,10 @@ type OrderResult struct {
 	Body Receipt
 }
 
-var opOrder = runtime.Operation{
+var opOrder = descriptor.Operation{
 	ID: "order", Method: "POST", Path: "/orders/order",
-	Retry: runtime.RetryKeyed, Key: key_4836465b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_628340c2, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccount sends POST /orders/orderAccount.
@@ -290,7 +292,7 @@ var opOrder = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccount(ctx context.Context, params *OrderAccountParams, opts ...runtime.CallOption) (*OrderAccountResult, error) {
-	return runtime.Do[OrderAccountResult](ctx, c.core.Call(&opOrderAccount, params), opts)
+	return impl.Do[OrderAccountResult](ctx, c.core.Call(&opOrderAccount, params), opts)
 }
 
 // OrderAccountParams is the input of [Client.OrderAccount].
@@ -304,10 +306,10 @@ type OrderAccountResult struct {
 	Body Receipt
 }
 
-var opOrderAccount = runtime.Operation{
+var opOrderAccount = descriptor.Operation{
 	ID: "orderAccount", Method: "POST", Path: "/orders/orderAccount",
-	Retry: runtime.RetryKeyed, Key: key_9437f624, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_5f9b7527, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountApplied sends POST /orders/orderAccountApplied.
@@ -316,7 +318,7 @@ var opOrderAccount = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountApplied(ctx context.Context, params *OrderAccountAppliedParams, opts ...runtime.CallOption) (*OrderAccountAppliedResult, error) {
-	return runtime.Do[OrderAccountAppliedResult](ctx, c.core.Call(&opOrderAccountApplied, params), opts)
+	return impl.Do[OrderAccountAppliedResult](ctx, c.core.Call(&opOrderAccountApplied, params), opts)
 }
 
 // OrderAccountAppliedParams is the input of [Client.OrderAccountApplied].
@@ -330,10 +332,10 @@ type OrderAccountAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderAccountApplied = runtime.Operation{
+var opOrderAccountApplied = descriptor.Operation{
 	ID: "orderAccountApplied", Method: "POST", Path: "/orders/orderAccountApplied",
-	Retry: runtime.RetryKeyed, Key: key_2ab788ff, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_0188a59b, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountAppliedConclusive sends POST /orders/orderAccountAppliedConclusive.
@@ -342,7 +344,7 @@ var opOrderAccountApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountAppliedConclusive(ctx context.Context, params *OrderAccountAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAccountAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountAppliedConclusive, params), opts)
+	return impl.Do[OrderAccountAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountAppliedConclusive, params), opts)
 }
 
 // OrderAccountAppliedConclusiveParams is the input of [Client.OrderAccountAppliedConclusive].
@@ -356,10 +358,10 @@ type OrderAccountAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountAppliedConclusive = runtime.Operation{
+var opOrderAccountAppliedConclusive = descriptor.Operation{
 	ID: "orderAccountAppliedConclusive", Method: "POST", Path: "/orders/orderAccountAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_60f89947, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_8e389918, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountConclusive sends POST /orders/orderAccountConclusive.
@@ -368,7 +370,7 @@ var opOrderAccountAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountConclusive(ctx context.Context, params *OrderAccountConclusiveParams, opts ...runtime.CallOption) (*OrderAccountConclusiveResult, error) {
-	return runtime.Do[OrderAccountConclusiveResult](ctx, c.core.Call(&opOrderAccountConclusive, params), opts)
+	return impl.Do[OrderAccountConclusiveResult](ctx, c.core.Call(&opOrderAccountConclusive, params), opts)
 }
 
 // OrderAccountConclusiveParams is the input of [Client.OrderAccountConclusive].
@@ -382,10 +384,10 @@ type OrderAccountConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountConclusive = runtime.Operation{
+var opOrderAccountConclusive = descriptor.Operation{
 	ID: "orderAccountConclusive", Method: "POST", Path: "/orders/orderAccountConclusive",
-	Retry: runtime.RetryKeyed, Key: key_adc58761, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_e2080b90, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLong sends POST /orders/orderAccountLong.
@@ -394,7 +396,7 @@ var opOrderAccountConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLong(ctx context.Context, params *OrderAccountLongParams, opts ...runtime.CallOption) (*OrderAccountLongResult, error) {
-	return runtime.Do[OrderAccountLongResult](ctx, c.core.Call(&opOrderAccountLong, params), opts)
+	return impl.Do[OrderAccountLongResult](ctx, c.core.Call(&opOrderAccountLong, params), opts)
 }
 
 // OrderAccountLongParams is the input of [Client.OrderAccountLong].
@@ -408,10 +410,10 @@ type OrderAccountLongResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLong = runtime.Operation{
+var opOrderAccountLong = descriptor.Operation{
 	ID: "orderAccountLong", Method: "POST", Path: "/orders/orderAccountLong",
-	Retry: runtime.RetryKeyed, Key: key_c325e1d6, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_0e156e66, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongApplied sends POST /orders/orderAccountLongApplied.
@@ -420,7 +422,7 @@ var opOrderAccountLong = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongApplied(ctx context.Context, params *OrderAccountLongAppliedParams, opts ...runtime.CallOption) (*OrderAccountLongAppliedResult, error) {
-	return runtime.Do[OrderAccountLongAppliedResult](ctx, c.core.Call(&opOrderAccountLongApplied, params), opts)
+	return impl.Do[OrderAccountLongAppliedResult](ctx, c.core.Call(&opOrderAccountLongApplied, params), opts)
 }
 
 // OrderAccountLongAppliedParams is the input of [Client.OrderAccountLongApplied].
@@ -434,10 +436,10 @@ type OrderAccountLongAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongApplied = runtime.Operation{
+var opOrderAccountLongApplied = descriptor.Operation{
 	ID: "orderAccountLongApplied", Method: "POST", Path: "/orders/orderAccountLongApplied",
-	Retry: runtime.RetryKeyed, Key: key_6d9af58e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_59705c43, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongAppliedConclusive sends POST /orders/orderAccountLongAppliedConclusive.
@@ -446,7 +448,7 @@ var opOrderAccountLongApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongAppliedConclusive(ctx context.Context, params *OrderAccountLongAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAccountLongAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountLongAppliedConclusive, params), opts)
+	return impl.Do[OrderAccountLongAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountLongAppliedConclusive, params), opts)
 }
 
 // OrderAccountLongAppliedConclusiveParams is the input of [Client.OrderAccountLongAppliedConclusive].
@@ -460,10 +462,10 @@ type OrderAccountLongAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongAppliedConclusive = runtime.Operation{
+var opOrderAccountLongAppliedConclusive = descriptor.Operation{
 	ID: "orderAccountLongAppliedConclusive", Method: "POST", Path: "/orders/orderAccountLongAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_6b761599, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_38516154, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongConclusive sends POST /orders/orderAccountLongConclusive.
@@ -472,7 +474,7 @@ var opOrderAccountLongAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongConclusive(ctx context.Context, params *OrderAccountLongConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongConclusiveResult, error) {
-	return runtime.Do[OrderAccountLongConclusiveResult](ctx, c.core.Call(&opOrderAccountLongConclusive, params), opts)
+	return impl.Do[OrderAccountLongConclusiveResult](ctx, c.core.Call(&opOrderAccountLongConclusive, params), opts)
 }
 
 // OrderAccountLongConclusiveParams is the input of [Client.OrderAccountLongConclusive].
@@ -486,10 +488,10 @@ type OrderAccountLongConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongConclusive = runtime.Operation{
+var opOrderAccountLongConclusive = descriptor.Operation{
 	ID: "orderAccountLongConclusive", Method: "POST", Path: "/orders/orderAccountLongConclusive",
-	Retry: runtime.RetryKeyed, Key: key_f0f1406e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_ee696f26, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongTwin sends POST /orders/orderAccountLongTwin.
@@ -498,7 +500,7 @@ var opOrderAccountLongConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwin(ctx context.Context, params *OrderAccountLongTwinParams, opts ...runtime.CallOption) (*OrderAccountLongTwinResult, error) {
-	return runtime.Do[OrderAccountLongTwinResult](ctx, c.core.Call(&opOrderAccountLongTwin, params), opts)
+	return impl.Do[OrderAccountLongTwinResult](ctx, c.core.Call(&opOrderAccountLongTwin, params), opts)
 }
 
 // OrderAccountLongTwinParams is the input of [Client.OrderAccountLongTwin].
@@ -512,10 +514,10 @@ type OrderAccountLongTwinResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongTwin = runtime.Operation{
+var opOrderAccountLongTwin = descriptor.Operation{
 	ID: "orderAccountLongTwin", Method: "POST", Path: "/orders/orderAccountLongTwin",
-	Retry: runtime.RetryKeyed, Key: key_b739b50f, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_43535a9e, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongTwinApplied sends POST /orders/orderAccountLongTwinApplied.
@@ -524,7 +526,7 @@ var opOrderAccountLongTwin = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinApplied(ctx context.Context, params *OrderAccountLongTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountLongTwinAppliedResult, error) {
-	return runtime.Do[OrderAccountLongTwinAppliedResult](ctx, c.core.Call(&opOrderAccountLongTwinApplied, params), opts)
+	return impl.Do[OrderAccountLongTwinAppliedResult](ctx, c.core.Call(&opOrderAccountLongTwinApplied, params), opts)
 }
 
 // OrderAccountLongTwinAppliedParams is the input of [Client.OrderAccountLongTwinApplied].
@@ -538,10 +540,10 @@ type OrderAccountLongTwinAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongTwinApplied = runtime.Operation{
+var opOrderAccountLongTwinApplied = descriptor.Operation{
 	ID: "orderAccountLongTwinApplied", Method: "POST", Path: "/orders/orderAccountLongTwinApplied",
-	Retry: runtime.RetryKeyed, Key: key_2c9e9b55, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_3b203f23, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongTwinAppliedConclusive sends POST /orders/orderAccountLongTwinAppliedConclusive.
@@ -550,7 +552,7 @@ var opOrderAccountLongTwinApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinAppliedConclusive(ctx context.Context, params *OrderAccountLongTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongTwinAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAccountLongTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountLongTwinAppliedConclusive, params), opts)
+	return impl.Do[OrderAccountLongTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountLongTwinAppliedConclusive, params), opts)
 }
 
 // OrderAccountLongTwinAppliedConclusiveParams is the input of [Client.OrderAccountLongTwinAppliedConclusive].
@@ -564,10 +566,10 @@ type OrderAccountLongTwinAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongTwinAppliedConclusive = runtime.Operation{
+var opOrderAccountLongTwinAppliedConclusive = descriptor.Operation{
 	ID: "orderAccountLongTwinAppliedConclusive", Method: "POST", Path: "/orders/orderAccountLongTwinAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_95dfd497, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_722df46f, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountLongTwinConclusive sends POST /orders/orderAccountLongTwinConclusive.
@@ -576,7 +578,7 @@ var opOrderAccountLongTwinAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinConclusive(ctx context.Context, params *OrderAccountLongTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongTwinConclusiveResult, error) {
-	return runtime.Do[OrderAccountLongTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountLongTwinConclusive, params), opts)
+	return impl.Do[OrderAccountLongTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountLongTwinConclusive, params), opts)
 }
 
 // OrderAccountLongTwinConclusiveParams is the input of [Client.OrderAccountLongTwinConclusive].
@@ -590,10 +592,10 @@ type OrderAccountLongTwinConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountLongTwinConclusive = runtime.Operation{
+var opOrderAccountLongTwinConclusive = descriptor.Operation{
 	ID: "orderAccountLongTwinConclusive", Method: "POST", Path: "/orders/orderAccountLongTwinConclusive",
-	Retry: runtime.RetryKeyed, Key: key_c007641b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_0d47f01c, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShort sends POST /orders/orderAccountShort.
@@ -602,7 +604,7 @@ var opOrderAccountLongTwinConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShort(ctx context.Context, params *OrderAccountShortParams, opts ...runtime.CallOption) (*OrderAccountShortResult, error) {
-	return runtime.Do[OrderAccountShortResult](ctx, c.core.Call(&opOrderAccountShort, params), opts)
+	return impl.Do[OrderAccountShortResult](ctx, c.core.Call(&opOrderAccountShort, params), opts)
 }
 
 // OrderAccountShortParams is the input of [Client.OrderAccountShort].
@@ -616,10 +618,10 @@ type OrderAccountShortResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShort = runtime.Operation{
+var opOrderAccountShort = descriptor.Operation{
 	ID: "orderAccountShort", Method: "POST", Path: "/orders/orderAccountShort",
-	Retry: runtime.RetryKeyed, Key: key_2e697e5b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_b7ab8362, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortApplied sends POST /orders/orderAccountShortApplied.
@@ -628,7 +630,7 @@ var opOrderAccountShort = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortApplied(ctx context.Context, params *OrderAccountShortAppliedParams, opts ...runtime.CallOption) (*OrderAccountShortAppliedResult, error) {
-	return runtime.Do[OrderAccountShortAppliedResult](ctx, c.core.Call(&opOrderAccountShortApplied, params), opts)
+	return impl.Do[OrderAccountShortAppliedResult](ctx, c.core.Call(&opOrderAccountShortApplied, params), opts)
 }
 
 // OrderAccountShortAppliedParams is the input of [Client.OrderAccountShortApplied].
@@ -642,10 +644,10 @@ type OrderAccountShortAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortApplied = runtime.Operation{
+var opOrderAccountShortApplied = descriptor.Operation{
 	ID: "orderAccountShortApplied", Method: "POST", Path: "/orders/orderAccountShortApplied",
-	Retry: runtime.RetryKeyed, Key: key_a4bcf257, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_fa4b32a5, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortAppliedConclusive sends POST /orders/orderAccountShortAppliedConclusive.
@@ -654,7 +656,7 @@ var opOrderAccountShortApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortAppliedConclusive(ctx context.Context, params *OrderAccountShortAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAccountShortAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountShortAppliedConclusive, params), opts)
+	return impl.Do[OrderAccountShortAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountShortAppliedConclusive, params), opts)
 }
 
 // OrderAccountShortAppliedConclusiveParams is the input of [Client.OrderAccountShortAppliedConclusive].
@@ -668,10 +670,10 @@ type OrderAccountShortAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortAppliedConclusive = runtime.Operation{
+var opOrderAccountShortAppliedConclusive = descriptor.Operation{
 	ID: "orderAccountShortAppliedConclusive", Method: "POST", Path: "/orders/orderAccountShortAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_2f6f4c22, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_c26e969f, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortConclusive sends POST /orders/orderAccountShortConclusive.
@@ -680,7 +682,7 @@ var opOrderAccountShortAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortConclusive(ctx context.Context, params *OrderAccountShortConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortConclusiveResult, error) {
-	return runtime.Do[OrderAccountShortConclusiveResult](ctx, c.core.Call(&opOrderAccountShortConclusive, params), opts)
+	return impl.Do[OrderAccountShortConclusiveResult](ctx, c.core.Call(&opOrderAccountShortConclusive, params), opts)
 }
 
 // OrderAccountShortConclusiveParams is the input of [Client.OrderAccountShortConclusive].
@@ -694,10 +696,10 @@ type OrderAccountShortConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortConclusive = runtime.Operation{
+var opOrderAccountShortConclusive = descriptor.Operation{
 	ID: "orderAccountShortConclusive", Method: "POST", Path: "/orders/orderAccountShortConclusive",
-	Retry: runtime.RetryKeyed, Key: key_c29ea7ae, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_126003b4, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortTwin sends POST /orders/orderAccountShortTwin.
@@ -706,7 +708,7 @@ var opOrderAccountShortConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwin(ctx context.Context, params *OrderAccountShortTwinParams, opts ...runtime.CallOption) (*OrderAccountShortTwinResult, error) {
-	return runtime.Do[OrderAccountShortTwinResult](ctx, c.core.Call(&opOrderAccountShortTwin, params), opts)
+	return impl.Do[OrderAccountShortTwinResult](ctx, c.core.Call(&opOrderAccountShortTwin, params), opts)
 }
 
 // OrderAccountShortTwinParams is the input of [Client.OrderAccountShortTwin].
@@ -720,10 +722,10 @@ type OrderAccountShortTwinResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortTwin = runtime.Operation{
+var opOrderAccountShortTwin = descriptor.Operation{
 	ID: "orderAccountShortTwin", Method: "POST", Path: "/orders/orderAccountShortTwin",
-	Retry: runtime.RetryKeyed, Key: key_c84caca9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_8163bf3a, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortTwinApplied sends POST /orders/orderAccountShortTwinApplied.
@@ -732,7 +734,7 @@ var opOrderAccountShortTwin = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinApplied(ctx context.Context, params *OrderAccountShortTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountShortTwinAppliedResult, error) {
-	return runtime.Do[OrderAccountShortTwinAppliedResult](ctx, c.core.Call(&opOrderAccountShortTwinApplied, params), opts)
+	return impl.Do[OrderAccountShortTwinAppliedResult](ctx, c.core.Call(&opOrderAccountShortTwinApplied, params), opts)
 }
 
 // OrderAccountShortTwinAppliedParams is the input of [Client.OrderAccountShortTwinApplied].
@@ -746,10 +748,10 @@ type OrderAccountShortTwinAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortTwinApplied = runtime.Operation{
+var opOrderAccountShortTwinApplied = descriptor.Operation{
 	ID: "orderAccountShortTwinApplied", Method: "POST", Path: "/orders/orderAccountShortTwinApplied",
-	Retry: runtime.RetryKeyed, Key: key_b3e539d2, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_406f1d61, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortTwinAppliedConclusive sends POST /orders/orderAccountShortTwinAppliedConclusive.
@@ -758,7 +760,7 @@ var opOrderAccountShortTwinApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinAppliedConclusive(ctx context.Context, params *OrderAccountShortTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortTwinAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAccountShortTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountShortTwinAppliedConclusive, params), opts)
+	return impl.Do[OrderAccountShortTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountShortTwinAppliedConclusive, params), opts)
 }
 
 // OrderAccountShortTwinAppliedConclusiveParams is the input of [Client.OrderAccountShortTwinAppliedConclusive].
@@ -772,10 +774,10 @@ type OrderAccountShortTwinAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortTwinAppliedConclusive = runtime.Operation{
+var opOrderAccountShortTwinAppliedConclusive = descriptor.Operation{
 	ID: "orderAccountShortTwinAppliedConclusive", Method: "POST", Path: "/orders/orderAccountShortTwinAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_3fb299bb, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_c3b89ef8, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountShortTwinConclusive sends POST /orders/orderAccountShortTwinConclusive.
@@ -784,7 +786,7 @@ var opOrderAccountShortTwinAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinConclusive(ctx context.Context, params *OrderAccountShortTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortTwinConclusiveResult, error) {
-	return runtime.Do[OrderAccountShortTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountShortTwinConclusive, params), opts)
+	return impl.Do[OrderAccountShortTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountShortTwinConclusive, params), opts)
 }
 
 // OrderAccountShortTwinConclusiveParams is the input of [Client.OrderAccountShortTwinConclusive].
@@ -798,10 +800,10 @@ type OrderAccountShortTwinConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountShortTwinConclusive = runtime.Operation{
+var opOrderAccountShortTwinConclusive = descriptor.Operation{
 	ID: "orderAccountShortTwinConclusive", Method: "POST", Path: "/orders/orderAccountShortTwinConclusive",
-	Retry: runtime.RetryKeyed, Key: key_83a8942e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_1936cd70, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountTwin sends POST /orders/orderAccountTwin.
@@ -810,7 +812,7 @@ var opOrderAccountShortTwinConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwin(ctx context.Context, params *OrderAccountTwinParams, opts ...runtime.CallOption) (*OrderAccountTwinResult, error) {
-	return runtime.Do[OrderAccountTwinResult](ctx, c.core.Call(&opOrderAccountTwin, params), opts)
+	return impl.Do[OrderAccountTwinResult](ctx, c.core.Call(&opOrderAccountTwin, params), opts)
 }
 
 // OrderAccountTwinParams is the input of [Client.OrderAccountTwin].
@@ -824,10 +826,10 @@ type OrderAccountTwinResult struct {
 	Body Receipt
 }
 
-var opOrderAccountTwin = runtime.Operation{
+var opOrderAccountTwin = descriptor.Operation{
 	ID: "orderAccountTwin", Method: "POST", Path: "/orders/orderAccountTwin",
-	Retry: runtime.RetryKeyed, Key: key_f0010729, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_a37331c4, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountTwinApplied sends POST /orders/orderAccountTwinApplied.
@@ -836,7 +838,7 @@ var opOrderAccountTwin = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinApplied(ctx context.Context, params *OrderAccountTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountTwinAppliedResult, error) {
-	return runtime.Do[OrderAccountTwinAppliedResult](ctx, c.core.Call(&opOrderAccountTwinApplied, params), opts)
+	return impl.Do[OrderAccountTwinAppliedResult](ctx, c.core.Call(&opOrderAccountTwinApplied, params), opts)
 }
 
 // OrderAccountTwinAppliedParams is the input of [Client.OrderAccountTwinApplied].
@@ -850,10 +852,10 @@ type OrderAccountTwinAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderAccountTwinApplied = runtime.Operation{
+var opOrderAccountTwinApplied = descriptor.Operation{
 	ID: "orderAccountTwinApplied", Method: "POST", Path: "/orders/orderAccountTwinApplied",
-	Retry: runtime.RetryKeyed, Key: key_a317570d, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_4836e8d8, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountTwinAppliedConclusive sends POST /orders/orderAccountTwinAppliedConclusive.
@@ -862,7 +864,7 @@ var opOrderAccountTwinApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinAppliedConclusive(ctx context.Context, params *OrderAccountTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountTwinAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAccountTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountTwinAppliedConclusive, params), opts)
+	return impl.Do[OrderAccountTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountTwinAppliedConclusive, params), opts)
 }
 
 // OrderAccountTwinAppliedConclusiveParams is the input of [Client.OrderAccountTwinAppliedConclusive].
@@ -876,10 +878,10 @@ type OrderAccountTwinAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountTwinAppliedConclusive = runtime.Operation{
+var opOrderAccountTwinAppliedConclusive = descriptor.Operation{
 	ID: "orderAccountTwinAppliedConclusive", Method: "POST", Path: "/orders/orderAccountTwinAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_7c04fda6, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_8ac0b37b, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAccountTwinConclusive sends POST /orders/orderAccountTwinConclusive.
@@ -888,7 +890,7 @@ var opOrderAccountTwinAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinConclusive(ctx context.Context, params *OrderAccountTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountTwinConclusiveResult, error) {
-	return runtime.Do[OrderAccountTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountTwinConclusive, params), opts)
+	return impl.Do[OrderAccountTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountTwinConclusive, params), opts)
 }
 
 // OrderAccountTwinConclusiveParams is the input of [Client.OrderAccountTwinConclusive].
@@ -902,10 +904,10 @@ type OrderAccountTwinConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAccountTwinConclusive = runtime.Operation{
+var opOrderAccountTwinConclusive = descriptor.Operation{
 	ID: "orderAccountTwinConclusive", Method: "POST", Path: "/orders/orderAccountTwinConclusive",
-	Retry: runtime.RetryKeyed, Key: key_dc712418, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_f16ff3a6, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderApplied sends POST /orders/orderApplied.
@@ -914,7 +916,7 @@ var opOrderAccountTwinConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderApplied(ctx context.Context, params *OrderAppliedParams, opts ...runtime.CallOption) (*OrderAppliedResult, error) {
-	return runtime.Do[OrderAppliedResult](ctx, c.core.Call(&opOrderApplied, params), opts)
+	return impl.Do[OrderAppliedResult](ctx, c.core.Call(&opOrderApplied, params), opts)
 }
 
 // OrderAppliedParams is the input of [Client.OrderApplied].
@@ -928,10 +930,10 @@ type OrderAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderApplied = runtime.Operation{
+var opOrderApplied = descriptor.Operation{
 	ID: "orderApplied", Method: "POST", Path: "/orders/orderApplied",
-	Retry: runtime.RetryKeyed, Key: key_c0fbf404, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_e801e483, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderAppliedConclusive sends POST /orders/orderAppliedConclusive.
@@ -940,7 +942,7 @@ var opOrderApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAppliedConclusive(ctx context.Context, params *OrderAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAppliedConclusiveResult, error) {
-	return runtime.Do[OrderAppliedConclusiveResult](ctx, c.core.Call(&opOrderAppliedConclusive, params), opts)
+	return impl.Do[OrderAppliedConclusiveResult](ctx, c.core.Call(&opOrderAppliedConclusive, params), opts)
 }
 
 // OrderAppliedConclusiveParams is the input of [Client.OrderAppliedConclusive].
@@ -954,10 +956,10 @@ type OrderAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderAppliedConclusive = runtime.Operation{
+var opOrderAppliedConclusive = descriptor.Operation{
 	ID: "orderAppliedConclusive", Method: "POST", Path: "/orders/orderAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_6330926c, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_d1563db5, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderConclusive sends POST /orders/orderConclusive.
@@ -966,7 +968,7 @@ var opOrderAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderConclusive(ctx context.Context, params *OrderConclusiveParams, opts ...runtime.CallOption) (*OrderConclusiveResult, error) {
-	return runtime.Do[OrderConclusiveResult](ctx, c.core.Call(&opOrderConclusive, params), opts)
+	return impl.Do[OrderConclusiveResult](ctx, c.core.Call(&opOrderConclusive, params), opts)
 }
 
 // OrderConclusiveParams is the input of [Client.OrderConclusive].
@@ -980,10 +982,10 @@ type OrderConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderConclusive = runtime.Operation{
+var opOrderConclusive = descriptor.Operation{
 	ID: "orderConclusive", Method: "POST", Path: "/orders/orderConclusive",
-	Retry: runtime.RetryKeyed, Key: key_c9775ca0, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_02e40942, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLong sends POST /orders/orderLong.
@@ -992,7 +994,7 @@ var opOrderConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLong(ctx context.Context, params *OrderLongParams, opts ...runtime.CallOption) (*OrderLongResult, error) {
-	return runtime.Do[OrderLongResult](ctx, c.core.Call(&opOrderLong, params), opts)
+	return impl.Do[OrderLongResult](ctx, c.core.Call(&opOrderLong, params), opts)
 }
 
 // OrderLongParams is the input of [Client.OrderLong].
@@ -1006,10 +1008,10 @@ type OrderLongResult struct {
 	Body Receipt
 }
 
-var opOrderLong = runtime.Operation{
+var opOrderLong = descriptor.Operation{
 	ID: "orderLong", Method: "POST", Path: "/orders/orderLong",
-	Retry: runtime.RetryKeyed, Key: key_e214bee7, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_3839b31c, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongApplied sends POST /orders/orderLongApplied.
@@ -1018,7 +1020,7 @@ var opOrderLong = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongApplied(ctx context.Context, params *OrderLongAppliedParams, opts ...runtime.CallOption) (*OrderLongAppliedResult, error) {
-	return runtime.Do[OrderLongAppliedResult](ctx, c.core.Call(&opOrderLongApplied, params), opts)
+	return impl.Do[OrderLongAppliedResult](ctx, c.core.Call(&opOrderLongApplied, params), opts)
 }
 
 // OrderLongAppliedParams is the input of [Client.OrderLongApplied].
@@ -1032,10 +1034,10 @@ type OrderLongAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderLongApplied = runtime.Operation{
+var opOrderLongApplied = descriptor.Operation{
 	ID: "orderLongApplied", Method: "POST", Path: "/orders/orderLongApplied",
-	Retry: runtime.RetryKeyed, Key: key_1119350b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_b9d76852, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongAppliedConclusive sends POST /orders/orderLongAppliedConclusive.
@@ -1044,7 +1046,7 @@ var opOrderLongApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongAppliedConclusive(ctx context.Context, params *OrderLongAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderLongAppliedConclusiveResult, error) {
-	return runtime.Do[OrderLongAppliedConclusiveResult](ctx, c.core.Call(&opOrderLongAppliedConclusive, params), opts)
+	return impl.Do[OrderLongAppliedConclusiveResult](ctx, c.core.Call(&opOrderLongAppliedConclusive, params), opts)
 }
 
 // OrderLongAppliedConclusiveParams is the input of [Client.OrderLongAppliedConclusive].
@@ -1058,10 +1060,10 @@ type OrderLongAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderLongAppliedConclusive = runtime.Operation{
+var opOrderLongAppliedConclusive = descriptor.Operation{
 	ID: "orderLongAppliedConclusive", Method: "POST", Path: "/orders/orderLongAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_060fc266, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_fb4a00f6, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongConclusive sends POST /orders/orderLongConclusive.
@@ -1070,7 +1072,7 @@ var opOrderLongAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongConclusive(ctx context.Context, params *OrderLongConclusiveParams, opts ...runtime.CallOption) (*OrderLongConclusiveResult, error) {
-	return runtime.Do[OrderLongConclusiveResult](ctx, c.core.Call(&opOrderLongConclusive, params), opts)
+	return impl.Do[OrderLongConclusiveResult](ctx, c.core.Call(&opOrderLongConclusive, params), opts)
 }
 
 // OrderLongConclusiveParams is the input of [Client.OrderLongConclusive].
@@ -1084,10 +1086,10 @@ type OrderLongConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderLongConclusive = runtime.Operation{
+var opOrderLongConclusive = descriptor.Operation{
 	ID: "orderLongConclusive", Method: "POST", Path: "/orders/orderLongConclusive",
-	Retry: runtime.RetryKeyed, Key: key_1b3de1ef, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_89ba91c3, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongTwin sends POST /orders/orderLongTwin.
@@ -1096,7 +1098,7 @@ var opOrderLongConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwin(ctx context.Context, params *OrderLongTwinParams, opts ...runtime.CallOption) (*OrderLongTwinResult, error) {
-	return runtime.Do[OrderLongTwinResult](ctx, c.core.Call(&opOrderLongTwin, params), opts)
+	return impl.Do[OrderLongTwinResult](ctx, c.core.Call(&opOrderLongTwin, params), opts)
 }
 
 // OrderLongTwinParams is the input of [Client.OrderLongTwin].
@@ -1110,10 +1112,10 @@ type OrderLongTwinResult struct {
 	Body Receipt
 }
 
-var opOrderLongTwin = runtime.Operation{
+var opOrderLongTwin = descriptor.Operation{
 	ID: "orderLongTwin", Method: "POST", Path: "/orders/orderLongTwin",
-	Retry: runtime.RetryKeyed, Key: key_b50c93d9, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_c9d8ef7e, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongTwinApplied sends POST /orders/orderLongTwinApplied.
@@ -1122,7 +1124,7 @@ var opOrderLongTwin = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinApplied(ctx context.Context, params *OrderLongTwinAppliedParams, opts ...runtime.CallOption) (*OrderLongTwinAppliedResult, error) {
-	return runtime.Do[OrderLongTwinAppliedResult](ctx, c.core.Call(&opOrderLongTwinApplied, params), opts)
+	return impl.Do[OrderLongTwinAppliedResult](ctx, c.core.Call(&opOrderLongTwinApplied, params), opts)
 }
 
 // OrderLongTwinAppliedParams is the input of [Client.OrderLongTwinApplied].
@@ -1136,10 +1138,10 @@ type OrderLongTwinAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderLongTwinApplied = runtime.Operation{
+var opOrderLongTwinApplied = descriptor.Operation{
 	ID: "orderLongTwinApplied", Method: "POST", Path: "/orders/orderLongTwinApplied",
-	Retry: runtime.RetryKeyed, Key: key_0b27a1f8, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_4c5a2da5, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongTwinAppliedConclusive sends POST /orders/orderLongTwinAppliedConclusive.
@@ -1148,7 +1150,7 @@ var opOrderLongTwinApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinAppliedConclusive(ctx context.Context, params *OrderLongTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderLongTwinAppliedConclusiveResult, error) {
-	return runtime.Do[OrderLongTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderLongTwinAppliedConclusive, params), opts)
+	return impl.Do[OrderLongTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderLongTwinAppliedConclusive, params), opts)
 }
 
 // OrderLongTwinAppliedConclusiveParams is the input of [Client.OrderLongTwinAppliedConclusive].
@@ -1162,10 +1164,10 @@ type OrderLongTwinAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderLongTwinAppliedConclusive = runtime.Operation{
+var opOrderLongTwinAppliedConclusive = descriptor.Operation{
 	ID: "orderLongTwinAppliedConclusive", Method: "POST", Path: "/orders/orderLongTwinAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_a8f7baf8, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_556fe51b, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderLongTwinConclusive sends POST /orders/orderLongTwinConclusive.
@@ -1174,7 +1176,7 @@ var opOrderLongTwinAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinConclusive(ctx context.Context, params *OrderLongTwinConclusiveParams, opts ...runtime.CallOption) (*OrderLongTwinConclusiveResult, error) {
-	return runtime.Do[OrderLongTwinConclusiveResult](ctx, c.core.Call(&opOrderLongTwinConclusive, params), opts)
+	return impl.Do[OrderLongTwinConclusiveResult](ctx, c.core.Call(&opOrderLongTwinConclusive, params), opts)
 }
 
 // OrderLongTwinConclusiveParams is the input of [Client.OrderLongTwinConclusive].
@@ -1188,10 +1190,10 @@ type OrderLongTwinConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderLongTwinConclusive = runtime.Operation{
+var opOrderLongTwinConclusive = descriptor.Operation{
 	ID: "orderLongTwinConclusive", Method: "POST", Path: "/orders/orderLongTwinConclusive",
-	Retry: runtime.RetryKeyed, Key: key_5b3a9e05, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_086bd815, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShort sends POST /orders/orderShort.
@@ -1200,7 +1202,7 @@ var opOrderLongTwinConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShort(ctx context.Context, params *OrderShortParams, opts ...runtime.CallOption) (*OrderShortResult, error) {
-	return runtime.Do[OrderShortResult](ctx, c.core.Call(&opOrderShort, params), opts)
+	return impl.Do[OrderShortResult](ctx, c.core.Call(&opOrderShort, params), opts)
 }
 
 // OrderShortParams is the input of [Client.OrderShort].
@@ -1214,10 +1216,10 @@ type OrderShortResult struct {
 	Body Receipt
 }
 
-var opOrderShort = runtime.Operation{
+var opOrderShort = descriptor.Operation{
 	ID: "orderShort", Method: "POST", Path: "/orders/orderShort",
-	Retry: runtime.RetryKeyed, Key: key_4340a471, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_cab93a97, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortApplied sends POST /orders/orderShortApplied.
@@ -1226,7 +1228,7 @@ var opOrderShort = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortApplied(ctx context.Context, params *OrderShortAppliedParams, opts ...runtime.CallOption) (*OrderShortAppliedResult, error) {
-	return runtime.Do[OrderShortAppliedResult](ctx, c.core.Call(&opOrderShortApplied, params), opts)
+	return impl.Do[OrderShortAppliedResult](ctx, c.core.Call(&opOrderShortApplied, params), opts)
 }
 
 // OrderShortAppliedParams is the input of [Client.OrderShortApplied].
@@ -1240,10 +1242,10 @@ type OrderShortAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderShortApplied = runtime.Operation{
+var opOrderShortApplied = descriptor.Operation{
 	ID: "orderShortApplied", Method: "POST", Path: "/orders/orderShortApplied",
-	Retry: runtime.RetryKeyed, Key: key_fd4e86a3, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_6b353124, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortAppliedConclusive sends POST /orders/orderShortAppliedConclusive.
@@ -1252,7 +1254,7 @@ var opOrderShortApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortAppliedConclusive(ctx context.Context, params *OrderShortAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderShortAppliedConclusiveResult, error) {
-	return runtime.Do[OrderShortAppliedConclusiveResult](ctx, c.core.Call(&opOrderShortAppliedConclusive, params), opts)
+	return impl.Do[OrderShortAppliedConclusiveResult](ctx, c.core.Call(&opOrderShortAppliedConclusive, params), opts)
 }
 
 // OrderShortAppliedConclusiveParams is the input of [Client.OrderShortAppliedConclusive].
@@ -1266,10 +1268,10 @@ type OrderShortAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderShortAppliedConclusive = runtime.Operation{
+var opOrderShortAppliedConclusive = descriptor.Operation{
 	ID: "orderShortAppliedConclusive", Method: "POST", Path: "/orders/orderShortAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_754caf47, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_63e36f68, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortConclusive sends POST /orders/orderShortConclusive.
@@ -1278,7 +1280,7 @@ var opOrderShortAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortConclusive(ctx context.Context, params *OrderShortConclusiveParams, opts ...runtime.CallOption) (*OrderShortConclusiveResult, error) {
-	return runtime.Do[OrderShortConclusiveResult](ctx, c.core.Call(&opOrderShortConclusive, params), opts)
+	return impl.Do[OrderShortConclusiveResult](ctx, c.core.Call(&opOrderShortConclusive, params), opts)
 }
 
 // OrderShortConclusiveParams is the input of [Client.OrderShortConclusive].
@@ -1292,10 +1294,10 @@ type OrderShortConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderShortConclusive = runtime.Operation{
+var opOrderShortConclusive = descriptor.Operation{
 	ID: "orderShortConclusive", Method: "POST", Path: "/orders/orderShortConclusive",
-	Retry: runtime.RetryKeyed, Key: key_24f7922b, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_58c3c6d7, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortTwin sends POST /orders/orderShortTwin.
@@ -1304,7 +1306,7 @@ var opOrderShortConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwin(ctx context.Context, params *OrderShortTwinParams, opts ...runtime.CallOption) (*OrderShortTwinResult, error) {
-	return runtime.Do[OrderShortTwinResult](ctx, c.core.Call(&opOrderShortTwin, params), opts)
+	return impl.Do[OrderShortTwinResult](ctx, c.core.Call(&opOrderShortTwin, params), opts)
 }
 
 // OrderShortTwinParams is the input of [Client.OrderShortTwin].
@@ -1318,10 +1320,10 @@ type OrderShortTwinResult struct {
 	Body Receipt
 }
 
-var opOrderShortTwin = runtime.Operation{
+var opOrderShortTwin = descriptor.Operation{
 	ID: "orderShortTwin", Method: "POST", Path: "/orders/orderShortTwin",
-	Retry: runtime.RetryKeyed, Key: key_a68d87ba, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_e0742797, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortTwinApplied sends POST /orders/orderShortTwinApplied.
@@ -1330,7 +1332,7 @@ var opOrderShortTwin = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinApplied(ctx context.Context, params *OrderShortTwinAppliedParams, opts ...runtime.CallOption) (*OrderShortTwinAppliedResult, error) {
-	return runtime.Do[OrderShortTwinAppliedResult](ctx, c.core.Call(&opOrderShortTwinApplied, params), opts)
+	return impl.Do[OrderShortTwinAppliedResult](ctx, c.core.Call(&opOrderShortTwinApplied, params), opts)
 }
 
 // OrderShortTwinAppliedParams is the input of [Client.OrderShortTwinApplied].
@@ -1344,10 +1346,10 @@ type OrderShortTwinAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderShortTwinApplied = runtime.Operation{
+var opOrderShortTwinApplied = descriptor.Operation{
 	ID: "orderShortTwinApplied", Method: "POST", Path: "/orders/orderShortTwinApplied",
-	Retry: runtime.RetryKeyed, Key: key_633b795e, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_cdf5a755, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortTwinAppliedConclusive sends POST /orders/orderShortTwinAppliedConclusive.
@@ -1356,7 +1358,7 @@ var opOrderShortTwinApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinAppliedConclusive(ctx context.Context, params *OrderShortTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderShortTwinAppliedConclusiveResult, error) {
-	return runtime.Do[OrderShortTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderShortTwinAppliedConclusive, params), opts)
+	return impl.Do[OrderShortTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderShortTwinAppliedConclusive, params), opts)
 }
 
 // OrderShortTwinAppliedConclusiveParams is the input of [Client.OrderShortTwinAppliedConclusive].
@@ -1370,10 +1372,10 @@ type OrderShortTwinAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderShortTwinAppliedConclusive = runtime.Operation{
+var opOrderShortTwinAppliedConclusive = descriptor.Operation{
 	ID: "orderShortTwinAppliedConclusive", Method: "POST", Path: "/orders/orderShortTwinAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_fe5f88d1, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_2775e2e7, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderShortTwinConclusive sends POST /orders/orderShortTwinConclusive.
@@ -1382,7 +1384,7 @@ var opOrderShortTwinAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinConclusive(ctx context.Context, params *OrderShortTwinConclusiveParams, opts ...runtime.CallOption) (*OrderShortTwinConclusiveResult, error) {
-	return runtime.Do[OrderShortTwinConclusiveResult](ctx, c.core.Call(&opOrderShortTwinConclusive, params), opts)
+	return impl.Do[OrderShortTwinConclusiveResult](ctx, c.core.Call(&opOrderShortTwinConclusive, params), opts)
 }
 
 // OrderShortTwinConclusiveParams is the input of [Client.OrderShortTwinConclusive].
@@ -1396,10 +1398,10 @@ type OrderShortTwinConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderShortTwinConclusive = runtime.Operation{
+var opOrderShortTwinConclusive = descriptor.Operation{
 	ID: "orderShortTwinConclusive", Method: "POST", Path: "/orders/orderShortTwinConclusive",
-	Retry: runtime.RetryKeyed, Key: key_11e3326d, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_976ede49, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderTwin sends POST /orders/orderTwin.
@@ -1408,7 +1410,7 @@ var opOrderShortTwinConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwin(ctx context.Context, params *OrderTwinParams, opts ...runtime.CallOption) (*OrderTwinResult, error) {
-	return runtime.Do[OrderTwinResult](ctx, c.core.Call(&opOrderTwin, params), opts)
+	return impl.Do[OrderTwinResult](ctx, c.core.Call(&opOrderTwin, params), opts)
 }
 
 // OrderTwinParams is the input of [Client.OrderTwin].
@@ -1422,10 +1424,10 @@ type OrderTwinResult struct {
 	Body Receipt
 }
 
-var opOrderTwin = runtime.Operation{
+var opOrderTwin = descriptor.Operation{
 	ID: "orderTwin", Method: "POST", Path: "/orders/orderTwin",
-	Retry: runtime.RetryKeyed, Key: key_e09e0cd4, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_7411d09d, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderTwinApplied sends POST /orders/orderTwinApplied.
@@ -1434,7 +1436,7 @@ var opOrderTwin = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinApplied(ctx context.Context, params *OrderTwinAppliedParams, opts ...runtime.CallOption) (*OrderTwinAppliedResult, error) {
-	return runtime.Do[OrderTwinAppliedResult](ctx, c.core.Call(&opOrderTwinApplied, params), opts)
+	return impl.Do[OrderTwinAppliedResult](ctx, c.core.Call(&opOrderTwinApplied, params), opts)
 }
 
 // OrderTwinAppliedParams is the input of [Client.OrderTwinApplied].
@@ -1448,10 +1450,10 @@ type OrderTwinAppliedResult struct {
 	Body Receipt
 }
 
-var opOrderTwinApplied = runtime.Operation{
+var opOrderTwinApplied = descriptor.Operation{
 	ID: "orderTwinApplied", Method: "POST", Path: "/orders/orderTwinApplied",
-	Retry: runtime.RetryKeyed, Key: key_3c23c8d3, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_5d7c5aff, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderTwinAppliedConclusive sends POST /orders/orderTwinAppliedConclusive.
@@ -1460,7 +1462,7 @@ var opOrderTwinApplied = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinAppliedConclusive(ctx context.Context, params *OrderTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderTwinAppliedConclusiveResult, error) {
-	return runtime.Do[OrderTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderTwinAppliedConclusive, params), opts)
+	return impl.Do[OrderTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderTwinAppliedConclusive, params), opts)
 }
 
 // OrderTwinAppliedConclusiveParams is the input of [Client.OrderTwinAppliedConclusive].
@@ -1474,10 +1476,10 @@ type OrderTwinAppliedConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderTwinAppliedConclusive = runtime.Operation{
+var opOrderTwinAppliedConclusive = descriptor.Operation{
 	ID: "orderTwinAppliedConclusive", Method: "POST", Path: "/orders/orderTwinAppliedConclusive",
-	Retry: runtime.RetryKeyed, Key: key_c1ba0683, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_398ff3f3, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // OrderTwinConclusive sends POST /orders/orderTwinConclusive.
@@ -1486,7 +1488,7 @@ var opOrderTwinAppliedConclusive = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinConclusive(ctx context.Context, params *OrderTwinConclusiveParams, opts ...runtime.CallOption) (*OrderTwinConclusiveResult, error) {
-	return runtime.Do[OrderTwinConclusiveResult](ctx, c.core.Call(&opOrderTwinConclusive, params), opts)
+	return impl.Do[OrderTwinConclusiveResult](ctx, c.core.Call(&opOrderTwinConclusive, params), opts)
 }
 
 // OrderTwinConclusiveParams is the input of [Client.OrderTwinConclusive].
@@ -1500,10 +1502,10 @@ type OrderTwinConclusiveResult struct {
 	Body Receipt
 }
 
-var opOrderTwinConclusive = runtime.Operation{
+var opOrderTwinConclusive = descriptor.Operation{
 	ID: "orderTwinConclusive", Method: "POST", Path: "/orders/orderTwinConclusive",
-	Retry: runtime.RetryKeyed, Key: key_3d3def3a, Security: security_82f90367,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Retry: descriptor.RetryKeyed, Key: key_90b5cd8e, Security: security_87f5fc6b,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }
 
 // PutPart sends PUT /draft/{id}/parts/{n}.
@@ -1511,7 +1513,7 @@ var opOrderTwinConclusive = runtime.Operation{
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) PutPart(ctx context.Context, id string, n int64, params *PutPartParams, opts ...runtime.CallOption) (*PutPartResult, error) {
-	return runtime.Do[PutPartResult](ctx, c.core.Call(&opPutPart, params, id, n), opts)
+	return impl.Do[PutPartResult](ctx, c.core.Call(&opPutPart, params, id, n), opts)
 }
 
 // PutPartParams is the input of [Client.PutPart].
@@ -1525,10 +1527,10 @@ type PutPartResult struct {
 	Body Part
 }
 
-var opPutPart = runtime.Operation{
+var opPutPart = descriptor.Operation{
 	ID: "putPart", Method: "PUT", Path: "/draft/{id}/parts/{n}",
-	Security: security_82f90367,
-	Bodies:   bodies_2ffeab4e, BodyRequired: true, Accept: "application/json", Replies: replies_d002e298, Errors: errors_c471f313,
+	Security: security_87f5fc6b,
+	Bodies:   bodies_81b107fb, BodyRequired: true, Accept: "application/json", Replies: replies_32080655, Errors: errors_ffd4e2a9,
 }
 
 // Unkeyed sends POST /orders/unkeyed.
@@ -1536,7 +1538,7 @@ var opPutPart = runtime.Operation{
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) Unkeyed(ctx context.Context, params *UnkeyedParams, opts ...runtime.CallOption) (*UnkeyedResult, error) {
-	return runtime.Do[UnkeyedResult](ctx, c.core.Call(&opUnkeyed, params), opts)
+	return impl.Do[UnkeyedResult](ctx, c.core.Call(&opUnkeyed, params), opts)
 }
 
 // UnkeyedParams is the input of [Client.Unkeyed].
@@ -1550,8 +1552,8 @@ type UnkeyedResult struct {
 	Body Receipt
 }
 
-var opUnkeyed = runtime.Operation{
+var opUnkeyed = descriptor.Operation{
 	ID: "unkeyed", Method: "POST", Path: "/orders/unkeyed",
-	Security: security_82f90367,
-	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_f46d250b, Errors: errors_c471f313,
+	Security: security_87f5fc6b,
+	Bodies:   bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_94bd3448, Errors: errors_ffd4e2a9,
 }

@@ -1,4 +1,3 @@
-// Package transfer holds what downloads and uploads have in common.
 package transfer
 
 import (
@@ -8,28 +7,23 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/request"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
+	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 )
 
-// Request is a further operation that a transfer calls.
-type Request struct {
-	Operation *runtime.Operation
-	// Params is a nil pointer to the operation's params struct.
-	Params any
-	// Shared lists the parameters that take the caller's value for the same place.
-	Shared []runtime.Place
-	// Never is true where the document forbids repeating the operation.
-	Never bool
-}
-
 // Step returns the step that makes the request with the given values.
-func Step(session *runtime.Session, request Request, repeat runtime.Repeat, values ...runtime.Value) runtime.Step {
-	step := runtime.Step{Operation: request.Operation, Params: request.Params, Values: values}
-	if !request.Never {
+func Step(session *send.Session, further descriptor.Request, repeat verdict.Repeat, values ...request.Value) send.Step {
+	step := send.Step{Operation: further.Operation, Params: further.Params, Values: values}
+	if !further.Never {
 		step.Repeat = repeat
 	}
-	for _, at := range request.Shared {
+	for _, at := range further.Shared {
 		if value := session.Argument(at); value != nil {
-			step.Values = append(step.Values, runtime.Value{At: at, Value: value})
+			step.Values = append(step.Values, request.Value{At: at, Value: value})
 		}
 	}
 	return step
@@ -37,18 +31,18 @@ func Step(session *runtime.Session, request Request, repeat runtime.Repeat, valu
 
 // Errorf returns an error of a transfer that is under way.
 func Errorf(kind runtime.Kind, format string, args ...any) *runtime.Error {
-	return runtime.NewError(kind, runtime.Unknown, fmt.Errorf(format, args...))
+	return fault.New(kind, runtime.Unknown, fmt.Errorf(format, args...))
 }
 
 // Invalidf returns the error for an argument that cannot be used.
 func Invalidf(format string, args ...any) *runtime.Error {
-	return runtime.NewError(runtime.KindInvalid, runtime.NotSent, fmt.Errorf(format, args...))
+	return fault.New(runtime.KindInvalid, runtime.NotSent, fmt.Errorf(format, args...))
 }
 
 // Unusable reports that an answer lacks what the binding says is at a place.
-func Unusable(answer *runtime.Answer, at runtime.Place, what string) *runtime.Error {
+func Unusable(answer *response.Response, at descriptor.Place, what string) *runtime.Error {
 	err := Errorf(runtime.KindProtocol, "the response has no %s in its header %s", what, at.Name)
-	if at.In == runtime.InBody {
+	if at.In == descriptor.InBody {
 		err = Errorf(runtime.KindSchema, "the response has no %s at #%s", what, at.Name)
 	}
 	err.Status, err.Key, err.Attempts = answer.Status, answer.Key, answer.Attempts
@@ -56,7 +50,7 @@ func Unusable(answer *runtime.Answer, at runtime.Place, what string) *runtime.Er
 }
 
 // Count reads a whole number of at least least from an answer.
-func Count(answer *runtime.Answer, at runtime.Place, least int64, what string) (int64, error) {
+func Count(answer *response.Response, at descriptor.Place, least int64, what string) (int64, error) {
 	text, _ := answer.Lookup(at)
 	count, ok := Whole(text)
 	if !ok || count < least {
@@ -76,9 +70,9 @@ func Whole(text string) (int64, bool) {
 }
 
 // DigestAt reads a SHA-256 from an answer.
-func DigestAt(answer *runtime.Answer, at runtime.Place) (Digest, error) {
+func DigestAt(answer *response.Response, at descriptor.Place) (Digest, error) {
 	text, _ := answer.Lookup(at)
-	if at.In == runtime.InHeader {
+	if at.In == descriptor.InHeader {
 		// Each algorithm may have a line of its own.
 		text = strings.Join(answer.Header.Values(at.Name), ",")
 	}
@@ -90,4 +84,6 @@ func DigestAt(answer *runtime.Answer, at runtime.Place) (Digest, error) {
 }
 
 // Header names a header as a place.
-func Header(name string) runtime.Place { return runtime.Place{In: runtime.InHeader, Name: name} }
+func Header(name string) descriptor.Place {
+	return descriptor.Place{In: descriptor.InHeader, Name: name}
+}

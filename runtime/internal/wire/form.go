@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -60,4 +61,13 @@ func (m Member) asJSON(value Node) bool { return value.composite() || IsJSON(m.C
 // contains reports whether the value, or anything in it, passes the test.
 func (n Node) contains(test func(Node) bool) bool {
 	return test(n) || slices.ContainsFunc(n.Items, func(item Node) bool { return item.contains(test) })
+}
+
+// IsRead reports whether a method changes nothing.
+func IsRead(method string) bool {
+	switch method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
+		return true
+	}
+	return false
 }

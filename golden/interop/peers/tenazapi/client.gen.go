@@ -9,19 +9,24 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
-// If this does not compile, the runtime is older than the generator: upgrade it with go get, or vendor it again.
-const _ = runtime.UpgradeTenazRuntimeToFormat1
+// If one of these does not compile, its type says what to do.
+const (
+	_ = impl.RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain(impl.NewestFormat - 2)
+	_ = impl.GeneratedCodeIsTooOld_RunGoGenerate(2 - impl.OldestFormat)
+)
 
 // Client calls Comparison. It is safe for concurrent use.
 type Client struct {
-	core *runtime.Client
+	core *impl.Client
 }
 
 // New returns a client. baseURL is the server's address, with any path that precedes those of the operations.
 func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
-	core, err := runtime.NewClient(&apiDescriptor, baseURL, opts)
+	core, err := impl.NewClient(&apiDescriptor, baseURL, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -30,43 +35,43 @@ func New(baseURL string, opts ...runtime.ClientOption) (*Client, error) {
 
 // Recover sends again, under their keys, the journal's calls whose outcome is unknown.
 func (c *Client) Recover(ctx context.Context) iter.Seq2[runtime.Recovered, error] {
-	return c.core.Recover(ctx)
+	return impl.Recover(ctx, c.core)
 }
 
 // NewKey returns a random key in the grammar of an operation, for runtime.WithKey.
 // It returns "", which no call accepts, if no such operation takes a key.
 func NewKey(operationID string) string {
-	return apiDescriptor.NewKey(operationID)
+	return impl.NewKey(&apiDescriptor, operationID)
 }
 
 // WithBearerAuth sends a credential in Authorization.
 func WithBearerAuth(credential string) runtime.ClientOption {
-	return runtime.WithCredential(&schemeWithBearerAuth, credential)
+	return impl.WithCredential(&schemeWithBearerAuth, credential)
 }
 
 // WithBearerAuthFunc asks get, at every attempt, for the credential to send in Authorization.
 func WithBearerAuthFunc(get func(context.Context) (string, error)) runtime.ClientOption {
-	return runtime.WithCredentialFunc(&schemeWithBearerAuth, get)
+	return impl.WithCredentialFunc(&schemeWithBearerAuth, get)
 }
 
 // WithHeaderKey sends a credential in X-Api-Key.
 func WithHeaderKey(credential string) runtime.ClientOption {
-	return runtime.WithCredential(&schemeWithHeaderKey, credential)
+	return impl.WithCredential(&schemeWithHeaderKey, credential)
 }
 
 // WithHeaderKeyFunc asks get, at every attempt, for the credential to send in X-Api-Key.
 func WithHeaderKeyFunc(get func(context.Context) (string, error)) runtime.ClientOption {
-	return runtime.WithCredentialFunc(&schemeWithHeaderKey, get)
+	return impl.WithCredentialFunc(&schemeWithHeaderKey, get)
 }
 
 // WithQueryKey sends a credential in api_key.
 func WithQueryKey(credential string) runtime.ClientOption {
-	return runtime.WithCredential(&schemeWithQueryKey, credential)
+	return impl.WithCredential(&schemeWithQueryKey, credential)
 }
 
 // WithQueryKeyFunc asks get, at every attempt, for the credential to send in api_key.
 func WithQueryKeyFunc(get func(context.Context) (string, error)) runtime.ClientOption {
-	return runtime.WithCredentialFunc(&schemeWithQueryKey, get)
+	return impl.WithCredentialFunc(&schemeWithQueryKey, get)
 }
 
 // Code is an error code of the API. Test for one with errors.Is.
@@ -86,35 +91,35 @@ func CodeOf(err error) Code {
 	return Code(runtime.CodeOf(err))
 }
 
-var apiDescriptor = runtime.API{
-	Keyed: []*runtime.Operation{
+var apiDescriptor = descriptor.API{
+	Keyed: []*descriptor.Operation{
 		&opCreateOrder,
 		&opReplaceOrder,
 	},
 }
 
-var schemeWithBearerAuth = runtime.Scheme{Name: "bearerAuth", At: runtime.Place{In: runtime.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
+var schemeWithBearerAuth = descriptor.Scheme{Name: "bearerAuth", At: descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, Prefix: "Bearer "}
 
-var schemeWithHeaderKey = runtime.Scheme{Name: "headerKey", At: runtime.Place{In: runtime.InHeader, Name: "X-Api-Key"}}
+var schemeWithHeaderKey = descriptor.Scheme{Name: "headerKey", At: descriptor.Place{In: descriptor.InHeader, Name: "X-Api-Key"}}
 
-var schemeWithQueryKey = runtime.Scheme{Name: "queryKey", At: runtime.Place{In: runtime.InQuery, Name: "api_key"}}
+var schemeWithQueryKey = descriptor.Scheme{Name: "queryKey", At: descriptor.Place{In: descriptor.InQuery, Name: "api_key"}}
 
-var bodies_039b7afd = []runtime.BodyForm{{Field: "Body", Media: "application/json", As: runtime.AsJSON}}
+var bodies_abdd4e81 = []descriptor.BodyForm{{Field: "Body", Media: "application/json", As: descriptor.AsJSON}}
 
-var expected_08c0326c = &runtime.Expected{Kinds: "{", Properties: []string{"digest", "length"}, Requires: true}
+var expected_151b48bb = &descriptor.Expected{Kinds: "[n"}
 
-var expected_4de0fddc = &runtime.Expected{Kinds: "{", Properties: []string{"id", "item", "quantity"}, Requires: true}
+var expected_6157b231 = &descriptor.Expected{Kinds: "{", Properties: []string{"id", "item", "quantity"}, Requires: true}
 
-var expected_9f6dae8d = &runtime.Expected{Kinds: "[n"}
+var expected_d2775e5f = &descriptor.Expected{Kinds: "{", Properties: []string{"digest", "length"}, Requires: true}
 
-var key_9b211cb1 = &runtime.Key{At: runtime.Place{In: runtime.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 5 * time.Minute}
+var key_56119301 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 5 * time.Minute}
 
-var replies_30d58d5f = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_4de0fddc}}
+var replies_100dd37d = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_151b48bb}}
 
-var replies_431fa87f = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_9f6dae8d}}
+var replies_c44a9c87 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsStream}}
 
-var replies_e123f2c6 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsJSON, Expect: expected_08c0326c}}
+var replies_c6df7b37 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_d2775e5f}}
 
-var replies_f88c37c3 = []runtime.Reply{{Status: "200", Field: "Body", As: runtime.AsStream}}
+var replies_d7b65a87 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_6157b231}}
 
-var security_dd733ce1 = [][]*runtime.Scheme{{&schemeWithBearerAuth}, {&schemeWithHeaderKey}, {&schemeWithQueryKey}}
+var security_de730faa = [][]*descriptor.Scheme{{&schemeWithBearerAuth}, {&schemeWithHeaderKey}, {&schemeWithQueryKey}}

@@ -4,6 +4,7 @@ package tenazapi
 
 import (
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 type Account struct {
@@ -33,10 +34,10 @@ type Account struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Account) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Account) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Account) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Account) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Account) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Account) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Account) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Account) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Blob struct {
 	Digest string `json:"digest"`
@@ -46,10 +47,10 @@ type Blob struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Blob) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Blob) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Blob) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Blob) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Blob) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Blob) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Blob) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Blob) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Licence struct {
 	Key  string                   `json:"key"`
@@ -62,10 +63,10 @@ type Licence struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Licence) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Licence) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Licence) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Licence) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Licence) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Licence) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Licence) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Licence) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Order struct {
 	ID       *string `json:"id,omitzero"`
@@ -76,10 +77,10 @@ type Order struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Order) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Order) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Order) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Order) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Order) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Order) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Order) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type Project struct {
 	AllowsCopies        *bool                          `json:"allows_copies,omitzero"`
@@ -177,10 +178,10 @@ type Project struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Project) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Project) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Project) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Project) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Project) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Project) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Project) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Project) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
 type ProjectMergeMessage string
 
@@ -216,7 +217,7 @@ type Rights struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Rights) MarshalJSON() ([]byte, error)                { return runtime.MarshalModel(m) }
-func (m *Rights) UnmarshalJSON(b []byte) error               { return runtime.UnmarshalModel(b, m) }
-func (m *Rights) MarshalJSONTo(e *runtime.Encoder) error     { return runtime.EncodeModel(e, m) }
-func (m *Rights) UnmarshalJSONFrom(d *runtime.Decoder) error { return runtime.DecodeModel(d, m) }
+func (m Rights) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *Rights) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *Rights) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *Rights) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }

@@ -7,7 +7,9 @@ import (
 	"io"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/download"
+	"github.com/tenaz-go/tenaz/runtime/impl"
 )
 
 // CreateGift sends POST /gifts.
@@ -17,7 +19,7 @@ import (
 // It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreateGift(ctx context.Context, params *CreateGiftParams, opts ...runtime.CallOption) (*CreateGiftResult, error) {
-	return runtime.Do[CreateGiftResult](ctx, c.core.Call(&opCreateGift, params), opts)
+	return impl.Do[CreateGiftResult](ctx, c.core.Call(&opCreateGift, params), opts)
 }
 
 // CreateGiftParams is the input of [Client.CreateGift].
@@ -31,10 +33,10 @@ type CreateGiftResult struct {
 	Body Order
 }
 
-var opCreateGift = runtime.Operation{
+var opCreateGift = descriptor.Operation{
 	ID: "createGift", Method: "POST", Path: "/gifts",
-	Security: security_dd733ce1,
-	Bodies:   bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_30d58d5f,
+	Security: security_de730faa,
+	Bodies:   bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_d7b65a87,
 }
 
 // CreateOrder sends POST /orders.
@@ -43,7 +45,7 @@ var opCreateGift = runtime.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, opts ...runtime.CallOption) (*CreateOrderResult, error) {
-	return runtime.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
+	return impl.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
 }
 
 // CreateOrderParams is the input of [Client.CreateOrder].
@@ -57,10 +59,10 @@ type CreateOrderResult struct {
 	Body Order
 }
 
-var opCreateOrder = runtime.Operation{
+var opCreateOrder = descriptor.Operation{
 	ID: "createOrder", Method: "POST", Path: "/orders",
-	Retry: runtime.RetryKeyed, Key: key_9b211cb1, Security: security_dd733ce1,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_30d58d5f,
+	Retry: descriptor.RetryKeyed, Key: key_56119301, Security: security_de730faa,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_d7b65a87,
 }
 
 // DescribeBlob sends GET /blobs/{blob}.
@@ -68,7 +70,7 @@ var opCreateOrder = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) DescribeBlob(ctx context.Context, blob string, params *DescribeBlobParams, opts ...runtime.CallOption) (*DescribeBlobResult, error) {
-	return runtime.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
+	return impl.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
 }
 
 // DescribeBlobParams is the input of [Client.DescribeBlob].
@@ -80,10 +82,10 @@ type DescribeBlobResult struct {
 	Body Blob
 }
 
-var opDescribeBlob = runtime.Operation{
+var opDescribeBlob = descriptor.Operation{
 	ID: "describeBlob", Method: "GET", Path: "/blobs/{blob}",
-	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/json", Replies: replies_e123f2c6,
+	Retry: descriptor.RetryRead, Security: security_de730faa,
+	Accept: "application/json", Replies: replies_c6df7b37,
 }
 
 // GetOrder sends GET /orders/{id}.
@@ -91,7 +93,7 @@ var opDescribeBlob = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) GetOrder(ctx context.Context, id string, params *GetOrderParams, opts ...runtime.CallOption) (*GetOrderResult, error) {
-	return runtime.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
+	return impl.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
 }
 
 // GetOrderParams is the input of [Client.GetOrder].
@@ -103,10 +105,10 @@ type GetOrderResult struct {
 	Body Order
 }
 
-var opGetOrder = runtime.Operation{
+var opGetOrder = descriptor.Operation{
 	ID: "getOrder", Method: "GET", Path: "/orders/{id}",
-	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/json", Replies: replies_30d58d5f,
+	Retry: descriptor.RetryRead, Security: security_de730faa,
+	Accept: "application/json", Replies: replies_d7b65a87,
 }
 
 // ListProjects sends GET /projects.
@@ -114,7 +116,7 @@ var opGetOrder = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) ListProjects(ctx context.Context, params *ListProjectsParams, opts ...runtime.CallOption) (*ListProjectsResult, error) {
-	return runtime.Do[ListProjectsResult](ctx, c.core.Call(&opListProjects, params), opts)
+	return impl.Do[ListProjectsResult](ctx, c.core.Call(&opListProjects, params), opts)
 }
 
 // ListProjectsParams is the input of [Client.ListProjects].
@@ -126,10 +128,10 @@ type ListProjectsResult struct {
 	Body []Project
 }
 
-var opListProjects = runtime.Operation{
+var opListProjects = descriptor.Operation{
 	ID: "listProjects", Method: "GET", Path: "/projects",
-	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/json", Replies: replies_431fa87f,
+	Retry: descriptor.RetryRead, Security: security_de730faa,
+	Accept: "application/json", Replies: replies_100dd37d,
 }
 
 // ReadBlob sends GET /blobs/{blob}/content.
@@ -137,7 +139,7 @@ var opListProjects = runtime.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
-	return runtime.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
+	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
 }
 
 // ReadBlobParams is the input of [Client.ReadBlob].
@@ -150,26 +152,26 @@ type ReadBlobResult struct {
 	Body io.ReadCloser
 }
 
-var opReadBlob = runtime.Operation{
+var opReadBlob = descriptor.Operation{
 	ID: "readBlob", Method: "GET", Path: "/blobs/{blob}/content",
-	Retry: runtime.RetryRead, Security: security_dd733ce1,
-	Accept: "application/octet-stream", Replies: replies_f88c37c3,
+	Retry: descriptor.RetryRead, Security: security_de730faa,
+	Accept: "application/octet-stream", Replies: replies_c44a9c87,
 }
 
 // ReadBlobVerified is [Client.ReadBlob] as a download that survives broken
 // connections and succeeds only with the right bytes.
 // Its size and SHA-256 come from [Client.DescribeBlob], or from runtime.Expect.
 func (c *Client) ReadBlobVerified(blob string, params *ReadBlobParams) *download.Download {
-	return download.New(c.core.Call(&opReadBlob, params, blob), &downloadReadBlob)
+	return impl.Download(c.core.Call(&opReadBlob, params, blob), &downloadReadBlob)
 }
 
-var downloadReadBlob = download.Binding{
-	Describe: download.Request{
+var downloadReadBlob = descriptor.Download{
+	Describe: descriptor.Request{
 		Operation: &opDescribeBlob,
 		Params:    (*DescribeBlobParams)(nil),
 	},
-	Size:   runtime.Place{In: runtime.InBody, Name: "/length"},
-	SHA256: runtime.Place{In: runtime.InBody, Name: "/digest"},
+	Size:   descriptor.Place{In: descriptor.InBody, Name: "/length"},
+	SHA256: descriptor.Place{In: descriptor.InBody, Name: "/digest"},
 	ETag:   `"{sha256}"`,
 }
 
@@ -180,7 +182,7 @@ var downloadReadBlob = download.Binding{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceOrderResult, error) {
-	return runtime.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
+	return impl.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
 }
 
 // ReplaceOrderParams is the input of [Client.ReplaceOrder].
@@ -194,8 +196,8 @@ type ReplaceOrderResult struct {
 	Body Order
 }
 
-var opReplaceOrder = runtime.Operation{
+var opReplaceOrder = descriptor.Operation{
 	ID: "replaceOrder", Method: "PUT", Path: "/orders/{id}",
-	Retry: runtime.RetryKeyed, Key: key_9b211cb1, IfMatch: &runtime.Match{Required: true}, Security: security_dd733ce1,
-	Bodies: bodies_039b7afd, BodyRequired: true, Accept: "application/json", Replies: replies_30d58d5f,
+	Retry: descriptor.RetryKeyed, Key: key_56119301, IfMatch: &descriptor.Match{Required: true}, Security: security_de730faa,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_d7b65a87,
 }

@@ -1,0 +1,107 @@
+// Package impl is what generated code calls. Programs have no need of it, and it
+// may change in any release.
+package impl
+
+import (
+	"context"
+	"iter"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/download"
+	"github.com/tenaz-go/tenaz/runtime/internal/downloads"
+	"github.com/tenaz-go/tenaz/runtime/internal/events"
+	"github.com/tenaz-go/tenaz/runtime/internal/keys"
+	"github.com/tenaz-go/tenaz/runtime/internal/once"
+	"github.com/tenaz-go/tenaz/runtime/internal/paging"
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
+	"github.com/tenaz-go/tenaz/runtime/internal/settings"
+	"github.com/tenaz-go/tenaz/runtime/internal/uploads"
+	"github.com/tenaz-go/tenaz/runtime/upload"
+)
+
+// Client is what a generated client wraps, and Call an operation with its arguments.
+type (
+	Client = send.Client
+	Call   = send.Call
+)
+
+// NewClient returns a client for api at baseURL.
+func NewClient(api *descriptor.API, baseURL string, opts []runtime.ClientOption) (*Client, error) {
+	client, err := send.NewClient(api, baseURL, opts)
+	if err == nil {
+		client.Recaller = once.Recaller(client)
+	}
+	return client, err
+}
+
+// WithCredential sets a scheme's token; an empty one is none.
+func WithCredential(scheme *descriptor.Scheme, token string) runtime.ClientOption {
+	return settings.WithCredential(scheme, token)
+}
+
+// WithCredentialFunc has a scheme's token asked for at every attempt.
+func WithCredentialFunc(scheme *descriptor.Scheme, token func(context.Context) (string, error)) runtime.ClientOption {
+	return settings.WithCredentialFunc(scheme, token)
+}
+
+// WithPassword sets the user and password of a basic scheme.
+func WithPassword(scheme *descriptor.Scheme, user, password string) runtime.ClientOption {
+	return settings.WithPassword(scheme, user, password)
+}
+
+// NewKey returns a fresh key for an operation, or "" where the operation is
+// unknown or takes none.
+func NewKey(api *descriptor.API, operationID string) string { return keys.For(api, operationID) }
+
+// Do makes a call and returns its result, a struct that embeds runtime.Meta.
+func Do[R any](ctx context.Context, call Call, opts []runtime.CallOption) (*R, error) {
+	result := new(R)
+	if err := do(ctx, call, opts, result); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func do(ctx context.Context, call Call, opts []runtime.CallOption, result any) error {
+	ctx, session, err := send.Begin(ctx, call, opts)
+	if err != nil {
+		return err
+	}
+	if !session.Named {
+		_, err = session.Run(ctx, send.Step{Result: result})
+	} else if _, failure := once.Run(ctx, session, &send.Step{Result: result}); failure != nil {
+		err = failure
+	}
+	return session.End(err)
+}
+
+// Recover sends the client's Unknown calls again.
+func Recover(ctx context.Context, client *Client) iter.Seq2[runtime.Recovered, error] {
+	return once.Recover(ctx, client)
+}
+
+// All yields the items of a list.
+func All[T any](ctx context.Context, call Call, pages descriptor.Pages, opts []runtime.CallOption) iter.Seq2[T, error] {
+	return paging.All[T](ctx, call, pages, opts)
+}
+
+// Events yields the events of a response.
+func Events[T any](ctx context.Context, call Call, stream descriptor.Stream, opts []runtime.CallOption) iter.Seq2[runtime.Event[T], error] {
+	return events.All[T](ctx, call, stream, opts)
+}
+
+// Download binds a call to its x-tenaz-download.
+func Download(call Call, binding *descriptor.Download) *download.Download {
+	return (*download.Download)(downloads.New(call, binding))
+}
+
+// UploadInParts binds the call that opens an upload to its x-tenaz-upload.
+func UploadInParts[R any](call Call, binding *descriptor.Parts) *upload.Upload[R] {
+	return (*upload.Upload[R])(uploads.InParts(call, binding))
+}
+
+// UploadByTus binds the call that creates a tus upload.
+func UploadByTus(call Call) *upload.Upload[upload.Receipt] {
+	return (*upload.Upload[upload.Receipt])(uploads.ByTus(call))
+}

@@ -1,0 +1,30 @@
+package keys
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+)
+
+// This file says who the server takes the caller to be, for the servers that
+// keep keys apart by credential.
+
+// OwnCredentials is the source of those that the client itself adds.
+const OwnCredentials = "client"
+
+// traceHeaders differ from one call to the next, and say nothing of the caller.
+var traceHeaders = []string{"Traceparent", "Tracestate", "Baggage", "B3", "X-Amzn-Trace-Id", "X-Cloud-Trace-Context", "Sentry-Trace"}
+
+// IdentityOf returns a text that is the same for the same credentials.
+func IdentityOf(sent []secrets.Secret) string {
+	var parts []string
+	for _, s := range sent {
+		if s.Token != "" && (!s.Extra || !slices.Contains(traceHeaders, s.At.Name)) {
+			parts = append(parts, fmt.Sprintf("%q=%q", strings.ToLower(s.At.Name), s.Sent))
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, " ")
+}

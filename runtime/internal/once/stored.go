@@ -1,0 +1,168 @@
+package once
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/entry"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/request"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
+	"github.com/tenaz-go/tenaz/runtime/internal/servers"
+	"github.com/tenaz-go/tenaz/runtime/internal/settings"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+// This file turns requests and responses into what the journal keeps, and back.
+
+const largestNamedBody = 256 << 20
+
+// prepareWhole is prepare with the body in memory, as the journal needs it.
+func prepareWhole(ctx context.Context, s *send.Session, step *send.Step, key settings.Key) (*request.Request, *runtime.Error) {
+	req, failure := s.Prepare(step, key)
+	if failure != nil {
+		return nil, failure
+	}
+	defer req.Close()
+	if req.Stream == nil {
+		return req, nil
+	}
+	var body bytes.Buffer
+	var err error
+	if req.Stream.Len() <= largestNamedBody {
+		reader := req.Stream.NewReader()
+		stop := context.AfterFunc(ctx, func() { reader.Close() })
+		body.Grow(max(int(req.Stream.Len()), 0) + bytes.MinRead)
+		_, err = body.ReadFrom(io.LimitReader(reader, largestNamedBody+1))
+		stop()
+		reader.Close()
+	}
+	if req.Stream.Len() > largestNamedBody || body.Len() > largestNamedBody {
+		return nil, fault.Invalid("Once keeps the request's body, which may have at most 256 MiB")
+	}
+	if err == nil {
+		err = req.Stream.Rewind(ctx)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx))
+	case err != nil:
+		return nil, fault.Invalid("Once needs a body that can be read twice: %w", err)
+	}
+	req.Close()
+	req.Body, req.Stream = body.Bytes(), nil
+	return req, nil
+}
+
+// digest identifies a request, with the content of the upload that it opens, if
+// any. Entries hold it, so it is part of their format.
+func digest(r *request.Request, content string) string {
+	sum := sha256.New()
+	for _, text := range [...]string{
+		r.Server.Base, r.Op.Method, r.Path, r.Query, r.IfMatch,
+		r.HeaderValue("If-None-Match"), r.HeaderValue("If-Unmodified-Since"), r.Op.ID, content,
+	} {
+		fmt.Fprintf(sum, "%d:%s", len(text), text)
+	}
+	body := r.Body
+	if _, boundary, ok := strings.Cut(r.HeaderValue("Content-Type"), "; boundary="); ok && r.Key == "" {
+		body = bytes.ReplaceAll(body, []byte(boundary), nil) // without a key it is random
+	}
+	sum.Write(body)
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+func stored(r *request.Request) *entry.Request {
+	header := make(entry.Header, len(r.Header))
+	for _, field := range r.Header {
+		header[field.Name] = []entry.Text{entry.Text(field.Value)}
+	}
+	return &entry.Request{
+		Method: r.Op.Method, Path: entry.Text(r.Path), Query: entry.Text(r.Query),
+		Header: header, IfMatch: entry.Text(r.IfMatch), Body: r.Body, Withheld: len(r.Secrets) > 0,
+	}
+}
+
+func restoredRequest(op *descriptor.Operation, server *servers.Endpoint, e *entry.Entry) *request.Request {
+	kept := e.Request
+	req := &request.Request{
+		Op: op, Server: server, Path: string(kept.Path), Query: string(kept.Query),
+		Header: headerFields(kept.Header), IfMatch: string(kept.IfMatch), Body: kept.Body,
+		Key: string(e.Key), Before: runtime.NotSent,
+	}
+	if op.Retry != descriptor.RetrySafe {
+		req.Guard.Op = op
+	}
+	return req
+}
+
+func headerFields(stored entry.Header) []request.HeaderField {
+	header := stored.HTTP()
+	var fields []request.HeaderField
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		fields = append(fields, request.HeaderField{Name: name, Value: response.First(header[name])})
+	}
+	return fields
+}
+
+var credentialHeaders = []string{
+	"Set-Cookie", "Set-Cookie2", "Cookie",
+	"Authorization", "Proxy-Authorization", "Authentication-Info", "Proxy-Authentication-Info",
+}
+
+// receiptOf returns what is kept of a response that took effect, or nil where
+// it did not arrive whole.
+func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt {
+	if answer.Status == 0 || failure != nil && failure.Kind != runtime.KindSchema {
+		return nil
+	}
+	harmless := func(name string) bool {
+		values := strings.Join(answer.Header[name], "\n")
+		return !slices.Contains(credentialHeaders, http.CanonicalHeaderKey(name)) && !slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool {
+			// A server may renew a credential in its own header, or echo it in another.
+			return s.At.In == descriptor.InHeader && strings.EqualFold(s.At.Name, name) ||
+				secrets.Texts{s.Token, wire.Escape(s.Token)}.Redact(values) != values
+		})
+	}
+	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
+}
+
+// hasStandIn reports whether what e keeps as a receipt is none.
+func hasStandIn(op *descriptor.Operation, e *entry.Entry) bool {
+	if e.Receipt == nil {
+		return false
+	}
+	answer := response.Response{Meta: runtime.Meta{Status: e.Receipt.Status, Header: e.Receipt.Header.HTTP()}, Body: e.Receipt.Body}
+	reply := response.ReplyFor(op, answer.Status, answer.Header.Get("Content-Type"))
+	return reply == nil || answer.StandIn(op, reply) != nil
+}
+
+// receipt answers from an Applied entry, and fills result unless that is nil.
+func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Response, *runtime.Error) {
+	key, kept := string(l.entry.Key), l.entry.Receipt
+	if kept == nil {
+		return response.Response{}, fault.Because((&runtime.Error{Kind: runtime.KindInvalid, Outcome: runtime.Applied, Key: key}), errNoReceipt)
+	}
+	if hasStandIn(op, l.entry) {
+		return response.Response{}, fault.Because((&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Unknown, Status: kept.Status, Key: key}), runtime.ErrUnsettled)
+	}
+	answer := response.Response{Meta: runtime.Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}
+	answer.ETag = runtime.ETag(answer.Header.Get("Etag"))
+	answer.TakeETag(op)
+	if err := answer.Decode(op, result); err != nil {
+		return response.Response{}, fault.Because((&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}), err)
+	}
+	return answer, nil
+}

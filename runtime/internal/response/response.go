@@ -1,0 +1,169 @@
+// Package response reads what a server has sent: the declared body into a result, an
+// error's envelope into a *runtime.Error, and a stand-in as neither.
+package response
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+	"github.com/tenaz-go/tenaz/runtime/internal/structs"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+func IsSuccess(status int) bool { return status/100 == 2 }
+
+// statusRank says how closely a declared status fits: 3 exactly, 2 as a range,
+// 1 as the default and 0 not at all.
+func statusRank(declared string, status int) int {
+	switch {
+	case declared == "default":
+		return 1
+	case len(declared) != 3 || int(declared[0]-'0') != status/100:
+		return 0
+	case strings.EqualFold(declared[1:], "XX"):
+		return 2
+	}
+	if exact, _ := strconv.Atoi(declared); exact == status {
+		return 3
+	}
+	return 0
+}
+
+var noReply descriptor.Reply
+
+// ReplyFor returns how a response is read, or nil where it is an error.
+func ReplyFor(op *descriptor.Operation, status int, contentType string) *descriptor.Reply {
+	declared, best := "", 0
+	for _, reply := range op.Replies {
+		if rank := statusRank(reply.Status, status); rank > best {
+			declared, best = reply.Status, rank
+		}
+	}
+	if best == 0 {
+		if !IsSuccess(status) {
+			return nil
+		}
+		if len(op.Replies) == 0 {
+			return &noReply
+		}
+		declared = op.Replies[0].Status
+	}
+	var first *descriptor.Reply
+	for i := range op.Replies {
+		if reply := &op.Replies[i]; reply.Status == declared {
+			if reply.Media != "" && mediaFits(reply.Media, contentType) {
+				return reply
+			}
+			first = cmp.Or(first, reply)
+		}
+	}
+	return first
+}
+
+func mediaFits(declared, contentType string) bool {
+	declared, media := wire.MediaType(declared), wire.MediaType(contentType)
+	family, isRange := strings.CutSuffix(declared, "*")
+	return declared == media || isRange && (family == "*/" && !wire.IsJSON(media) || strings.HasPrefix(media, family))
+}
+
+func (a *Response) TakeETag(op *descriptor.Operation) {
+	if tag, _ := a.Lookup(op.ETagFrom); tag != "" {
+		a.ETag = runtime.ETag(tag)
+	}
+}
+
+var ErrCutShort = errors.New("the body is empty or ends before its JSON does")
+
+// Decode completes the answer from its body, and fills result unless that is nil.
+func (a *Response) Decode(op *descriptor.Operation, result any) error {
+	if op.ETagFrom.In == descriptor.InBody {
+		a.TakeETag(op)
+	}
+	reply := ReplyFor(op, a.Status, a.Header.Get("Content-Type"))
+	if result == nil || reply == nil {
+		return nil
+	}
+	SetMeta(result, a.Meta)
+	field := structs.Field(reflect.ValueOf(result).Elem(), reply.Field)
+	switch {
+	case !field.IsValid():
+	case reply.As == descriptor.AsStream:
+		SetField(result, reply.Field, io.NopCloser(bytes.NewReader(bytes.Clone(a.Body))))
+	case reply.As == descriptor.AsText:
+		if field.Kind() == reflect.Pointer {
+			field.Set(reflect.New(field.Type().Elem()))
+		}
+		reflect.Indirect(field).SetString(string(a.Body))
+	case len(a.Body) > 0 || !hasNoBody(op.Method, a.Status):
+		return DecodeJSON(a.Body, field)
+	}
+	return nil
+}
+
+func hasNoBody(method string, status int) bool {
+	return method == http.MethodHead || !IsSuccess(status) || status == http.StatusNoContent || status == http.StatusResetContent
+}
+
+func WithoutBOM(body []byte) []byte { return bytes.TrimPrefix(body, []byte("\uFEFF")) }
+
+func DecodeJSON(body []byte, into reflect.Value) error {
+	err := codec.Unmarshal(WithoutBOM(body), into.Addr().Interface())
+	if err == nil {
+		return nil
+	}
+	into.SetZero() // a repeat must not add to what this attempt left
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return ErrCutShort
+	}
+	return codec.Describe(err, into.Type())
+}
+
+func SetMeta(result any, meta runtime.Meta) {
+	if field := structs.Field(reflect.ValueOf(result).Elem(), "Meta"); field.IsValid() {
+		*field.Addr().Interface().(*runtime.Meta) = meta
+	}
+}
+
+func SetField(result any, name string, value any) {
+	structs.Field(reflect.ValueOf(result).Elem(), name).Set(reflect.ValueOf(value))
+}
+
+// Response is the response to a step.
+type Response struct {
+	runtime.Meta
+	// Body is the whole body, where the step has neither Consume nor Result.
+	Body []byte
+	// URL is where the response came from, for resolving its links. It may be
+	// signed: never log it.
+	URL *url.URL
+	// Redirects are the headers of the redirects that led there, in their order.
+	Redirects []http.Header
+	// Secrets are those that the request carried.
+	Secrets []secrets.Secret
+}
+
+// Lookup returns a header, or the text of a string, number or boolean in the body.
+func (a *Response) Lookup(at descriptor.Place) (text string, ok bool) {
+	switch at.In {
+	case descriptor.InHeader:
+		text = a.Header.Get(at.Name)
+		return text, text != ""
+	case descriptor.InBody:
+		return wire.Text(a.JSON(at.Name))
+	}
+	return "", false
+}
+
+// JSON returns the value at a pointer into the body, or nil.
+func (a *Response) JSON(pointer string) runtime.RawJSON { return wire.Find(a.Body, pointer) }

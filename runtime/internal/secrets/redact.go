@@ -1,0 +1,67 @@
+package secrets
+
+import (
+	"crypto/tls"
+	"errors"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// Texts are the credentials of one attempt, in each form that was sent.
+type Texts []string
+
+// Replacing anything shorter would mangle ordinary words and protect nothing.
+const shortestSecret = 6
+
+func (s Texts) Redact(text string) string {
+	for _, secret := range s {
+		if len(secret) >= shortestSecret {
+			text = strings.ReplaceAll(text, secret, "[redacted]")
+		}
+	}
+	return text
+}
+
+// net/http quotes what it could not parse, which can be a body or an echo of
+// the request, and a URL's query can be a signature.
+var (
+	quotedText = regexp.MustCompile(`(?s)(malformed|invalid|unexpected|bad|unsupported|too many|multiple)([^":]*)(: |").*`)
+	// The debug text of a GOAWAY is the server's own, and may hold anything.
+	goAwayDebug = regexp.MustCompile(`(?s), debug=".*`)
+	queryOfURL  = regexp.MustCompile(`(https?://[^\s?"]*)\?[^\s"]*`)
+)
+
+// Scrub returns a transport's error without what it says of the request.
+func (s Texts) Scrub(err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok && withURL.Err != nil {
+		return s.Scrub(withURL.Err)
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return err
+	}
+	text := queryOfURL.ReplaceAllString(goAwayDebug.ReplaceAllString(err.Error(), ""), "$1")
+	text = s.Redact(quotedText.ReplaceAllString(text, "$1$2"))
+	if text == err.Error() {
+		return err
+	}
+	return &redactedError{strings.TrimSpace(text), func(target error) bool { return errors.Is(err, target) }}
+}
+
+// redactedError stands for an error that errors.Is can match and nothing can print.
+type redactedError struct {
+	text string
+	is   func(error) bool
+}
+
+func (e *redactedError) Error() string { return e.text }
+
+func (e *redactedError) Is(target error) bool { return e.is(target) }
+
+// ScrubOwn keeps the error of a credential func, unless it names a URL with a query.
+func ScrubOwn(err error) error {
+	if queryOfURL.MatchString(err.Error()) {
+		return Texts(nil).Scrub(err)
+	}
+	return err
+}

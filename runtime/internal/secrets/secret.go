@@ -1,0 +1,77 @@
+// Package secrets keeps credentials where they belong: it puts each in its place in a
+// request, and takes it out of errors, logs and what a journal stores.
+package secrets
+
+import (
+	"encoding/base64"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+// Secret is a credential in its place. In a query or cookie, sent is the whole
+// of name=value.
+type Secret struct {
+	At    descriptor.Place
+	Sent  string
+	Token string // without its prefix or escapes
+	Extra bool   // it comes from WithHeader
+}
+
+func (s Secret) ApplyTo(out *http.Request) {
+	switch s.At.In {
+	case descriptor.InHeader:
+		if !s.Extra {
+			out.Header.Set(s.At.Name, s.Sent)
+		}
+	case descriptor.InCookie:
+		AddCookie(out.Header, s.Sent)
+	case descriptor.InQuery:
+		// The URL of a link or redirect may have the parameter already.
+		if out.URL.RawQuery != "" {
+			own, _ := url.ParseQuery(s.Sent)
+			out.URL.RawQuery = wire.WithoutPairs(out.URL.RawQuery, func(name, _ string) bool { return own.Has(name) })
+		}
+		out.URL.RawQuery = wire.JoinQuery(out.URL.RawQuery, s.Sent)
+	}
+}
+
+// QueryValues returns what the secret puts in a query: a list or an object has
+// several values.
+func (s Secret) QueryValues() []string {
+	if s.At.In != descriptor.InQuery {
+		return nil
+	}
+	pairs, _ := url.ParseQuery(s.Sent)
+	return slices.Concat(slices.Collect(maps.Values(pairs))...)
+}
+
+func AddCookie(header http.Header, pair string) {
+	if earlier := header.Get("Cookie"); earlier != "" {
+		pair = earlier + "; " + pair
+	}
+	header.Set("Cookie", pair)
+}
+
+// TextsOf lists every form in which the credentials could come back.
+func TextsOf(sent []Secret) Texts {
+	var texts Texts
+	for _, s := range sent {
+		for _, text := range append([]string{s.Token}, s.QueryValues()...) {
+			texts = append(texts, text, wire.Escape(text))
+		}
+		if scheme, token, ok := strings.Cut(s.Sent, " "); ok && s.At.In == descriptor.InHeader {
+			texts = append(texts, token)
+			if login, err := base64.StdEncoding.DecodeString(token); err == nil && scheme == "Basic" {
+				user, password, _ := strings.Cut(string(login), ":")
+				texts = append(texts, user, password)
+			}
+		}
+	}
+	return texts
+}

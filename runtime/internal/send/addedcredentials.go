@@ -1,0 +1,64 @@
+package send
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+)
+
+// watchHeader sees a header as the transport writes it, and stops a request
+// whose key must not go with a credential that the caller's transport or jar added.
+func (t *wireTrace) watchHeader(a *attempt, name string, values []string) {
+	for source, credential := range a.addedCredentials(http.CanonicalHeaderKey(name), strings.Join(values, "; ")) {
+		t.mu.Lock()
+		if t.closed {
+			t.stop(a, nil, false)
+		} else if obstacle := a.req.Guard.MayCarryAdded(a.caller, source, credential); obstacle != nil {
+			// It is too late for the context to hold back headers, though not a body.
+			t.stop(a, obstacle, !t.isHTTP2() || a.isBodiless())
+		} else {
+			if t.added == nil {
+				t.added = map[string]string{}
+			}
+			t.added[source] = credential
+		}
+		t.mu.Unlock()
+	}
+}
+
+// addedCredentials returns, by source, the credentials in a header that the client did not put there.
+func (a *attempt) addedCredentials(name, value string) map[string]string {
+	declared := func(at descriptor.Place) bool {
+		return slices.ContainsFunc(a.req.Op.Security, func(all []*descriptor.Scheme) bool {
+			return slices.ContainsFunc(all, func(s *descriptor.Scheme) bool { return s.At.In == at.In && strings.EqualFold(s.At.Name, at.Name) })
+		})
+	}
+	own := func(sent string) bool {
+		return slices.ContainsFunc(a.Secrets, func(s secrets.Secret) bool { return s.Sent == sent })
+	}
+	switch {
+	case own(value):
+	case name == "Cookie":
+		added := map[string]string{}
+		for pair := range strings.SplitSeq(value, "; ") {
+			if cookie, _, _ := strings.Cut(pair, "="); declared(descriptor.Place{In: descriptor.InCookie, Name: cookie}) && !own(pair) {
+				added["Cookie "+cookie] = pair
+			}
+		}
+		return added
+	case name == "Authorization":
+		// A signature has parameters, and differs each time under one credential.
+		scheme, token, spaced := strings.Cut(value, " ")
+		if !spaced {
+			return map[string]string{name: value}
+		} else if !strings.Contains(token, ",") {
+			return map[string]string{name + " " + scheme: value}
+		}
+	case name == "X-API-Key", name == "API-Key", declared(descriptor.Place{In: descriptor.InHeader, Name: name}):
+		return map[string]string{name: value}
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package send
+
+import (
+	"compress/flate"
+	"compress/gzip"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/detail"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
+)
+
+// requestBody counts the time between reads, in which the transport is
+// writing. The time that the caller's source takes is not the network's.
+type requestBody struct {
+	io.ReadCloser
+	attempt      *attempt
+	read, length int64
+	blocked      *time.Timer
+}
+
+// sourcePatience is how long a request keeps its place among those in flight
+// while its source gives nothing: the source may be waiting for that place.
+const sourcePatience = 100 * time.Millisecond
+
+func (b *requestBody) Read(p []byte) (int, error) {
+	a := b.attempt
+	a.watchdog.watch(sending, false)
+	if b.blocked == nil {
+		b.blocked = time.AfterFunc(sourcePatience, a.place.Yield)
+	} else {
+		b.blocked.Reset(sourcePatience)
+	}
+	n, err := b.ReadCloser.Read(p)
+	b.blocked.Stop()
+	if b.read += int64(n); a.session.meter != nil && !a.session.meter.ofResponse {
+		a.session.meter.reach(b.read, b.length)
+	}
+	// A transport that reports to httptrace says itself when it has written all.
+	writing := err == nil || a.trace.connected.Load()
+	a.watchdog.watch(sending, writing || a.permission.Repeats)
+	return n, err
+}
+
+var errBodyClosed = errors.New("the response's body is closed")
+
+// Body counts the time within reads, so an idle reader is no stall.
+// Its failures are *Error.
+type Body struct {
+	attempt  *attempt
+	source   io.ReadCloser
+	Header   http.Header
+	quiet    bool
+	detached bool // it outlives the attempt's run
+	Broken   *runtime.Error
+
+	read, length int64
+}
+
+func (b *Body) Read(p []byte) (int, error) {
+	if b.Broken != nil {
+		return 0, b.Broken
+	}
+	watchdog := &b.attempt.watchdog
+	watchdog.watch(receiving, !b.quiet)
+	n, err := b.source.Read(p)
+	watchdog.watch(receiving, false)
+	if b.read += int64(n); b.detached && b.attempt.session.meter != nil {
+		b.attempt.session.meter.reach(b.read, b.length)
+	}
+	if err == nil || err == io.EOF {
+		return n, err
+	}
+	kind := runtime.KindTransport
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) || isA[flate.CorruptInputError](err) {
+		kind = runtime.KindProtocol // net/http was decompressing
+	}
+	b.Broken = b.Failure(kind, b.attempt.cause(err))
+	if b.detached {
+		fault.Advise(b.Broken, b.attempt.session.repeatWay())
+	}
+	return n, b.Broken
+}
+
+func (b *Body) Close() error {
+	b.attempt.end()
+	return nil
+}
+
+// Detach takes the body out of the attempt; the caller must close it. With
+// quiet, silence on it is no stall.
+func (b *Body) Detach(quiet bool) io.ReadCloser {
+	b.detached, b.quiet = true, b.quiet || quiet
+	return b
+}
+
+// glance reads a short body that nobody wants, to keep its connection, and
+// returns what came of it at once.
+func (b *Body) glance(resp *http.Response) []byte {
+	const worthReading, worthWaiting = 16 << 10, 100 * time.Millisecond
+	if resp.ContentLength == 0 || b.quiet {
+		return nil
+	}
+	impatient := time.AfterFunc(worthWaiting, func() { resp.Body.Close() })
+	defer impatient.Stop()
+	start, _ := io.ReadAll(io.LimitReader(b, worthReading))
+	return start
+}
+
+// Failure reports a fault in or after the response.
+func (b *Body) Failure(kind runtime.Kind, cause error) *runtime.Error {
+	a := b.attempt
+	failure := fault.New(kind, runtime.Unknown, cause)
+	failure.Operation, failure.Status, failure.Key, failure.Attempts = a.req.Op.ID, a.status, a.req.Key, a.Number
+	failure.RequestID = secrets.TextsOf(a.Secrets).Redact(response.RequestID(a.req.Op.Errors, &response.Response{Meta: runtime.Meta{Header: b.Header}}))
+	header := b.Header
+	detail.Of(failure).Reply = func() (http.Header, []string) { return header, nil }
+	failure.Outcome = verdict.Of(&verdict.End{Failure: failure}).Outcome // for a body that outlives its attempt
+	return failure
+}
+
+// MaxEvent returns the call's limit on one event.
+func (b *Body) MaxEvent() int64 { return b.attempt.session.Config.MaxEvent }
+
+// Secrets returns the credentials that the request carried.
+func (b *Body) Secrets() secrets.Texts { return secrets.TextsOf(b.attempt.Secrets) }
+
+// Envelope returns the form of the operation's errors, or nil.
+func (b *Body) Envelope() *descriptor.Envelope { return b.attempt.req.Op.Errors }

@@ -1,0 +1,129 @@
+package send
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/request"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+	"github.com/tenaz-go/tenaz/runtime/internal/settings"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+var loginScheme = descriptor.Scheme{Name: "of the base URL", At: descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, Prefix: "Basic "}
+
+// schemesFor chooses among the alternatives of an operation.
+func (c *Client) schemesFor(op *descriptor.Operation) []*descriptor.Scheme {
+	held := func(scheme *descriptor.Scheme) bool { return c.Credentials[scheme.Name] != nil }
+	missing := func(scheme *descriptor.Scheme) bool { return !held(scheme) }
+	var partial []*descriptor.Scheme
+	for _, schemes := range op.Security {
+		if len(schemes) > 0 && !slices.ContainsFunc(schemes, missing) {
+			return schemes
+		}
+		if partial == nil && slices.ContainsFunc(schemes, held) {
+			partial = slices.DeleteFunc(slices.Clone(schemes), missing)
+		}
+	}
+	return partial
+}
+
+// SecretsFor gathers the credentials and extra headers of one attempt.
+func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Request) (gathered []secrets.Secret, failure *runtime.Error) {
+	if ctx.Err() == nil {
+		gathered, failure = s.Call.Client.credentialsFor(ctx, req)
+	}
+	if ctx.Err() != nil {
+		failure = fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx))
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return s.withExtraHeaders(gathered, step, req), nil
+}
+
+// credentialsFor asks for the credentials of a request. Of two for one header,
+// the later is sent.
+func (c *Client) credentialsFor(ctx context.Context, req *request.Request) ([]secrets.Secret, *runtime.Error) {
+	var gathered []secrets.Secret
+	add := func(scheme *descriptor.Scheme, ask settings.Credential) *runtime.Error {
+		token, err := ask(ctx)
+		if err == nil && token == "" {
+			err = errors.New("it is empty")
+		}
+		if err != nil {
+			return fault.New(runtime.KindTransport, runtime.NotSent, fmt.Errorf("getting the credential %s: %w", scheme.Name, secrets.ScrubOwn(err)))
+		}
+		s := secrets.Secret{At: scheme.At, Sent: scheme.Prefix + token, Token: token}
+		switch scheme.At.In {
+		case descriptor.InQuery:
+			s.Sent = wire.Escape(scheme.At.Name) + "=" + wire.Escape(s.Sent)
+		case descriptor.InCookie:
+			s.Sent = scheme.At.Name + "=" + s.Sent
+		}
+		if !wire.ValidHeaderValue(s.Sent) || scheme.At.In == descriptor.InCookie && strings.Contains(token, ";") {
+			return fault.Invalid("the credential %s holds a line break or another character that cannot be sent", scheme.Name)
+		}
+		gathered = append(gathered, s)
+		return nil
+	}
+	if req.Server.Login != nil {
+		if err := add(&loginScheme, req.Server.Login); err != nil {
+			return nil, err
+		}
+	}
+	for _, scheme := range c.schemesFor(req.Op) {
+		if err := add(scheme, c.Credentials[scheme.Name]); err != nil {
+			return nil, err
+		}
+	}
+	return append(gathered, req.Secrets...), nil
+}
+
+// withExtraHeaders adds to the secrets of a request the extra headers that it sends.
+func (s *Session) withExtraHeaders(sent []secrets.Secret, step *Step, req *request.Request) []secrets.Secret {
+	for _, h := range s.Config.Headers {
+		displaced := func(s secrets.Secret) bool { return isHeader(s.At, h.Name) }
+		// Accept is the one header that a request has without the caller's asking.
+		given := req.HeaderValue(h.Name) != "" && h.Name != "Accept" && h.Name != "Cookie"
+		switch {
+		case hasKeyIn(req.Op, h.Name), slices.ContainsFunc(step.Values, func(v request.Value) bool { return isHeader(v.At, h.Name) }):
+			continue
+		case h.OfCall:
+			sent = slices.DeleteFunc(sent, displaced)
+		case given, slices.ContainsFunc(sent, displaced):
+			continue
+		}
+		extra := secrets.Secret{At: descriptor.Place{In: descriptor.InHeader, Name: h.Name}, Sent: h.Value(), Extra: true}
+		// A request id is there to be echoed and reported.
+		if !slices.Contains(response.UsualRequestIDs, h.Name) && !slices.Contains(harmlessHeaders, h.Name) {
+			extra.Token = extra.Sent
+		}
+		sent = append(sent, extra)
+	}
+	return sent
+}
+
+// setExtraHeaders comes before the headers of a step, which must not be replaced.
+func (a *attempt) setExtraHeaders(header http.Header) {
+	if header["User-Agent"] == nil {
+		header["User-Agent"] = []string{a.session.Config.UserAgent}
+	}
+	for _, s := range a.Secrets {
+		switch {
+		case !s.Extra, a.foreign:
+		case s.At.Name == "Cookie":
+			secrets.AddCookie(header, s.Sent)
+		default:
+			header[s.At.Name] = []string{s.Sent}
+		}
+	}
+}

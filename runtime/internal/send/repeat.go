@@ -1,0 +1,97 @@
+package send
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/detail"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/keys"
+	"github.com/tenaz-go/tenaz/runtime/internal/request"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
+)
+
+// Send attempts a prepared request until it succeeds or may not be repeated.
+// Every request of every call goes through here.
+func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (response.Response, *runtime.Error) {
+	retry := s.Config.Retry
+	permission := verdict.PermissionFor(retry, req.Op, req.Key != "", step.Repeat)
+	outcome, attempts := req.Before, 0
+	var last *runtime.Error
+	for {
+		a := &attempt{session: s, step: step, req: req, permission: permission, Try: keys.Try{Number: attempts + 1}, caller: ctx}
+		answer, failure := a.run()
+		if failure == nil {
+			if s.Call.transfer {
+				a.tell(runtime.Applied) // the key is given out if a later step fails
+			}
+			return answer, nil
+		}
+		own := failure.Outcome
+		if a.started {
+			attempts++
+			a.tell(own)
+		} else if last != nil {
+			failure = fault.Interrupted(last, failure)
+		}
+		if outcome = verdict.Then(outcome, own); req.Guard.Concluded && outcome == runtime.Unknown {
+			outcome = runtime.Rejected
+		}
+		failure.Operation, failure.Outcome, failure.Key, failure.Attempts = req.Op.ID, outcome, req.Key, attempts
+		// The only credential that the key may go with is no longer taken.
+		detail.Of(failure).Unsettled = detail.Of(failure).Unsettled || a.status == http.StatusUnauthorized && req.Guard.Pinned
+		if !a.verdict.Repeat {
+			return answer, failure // the journal keeps a receipt that did not decode
+		}
+		wait := a.verdict.Wait
+		if obstacle := req.Guard.Obstacle(wait); obstacle != nil {
+			return response.Response{}, fault.Interrupted(failure, obstacle)
+		}
+		if !verdict.AllowsWait(ctx, retry, wait) {
+			failure.RetryAfter = cmp.Or(failure.RetryAfter, wait)
+			return response.Response{}, failure
+		}
+		if req.Stream != nil {
+			// A context that ends here is reported after the wait, which it cuts short.
+			if err := req.Stream.Rewind(ctx); err != nil && ctx.Err() == nil {
+				return response.Response{}, fault.Because(failure, fmt.Errorf("not repeated: %w", err))
+			}
+		}
+		if !s.spendRepeat() {
+			return response.Response{}, fault.Because(failure, errBudgetSpent)
+		}
+		done, err := s.beforeRepeat(ctx, step, failure, wait)
+		if done || err != nil {
+			return response.Response{Meta: runtime.Meta{Key: req.Key, Attempts: attempts}}, err
+		}
+		last = failure
+	}
+}
+
+var errBudgetSpent = errors.New("the call's retry budget is spent")
+
+// beforeRepeat waits, and makes sure that the request should go again.
+func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *runtime.Error, wait time.Duration) (done bool, failure *runtime.Error) {
+	logger := cmp.Or(s.Call.Client.Logger, slog.Default())
+	logger.LogAttrs(ctx, slog.LevelWarn, "tenaz: repeating a request", append(last.LogValue().Group(), slog.Duration("wait", wait))...)
+	verdict.Sleep(ctx, wait)
+	if ctx.Err() != nil {
+		return false, fault.Interrupted(last, fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx)))
+	}
+	if step.BeforeRepeat == nil {
+		return false, nil
+	}
+	done, err := step.BeforeRepeat(ctx, last)
+	if err != nil {
+		failure = fault.From(err, runtime.KindTransport)
+		failure.Outcome, failure.Key, failure.Attempts = last.Outcome, last.Key, last.Attempts
+	}
+	return done, failure
+}

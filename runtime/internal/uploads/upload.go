@@ -1,0 +1,145 @@
+// Package uploads sends a source in parts or over tus. Package upload is its face to users.
+package uploads
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
+	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
+)
+
+// protocol is what an x-tenaz-upload names.
+type protocol interface {
+	// opening returns the step that opens an upload of the job's source.
+	opening(*job) send.Step
+	// publishesOnOpening reports whether that step may publish the upload.
+	publishesOnOpening(*job) bool
+	// identify reads the upload's id from the answer to that step.
+	identify(*response.Response) (string, error)
+	// finish sends what the server lacks and fills result. opened is the answer
+	// that opened the upload, or nil where it may hold bytes already.
+	finish(ctx context.Context, j *job, opened *response.Response, result any) error
+	// replay fills result from the receipt of a named upload that is done.
+	replay(j *job, result any) error
+	// deletion returns the step that deletes the job's upload.
+	deletion(*job) (send.Step, error)
+}
+
+// Target is a place to send a source to. Its methods are those of upload.Upload,
+// which explains them, with a pointer to the result to fill.
+type Target struct {
+	call     send.Call
+	protocol protocol
+}
+
+// InParts binds the call that opens an upload in parts.
+func InParts(call send.Call, parts *descriptor.Parts) *Target {
+	return &Target{call.ForTransfer(), inParts{parts}}
+}
+
+// ByTus binds the call that creates a tus upload.
+func ByTus(call send.Call) *Target { return &Target{call.ForTransfer(), tus{}} }
+
+// Send uploads content.
+func (u *Target) Send(ctx context.Context, content *io.SectionReader, opts []runtime.CallOption, result any) error {
+	return u.run(ctx, opts, result, func(ctx context.Context, j *job) error {
+		if err := j.read(ctx, content, false); err != nil {
+			return err
+		}
+		return j.send(ctx, result)
+	})
+}
+
+// SendFile uploads a regular file.
+func (u *Target) SendFile(ctx context.Context, path string, opts []runtime.CallOption, result any) error {
+	return u.run(ctx, opts, result, func(ctx context.Context, j *job) error {
+		file, size, err := openRegular(path)
+		if err != nil {
+			return fault.New(runtime.KindStorage, runtime.NotSent, err)
+		}
+		defer file.Close()
+		if err := j.read(ctx, io.NewSectionReader(file, 0, size), true); err != nil {
+			return err
+		}
+		return j.send(ctx, result)
+	})
+}
+
+func openRegular(path string) (*os.File, int64, error) {
+	// Opening a pipe would block, so it is looked at first.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, 0, fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		file.Close()
+	}
+	return file, size, err
+}
+
+// Resume finishes an open upload.
+func (u *Target) Resume(ctx context.Context, id string, content *io.SectionReader, opts []runtime.CallOption, result any) error {
+	err := u.run(ctx, opts, result, func(ctx context.Context, j *job) error {
+		if isNoID(id) {
+			return errNoID
+		}
+		j.id, j.unseen = id, true
+		if err := j.read(ctx, content, false); err != nil {
+			return err
+		}
+		return j.protocol.finish(ctx, j, nil, result)
+	})
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && !isNoID(id) && ID(err) == "" {
+		failure.Outcome, failure.Advice = runtime.Unknown, adviceToResume // its options were refused
+	}
+	return err
+}
+
+// Abort deletes an open upload.
+func (u *Target) Abort(ctx context.Context, id string, opts []runtime.CallOption) error {
+	return u.run(ctx, opts, nil, func(ctx context.Context, j *job) error {
+		if isNoID(id) {
+			return errNoID
+		}
+		j.id = id
+		step, err := j.protocol.deletion(j)
+		if err != nil {
+			return err
+		}
+		j.concluding = true
+		_, err = j.session.Run(ctx, step)
+		if failure, ok := errors.AsType[*runtime.Error](err); ok && isGone(failure) && failure.Outcome != runtime.Rejected {
+			// The attempt whose response was lost has deleted it.
+			return nil
+		}
+		return err
+	})
+}
+
+var errNoID = transfer.Invalidf(`an upload's id cannot be empty, "." or ".."`)
+
+func isNoID(id string) bool { return id == "" || id == "." || id == ".." }
+
+func (u *Target) run(ctx context.Context, opts []runtime.CallOption, result any, work func(context.Context, *job) error) error {
+	ctx, session, err := send.Begin(ctx, u.call, opts)
+	if err != nil {
+		return err
+	}
+	if session.Transfer().Expect != nil {
+		return session.End(transfer.Invalidf("Expect needs a verified download, and this is an upload"))
+	}
+	j := &job{session: session, protocol: u.protocol}
+	return session.End(j.record(ctx, j.explain(work(ctx, j)), result))
+}
