@@ -38,8 +38,8 @@ func openShop(t *testing.T, lifetime time.Duration) *shop {
 	if err != nil {
 		t.Fatal(err)
 	}
-	go app.Listener(listener, fiber.ListenConfig{DisableStartupMessage: true})
-	t.Cleanup(func() { app.Shutdown() })
+	go func() { _ = app.Listener(listener, fiber.ListenConfig{DisableStartupMessage: true}) }()
+	t.Cleanup(func() { _ = app.Shutdown() })
 	s.Client, err = foreign.New("http://"+listener.Addr().String(),
 		runtime.WithHTTPClient(tenaztest.NewTransport(nil, tenaztest.LoseResponse()).Client()),
 		runtime.WithRetry(runtime.Retry{BaseDelay: -1}), runtime.WithLogger(slog.New(slog.DiscardHandler)))
