@@ -3,6 +3,7 @@ package emit
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
 	"sync"
 
@@ -12,9 +13,6 @@ import (
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
-
-// RuntimePath is the import path of the runtime, unless it is vendored.
-const RuntimePath = "github.com/tenaz-go/tenaz/runtime"
 
 // Options says what stands at the top of each file.
 type Options struct {
@@ -29,18 +27,16 @@ func Files(api *contract.API, opts Options) (map[string][]byte, error) {
 	var models []declaration
 	var rendering errgroup.Group
 	rendering.Go(func() (err error) {
-		models, err = e.models()
+		models, err = newEmitter(api, opts).models()
 		return err
 	})
 	sources := split("operations", e.operations())
 	// Last, as it declares the descriptors that the operations turned out to share.
-	sources["client"] = []declaration{{source: e.client()}}
+	sources["client"] = []declaration{e.client()}
 	if err := rendering.Wait(); err != nil {
 		return nil, err
 	}
-	for name, declarations := range split("models", models) {
-		sources[name] = declarations
-	}
+	maps.Copy(sources, split("models", models))
 
 	files := map[string][]byte{}
 	var mutex sync.Mutex
@@ -61,23 +57,18 @@ func Files(api *contract.API, opts Options) (map[string][]byte, error) {
 	return files, formatting.Wait()
 }
 
-// emitter holds the state of one run.
+// emitter holds the state of one goroutine that writes declarations.
 type emitter struct {
 	api  *contract.API
 	opts Options
-	// shared holds the descriptors that operations have in common, as source, by variable name.
-	shared map[string]string
+	// shared holds the descriptors that operations have in common, by variable name.
+	shared map[string]declaration
 	// expected holds the variables among those that describe a body.
 	expected map[*descriptor.Expected]jen.Code
-
-	importMutex sync.Mutex
-	imports     map[string]string // the packages that source may name, and their paths
+	// aliases names the packages of x-go-type-import in the declaration at hand, by path.
+	aliases map[string]string
 }
 
 func newEmitter(api *contract.API, opts Options) *emitter {
-	return &emitter{api: api, opts: opts, shared: map[string]string{}, expected: map[*descriptor.Expected]jen.Code{}, imports: map[string]string{
-		"context": "context", "io": "io", "iter": "iter", "time": "time",
-		"runtime": opts.RuntimePath, "descriptor": opts.RuntimePath + "/descriptor", "impl": opts.RuntimePath + "/impl",
-		"download": opts.RuntimePath + "/download", "upload": opts.RuntimePath + "/upload",
-	}}
+	return &emitter{api, opts, map[string]declaration{}, map[*descriptor.Expected]jen.Code{}, map[string]string{}}
 }

@@ -3,23 +3,51 @@ package emit
 import (
 	"bytes"
 	"fmt"
-	"go/scanner"
-	"go/token"
 	"hash/crc32"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/dave/jennifer/jen"
 	"golang.org/x/tools/imports"
-
-	"github.com/tenaz-go/tenaz/generator/contract"
 )
 
 // declaration is the source of one model or operation.
 type declaration struct {
-	name   string
-	source string
+	name    string
+	source  string
+	imports []string // the lines that it needs in its file's import block
+}
+
+// render writes code without formatting it, and keeps the imports that jennifer
+// found for it. Files are put together later, when the size of each part is known.
+func (e *emitter) render(code ...jen.Code) (d declaration) {
+	const endOfImports = "\f"
+	file := jen.NewFile("p")
+	file.NoFormat = true
+	e.nameImports(file)
+	file.Id(endOfImports)
+	for _, c := range code {
+		file.Add(c)
+	}
+	var text strings.Builder
+	_ = file.Render(&text) // only formatting and writing can fail
+	head, source, _ := strings.Cut(text.String(), endOfImports)
+	for line := range strings.Lines(head) {
+		if strings.Contains(line, `"`) {
+			d.imports = append(d.imports, strings.TrimPrefix(line, "import "))
+		}
+	}
+	d.source = strings.TrimSpace(source)
+	return d
+}
+
+// declare renders all the code of one model or operation.
+func (e *emitter) declare(name string, code ...jen.Code) declaration {
+	d := e.render(code...)
+	d.name, d.source = name, d.source+"\n\n"
+	clear(e.aliases)
+	return d
 }
 
 const (
@@ -75,71 +103,27 @@ func size(declarations []declaration) (total int) {
 	return total
 }
 
-// file puts declarations under a header, imports what they name, and formats them.
+// file puts declarations under a header and their imports, and formats them.
 func (e *emitter) file(name string, declarations []declaration) ([]byte, error) {
-	body := make([]byte, 0, size(declarations))
-	for _, d := range declarations {
-		body = append(body, d.source...)
-	}
 	var source bytes.Buffer
 	source.WriteString(e.opts.Header + "\n\n")
 	if name == "client" {
 		source.WriteString(comment(fmt.Sprintf("Package %s is a client for %s.", e.opts.Package, e.title())))
 	}
 	fmt.Fprintf(&source, "package %s\n\n", e.opts.Package)
-	if used := e.packagesNamedIn(body); len(used) > 0 {
-		source.WriteString("import (\n")
-		for _, alias := range used {
-			importPath := e.imports[alias]
-			if alias == path.Base(importPath) {
-				alias = ""
-			}
-			fmt.Fprintf(&source, "%s %q\n", alias, importPath)
-		}
-		source.WriteString(")\n\n")
+	var used []string
+	for _, d := range declarations {
+		used = append(used, d.imports...)
 	}
-	source.Write(body)
+	if slices.Sort(used); used != nil {
+		fmt.Fprintf(&source, "import (\n%s)\n\n", strings.Join(slices.Compact(used), ""))
+	}
+	source.Grow(size(declarations))
+	for _, d := range declarations {
+		source.WriteString(d.source)
+	}
 	// FormatOnly: searching for imports is what makes goimports slow.
 	return imports.Process(name+".gen.go", source.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
-}
-
-func (e *emitter) packagesNamedIn(source []byte) []string {
-	var tokens scanner.Scanner
-	tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
-	used := map[string]bool{}
-	previous := ""
-	for {
-		_, kind, text := tokens.Scan()
-		if kind == token.EOF {
-			return slices.Sorted(maps.Keys(used))
-		}
-		if kind == token.PERIOD && e.imports[previous] != "" {
-			used[previous] = true
-		}
-		previous = text
-	}
-}
-
-// goType writes a type, and notes the packages that it needs.
-func (e *emitter) goType(t *contract.Type) string {
-	return t.Source(func(importPath string) string {
-		// An underscore keeps the name clear of every argument and declaration.
-		alias := fmt.Sprintf("%s_%s", strings.Map(lowerLetter, path.Base(importPath)), checksum(importPath))
-		if importPath == "time" {
-			alias = importPath
-		}
-		e.importMutex.Lock()
-		defer e.importMutex.Unlock()
-		e.imports[alias] = importPath
-		return alias
-	})
-}
-
-func lowerLetter(r rune) rune {
-	if r < 'a' || r > 'z' {
-		return -1
-	}
-	return r
 }
 
 func checksum(text string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text))) }

@@ -11,15 +11,15 @@ import (
 // iterators writes the methods that range over an operation's items or events.
 func (e *emitter) iterators(op *contract.Operation) jen.Code {
 	code := jen.Null()
-	method := func(name, doc, yields, function, of string, descriptor jen.Code) {
+	method := func(name, doc, function string, yields, of, descriptor jen.Code) {
 		code.Line().Line().Add(documented(name+" "+doc, deprecation(op.Deprecated))).
-			Add(clientMethod(name, e.callArguments(op)...)).Id("iter.Seq2").Types(jen.Id(yields), jen.Error()).
-			Block(jen.Return(jen.Id(function).Types(jen.Id(of)).Call(jen.Id("ctx"), call(op), descriptor, jen.Id("opts"))))
+			Add(clientMethod(name, e.callArguments(op)...)).Qual("iter", "Seq2").Types(yields, jen.Error()).
+			Block(jen.Return(e.runtime(function).Types(of).Call(jen.Id("ctx"), call(op), descriptor, jen.Id("opts"))))
 	}
 	if pages := op.Pages; pages != nil {
 		doc := fmt.Sprintf("yields the items of [Client.%s], fetching each page when it is reached.\nAn error ends the list.", op.Name)
 		item := e.goType(pages.Item)
-		method(pages.Method, doc, item, "impl.All", item, e.share("pages", literal(pages.Pages)))
+		method(pages.Method, doc, "All", item, item, e.share("pages", e.literal(pages.Pages)))
 	}
 	if events := op.Events; events != nil {
 		doc := fmt.Sprintf("calls [Client.%s] for server-sent events, and yields each as it arrives.\n"+
@@ -28,7 +28,7 @@ func (e *emitter) iterators(op *contract.Operation) jen.Code {
 			doc += fmt.Sprintf("\nIt sends %s as %s, whatever params say.", oneLine(events.Switch.Name), events.On)
 		}
 		data := e.goType(events.Data)
-		method(events.Method, doc, "runtime.Event["+data+"]", "impl.Events", data, e.share("stream", literal(events.Stream)))
+		method(events.Method, doc, "Events", e.runtime("Event").Types(data), data, e.share("stream", e.literal(events.Stream)))
 	}
 	return code
 }

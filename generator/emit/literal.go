@@ -2,7 +2,6 @@ package emit
 
 import (
 	"fmt"
-	"path"
 	"reflect"
 	"strconv"
 	"strings"
@@ -25,12 +24,12 @@ var constantNames = map[any]string{
 
 // literal writes a descriptor of the runtime as Go, leaving out zero fields. A
 // field of an interface type holds jen.Code, which is written as it is.
-func literal(value any) *jen.Statement { return literalOf(reflect.ValueOf(value), true) }
+func (e *emitter) literal(value any) *jen.Statement { return e.literalOf(reflect.ValueOf(value), true) }
 
-func literalOf(v reflect.Value, withType bool) *jen.Statement {
+func (e *emitter) literalOf(v reflect.Value, withType bool) *jen.Statement {
 	composite := func(items []jen.Code) *jen.Statement {
 		if withType {
-			return jen.Id(v.Type().String()).Values(items...)
+			return e.reflected(v.Type()).Values(items...)
 		}
 		return jen.Values(items...)
 	}
@@ -39,14 +38,14 @@ func literalOf(v reflect.Value, withType bool) *jen.Statement {
 	case reflect.Interface:
 		return jen.Add(v.Interface().(jen.Code))
 	case reflect.Pointer:
-		return jen.Op("&").Add(literalOf(v.Elem(), true))
+		return jen.Op("&").Add(e.literalOf(v.Elem(), true))
 	case reflect.Slice:
 		for i := range v.Len() {
-			items = append(items, literalOf(v.Index(i), false))
+			items = append(items, e.literalOf(v.Index(i), false))
 		}
 		return composite(items)
 	case reflect.Struct:
-		return composite(membersOf(v))
+		return composite(e.membersOf(v))
 	case reflect.String:
 		return jen.Id(quote(v.String()))
 	}
@@ -54,7 +53,7 @@ func literalOf(v reflect.Value, withType bool) *jen.Statement {
 		return duration(d)
 	}
 	if name, ok := constantNames[v.Interface()]; ok {
-		return jen.Id(path.Base(v.Type().PkgPath()) + "." + name)
+		return e.beside(v.Type(), name)
 	}
 	if v.CanUint() {
 		return jen.Id(strconv.FormatUint(v.Uint(), 10))
@@ -62,10 +61,10 @@ func literalOf(v reflect.Value, withType bool) *jen.Statement {
 	return jen.Id(fmt.Sprintf("%#v", v.Interface()))
 }
 
-func membersOf(v reflect.Value) (members []jen.Code) {
+func (e *emitter) membersOf(v reflect.Value) (members []jen.Code) {
 	for field, value := range v.Fields() {
 		if !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
-			members = append(members, member(field.Name, literalOf(value, true)))
+			members = append(members, member(field.Name, e.literalOf(value, true)))
 		}
 	}
 	return members
@@ -84,7 +83,7 @@ func duration(d time.Duration) *jen.Statement {
 		name string
 	}{{time.Hour, "Hour"}, {time.Minute, "Minute"}, {time.Second, "Second"}} {
 		if d%unit.size == 0 {
-			return jen.Id(fmt.Sprintf("%d * time.%s", d/unit.size, unit.name))
+			return jen.Lit(int(d/unit.size)).Op("*").Qual("time", unit.name)
 		}
 	}
 	return jen.Id(strconv.FormatInt(int64(d), 10))
@@ -100,26 +99,14 @@ func quote(text string) string {
 
 func hidden(r rune) bool { return !strconv.IsPrint(r) }
 
-// render writes code without formatting it; whole files are formatted later.
-func render(code ...jen.Code) string {
-	file := jen.NewFile("p")
-	file.NoFormat = true
-	for _, c := range code {
-		file.Add(c)
-	}
-	var source strings.Builder
-	_ = file.Render(&source) // only formatting and writing can fail
-	return strings.TrimSpace(strings.TrimPrefix(source.String(), "package p"))
-}
-
 // share returns a variable that holds value, declaring it once for all
 // operations. Its name follows from its content, so it stays as others come and go.
 func (e *emitter) share(prefix string, value jen.Code) *jen.Statement {
-	source := render(value)
-	name := prefix + "_" + checksum(source)
-	for e.shared[name] != "" && e.shared[name] != source {
+	shared := e.render(value)
+	name := prefix + "_" + checksum(shared.source)
+	for e.shared[name].source != "" && e.shared[name].source != shared.source {
 		name += "_"
 	}
-	e.shared[name] = source
+	e.shared[name] = shared
 	return jen.Id(name)
 }

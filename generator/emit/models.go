@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +24,15 @@ var codegenMutex sync.Mutex
 // every name and type is already chosen and no text is the user's own.
 func (e *emitter) models() ([]declaration, error) {
 	schemas := make(openapi3.Schemas, len(e.api.Models))
+	imports := map[string][]string{}
+	names := map[string]declaration{}
+	for name := range packageOf {
+		names[name] = e.render(e.runtime(name))
+	}
 	for i, m := range e.api.Models {
-		schemas[placeholder(i)] = &openapi3.SchemaRef{Value: e.flatSchema(m)}
+		var schema *openapi3.Schema
+		schema, imports[m.Name] = e.flatSchema(m, names)
+		schemas[placeholder(i)] = &openapi3.SchemaRef{Value: schema}
 	}
 	flat := &openapi3.T{OpenAPI: "3.0.3", Paths: openapi3.NewPaths(), Components: &openapi3.Components{Schemas: schemas}}
 
@@ -46,7 +54,7 @@ func (e *emitter) models() ([]declaration, error) {
 	var declarations []declaration
 	for _, piece := range strings.Split(source, "\f")[1:] {
 		if name, text, _ := strings.Cut(piece, "\n"); name != "" {
-			declarations = append(declarations, declaration{name, text})
+			declarations = append(declarations, declaration{name, text, imports[name]})
 		}
 	}
 	return declarations, nil
@@ -59,31 +67,47 @@ var modelKinds = map[contract.ModelKind]string{
 	contract.Struct: "struct", contract.Enum: "enum", contract.Union: "union", contract.Defined: "defined", contract.Alias: "alias",
 }
 
-func (e *emitter) flatSchema(m *contract.Model) *openapi3.Schema {
-	schema := &openapi3.Schema{Extensions: map[string]any{
-		"x-go-name": m.Name, "x-kind": modelKinds[m.Kind], "x-doc": comment(m.Doc, deprecation(m.Deprecated)),
-	}}
+// templateNames lists the runtime's names that the template uses for each kind of model.
+var templateNames = map[contract.ModelKind][]string{
+	contract.Struct: {"MarshalModel", "UnmarshalModel", "Encoder", "EncodeModel", "Decoder", "DecodeModel"},
+	contract.Union:  {"Union", "UnionOf", "UnionAs"},
+}
+
+// flatSchema returns what the template needs for m, and the imports of the result.
+func (e *emitter) flatSchema(m *contract.Model, names map[string]declaration) (schema *openapi3.Schema, imports []string) {
+	defer clear(e.aliases)
+	use := func(d declaration) string {
+		imports = append(imports, d.imports...)
+		return d.source
+	}
+	x := map[string]any{"x-go-name": m.Name, "x-kind": modelKinds[m.Kind], "x-doc": comment(m.Doc, deprecation(m.Deprecated))}
+	for _, name := range templateNames[m.Kind] {
+		x[name] = use(names[name])
+	}
 	switch m.Kind {
 	case contract.Struct:
 		// Not as properties, for which oapi-codegen takes some kilobytes each.
-		schema.Extensions["x-go-type"], schema.Extensions["x-fields"] = "struct{}", e.fields(m)
+		x["x-go-type"], x["x-fields"] = "struct{}", use(e.render(e.fields(m)...))
 	case contract.Union:
-		schema.Extensions["x-go-type"], schema.Extensions["x-variants"] = "impl.Union", e.variants(m)
+		var variants []variantSource
+		for _, v := range m.Variants {
+			variants = append(variants, variantSource{v.Accessor, v.Constructor, use(e.render(e.goType(v.Type))), use(e.render(e.variant(v)))})
+		}
+		x["x-go-type"], x["x-variants"], x["Variant"] = "struct{}", variants, use(e.render(e.typeOf(descriptor.Variant{})))
 	default:
 		// Not as an enum: oapi-codegen compares each enum with every other type.
 		constants := make([]contract.Constant, len(m.Values))
 		for i, value := range m.Values {
 			constants[i] = contract.Constant{Name: value.Name, Literal: value.Literal, Doc: comment(value.Doc)}
 		}
-		schema.Extensions["x-go-type"], schema.Extensions["x-constants"] = e.goType(m.Base), constants
+		x["x-go-type"], x["x-constants"] = use(e.render(e.goType(m.Base))), constants
 	}
-	return schema
+	return &openapi3.Schema{Extensions: x}, imports
 }
 
-func (e *emitter) fields(m *contract.Model) string {
-	var source strings.Builder
-	add := func(name, goType, tag, doc string) {
-		fmt.Fprintf(&source, "%s%s %s %s\n", doc, name, goType, quote("json:"+strconv.Quote(tag)))
+func (e *emitter) fields(m *contract.Model) (fields []jen.Code) {
+	add := func(doc *jen.Statement, name string, goType jen.Code, tag string) {
+		fields = append(fields, join(doc, jen.Id(name).Add(goType).Id(quote("json:"+strconv.Quote(tag)))))
 	}
 	for _, field := range m.Fields {
 		tag := field.JSON
@@ -92,38 +116,34 @@ func (e *emitter) fields(m *contract.Model) string {
 		} else if tag == "-" {
 			tag += ",case:strict" // alone it would mean "skip this field"
 		}
-		add(field.Name, e.goType(field.Type), tag, comment(field.Doc, deprecation(field.Deprecated)))
+		add(documented(field.Doc, deprecation(field.Deprecated)), field.Name, e.goType(field.Type), tag)
 	}
-	add("Extra", "map[string]"+e.goType(m.Extra), ",embed", "\n")
+	add(jen.Line(), "Extra", e.goType(&contract.Type{Kind: contract.Map, Elem: m.Extra}), ",embed")
 	if slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return !field.OmitZero }) {
 		// The runtime finds this field by its type, so a property keeps the name.
 		name := "Lacking"
 		for slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return field.Name == name }) {
 			name += "_"
 		}
-		add(name, "runtime.Lacking", "-", "")
+		add(jen.Null(), name, e.runtime("Lacking"), "-")
 	}
-	return source.String()
+	return fields
 }
 
 type variantSource struct{ Accessor, Constructor, Type, Descriptor string }
 
-func (e *emitter) variants(m *contract.Model) (list []variantSource) {
-	for _, v := range m.Variants {
-		variant := descriptor.Variant{Kinds: v.Kinds, Values: v.Values, Required: v.Required, Common: v.Common}
-		for _, tag := range v.Tags {
-			variant.Tags = append(variant.Tags, descriptor.Tag(tag))
-		}
-		if v.Type.Kind == contract.Named && v.Type.Model.Kind == contract.Struct {
-			variant.Model = e.nilPointer(v.Type)
-		}
-		source := strings.TrimPrefix(render(literal(variant)), "descriptor.Variant")
-		list = append(list, variantSource{v.Accessor, v.Constructor, e.goType(v.Type), source})
+func (e *emitter) variant(v *contract.Variant) jen.Code {
+	variant := descriptor.Variant{Kinds: v.Kinds, Values: v.Values, Required: v.Required, Common: v.Common}
+	for _, tag := range v.Tags {
+		variant.Tags = append(variant.Tags, descriptor.Tag(tag))
 	}
-	return list
+	if v.Type.Kind == contract.Named && v.Type.Model.Kind == contract.Struct {
+		variant.Model = e.nilPointer(v.Type)
+	}
+	return e.literalOf(reflect.ValueOf(variant), false)
 }
 
 // nilPointer is how a descriptor names a type.
 func (e *emitter) nilPointer(t *contract.Type) jen.Code {
-	return jen.Parens(jen.Op("*").Id(e.goType(t))).Call(jen.Nil())
+	return jen.Parens(jen.Op("*").Add(e.goType(t))).Call(jen.Nil())
 }

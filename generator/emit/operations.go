@@ -15,8 +15,8 @@ import (
 
 func (e *emitter) operations() (declarations []declaration) {
 	for _, op := range e.api.Operations {
-		source := render(e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op), e.transfers(op), e.iterators(op))
-		declarations = append(declarations, declaration{op.Name, source + "\n\n"})
+		source := e.declare(op.Name, e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op), e.transfers(op), e.iterators(op))
+		declarations = append(declarations, source)
 	}
 	return declarations
 }
@@ -27,7 +27,7 @@ func documented(paragraphs ...string) *jen.Statement { return jen.Id(comment(par
 func descriptorName(op *contract.Operation) string { return "op" + op.Name }
 
 func (e *emitter) method(op *contract.Operation) jen.Code {
-	result := jen.Id("impl.Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
+	result := e.runtime("Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
 	return jen.Line().Add(documented(methodDoc(op)...)).
 		Add(clientMethod(op.Name, e.callArguments(op)...)).Params(jen.Op("*").Id(op.ResultName), jen.Error()).
 		Block(jen.Return(result))
@@ -40,18 +40,18 @@ func clientMethod(name string, arguments ...jen.Code) *jen.Statement {
 // arguments returns the path values and params of op, and its precondition if it needs one.
 func (e *emitter) arguments(op *contract.Operation) (list []jen.Code) {
 	for _, p := range op.PathParams {
-		list = append(list, jen.Id(p.Name).Id(e.goType(p.Type)))
+		list = append(list, jen.Id(p.Name).Add(e.goType(p.Type)))
 	}
 	list = append(list, jen.Id("params").Op("*").Id(op.ParamsName))
 	if op.IfMatch != nil && op.IfMatch.Required {
-		list = append(list, jen.Id("ifMatch").Id("runtime.Precondition"))
+		list = append(list, jen.Id("ifMatch").Add(e.runtime("Precondition")))
 	}
 	return list
 }
 
 // callArguments returns the arguments of op between a context and call options.
 func (e *emitter) callArguments(op *contract.Operation) []jen.Code {
-	return slices.Concat([]jen.Code{jen.Id("ctx").Id("context.Context")}, e.arguments(op), []jen.Code{jen.Id("opts").Id("...runtime.CallOption")})
+	return slices.Concat([]jen.Code{jen.Id("ctx").Qual("context", "Context")}, e.arguments(op), []jen.Code{jen.Id("opts").Op("...").Add(e.runtime("CallOption"))})
 }
 
 // call returns the impl.Call of op, from the names in arguments.
@@ -76,23 +76,23 @@ func (e *emitter) paramsStruct(op *contract.Operation) jen.Code {
 		if p.Style != "" {
 			tag += " style:" + strconv.Quote(p.Style)
 		}
-		fields = append(fields, documented(p.Doc, deprecation(p.Deprecated)).Id(p.Name).Id(e.goType(p.Type)).Id(quote(tag)))
+		fields = append(fields, documented(p.Doc, deprecation(p.Deprecated)).Id(p.Name).Add(e.goType(p.Type)).Id(quote(tag)))
 	}
 	for _, body := range op.Bodies {
 		media := ""
 		if len(op.Bodies) > 1 {
 			media = fmt.Sprintf("%s is sent as %s. Set only one form of the body.", body.Field, oneLine(body.Media))
 		}
-		fields = append(fields, documented(media, body.Doc).Id(body.Field).Id(e.goType(body.Type)))
+		fields = append(fields, documented(media, body.Doc).Id(body.Field).Add(e.goType(body.Type)))
 	}
 	doc := fmt.Sprintf("%s is the input of [Client.%s].", op.ParamsName, op.Name)
 	return jen.Line().Add(documented(doc)).Type().Id(op.ParamsName).Struct(fields...)
 }
 
 func (e *emitter) resultStruct(op *contract.Operation) jen.Code {
-	fields := []jen.Code{jen.Id("runtime.Meta")}
+	fields := []jen.Code{e.runtime("Meta")}
 	for _, result := range op.Results {
-		fields = append(fields, documented(result.Doc).Id(result.Field).Id(e.goType(result.Type)))
+		fields = append(fields, documented(result.Doc).Id(result.Field).Add(e.goType(result.Type)))
 	}
 	doc := fmt.Sprintf("%s is the result of [Client.%s].", op.ResultName, op.Name)
 	return jen.Line().Add(documented(doc)).Type().Id(op.ResultName).Struct(fields...)
@@ -107,9 +107,9 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 			*line = append(*line, member(name, value()))
 		}
 	}
-	plain := func(value any) func() jen.Code { return func() jen.Code { return literal(value) } }
+	plain := func(value any) func() jen.Code { return func() jen.Code { return e.literal(value) } }
 	shared := func(prefix string, value any) func() jen.Code {
-		return func() jen.Code { return e.share(prefix, literal(value)) }
+		return func() jen.Code { return e.share(prefix, e.literal(value)) }
 	}
 	var styles []string
 	for _, p := range op.PathParams {
@@ -125,29 +125,29 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	set(&route, "PathStyles", strings.Join(styles, "") != "", plain(styles))
 	set(&route, "Servers", op.Servers != nil, shared("servers", op.Servers))
 	set(&safety, "Retry", op.Retry != descriptor.RetryNever, plain(op.Retry))
-	set(&safety, "Key", op.Key != nil, func() jen.Code { return e.share("key", literal(&op.Key.Key)) })
+	set(&safety, "Key", op.Key != nil, func() jen.Code { return e.share("key", e.literal(&op.Key.Key)) })
 	set(&safety, "IfMatch", op.IfMatch != nil, plain(op.IfMatch))
 	set(&safety, "ETag", op.ETag, plain(true))
 	set(&safety, "ETagFrom", op.ETagFrom.In != 0, plain(op.ETagFrom))
-	set(&safety, "Security", op.Security != nil, func() jen.Code { return e.share("security", security(op)) })
+	set(&safety, "Security", op.Security != nil, func() jen.Code { return e.share("security", e.security(op)) })
 	set(&wire, "Bodies", bodies != nil, shared("bodies", bodies))
 	set(&wire, "BodyRequired", op.BodyRequired, plain(true))
 	set(&wire, "Accept", op.Accept != "", plain(op.Accept))
 	set(&wire, "Replies", true, func() jen.Code { return e.share("replies", e.replies(op.Replies)) })
 	set(&wire, "Errors", op.Errors != nil, func() jen.Code { return e.share("errors", e.envelope(op.Errors)) })
-	return jen.Line().Var().Id(descriptorName(op)).Op("=").Id("descriptor.Operation").Add(lines(jen.List(route...), jen.List(safety...), jen.List(wire...)))
+	return jen.Line().Var().Id(descriptorName(op)).Op("=").Add(e.typeOf(descriptor.Operation{})).Add(lines(jen.List(route...), jen.List(safety...), jen.List(wire...)))
 }
 
 // replies writes each expected body once, as it may list hundreds of properties.
 func (e *emitter) replies(replies []descriptor.Reply) jen.Code {
-	return jen.Id("[]descriptor.Reply").ValuesFunc(func(list *jen.Group) {
+	return e.typeOf([]descriptor.Reply{}).ValuesFunc(func(list *jen.Group) {
 		for _, reply := range replies {
 			expected := reply.Expect
 			reply.Expect = nil
-			members := membersOf(reflect.ValueOf(reply))
+			members := e.membersOf(reflect.ValueOf(reply))
 			if expected != nil {
 				if e.expected[expected] == nil {
-					e.expected[expected] = e.share("expected", literal(expected))
+					e.expected[expected] = e.share("expected", e.literal(expected))
 				}
 				members = append(members, member("Expect", e.expected[expected]))
 			}
@@ -158,8 +158,8 @@ func (e *emitter) replies(replies []descriptor.Reply) jen.Code {
 
 func schemeName(scheme *contract.Scheme) string { return "scheme" + scheme.Option }
 
-func security(op *contract.Operation) jen.Code {
-	return jen.Id("[][]*descriptor.Scheme").ValuesFunc(func(alternatives *jen.Group) {
+func (e *emitter) security(op *contract.Operation) jen.Code {
+	return e.typeOf([][]*descriptor.Scheme{}).ValuesFunc(func(alternatives *jen.Group) {
 		for _, all := range op.Security {
 			alternatives.ValuesFunc(func(schemes *jen.Group) {
 				for _, scheme := range all {
@@ -175,5 +175,5 @@ func (e *emitter) envelope(from *contract.Envelope) jen.Code {
 	for _, body := range from.Bodies {
 		envelope.Bodies = append(envelope.Bodies, descriptor.ErrorBody{Status: body.Status, Type: e.nilPointer(body.Type)})
 	}
-	return literal(envelope)
+	return e.literal(envelope)
 }

@@ -32,25 +32,25 @@ func (e *emitter) verified(op *contract.Operation) jen.Code {
 	doc := d.Method + " is [Client." + op.Name + "] as a download that survives broken\n" +
 		"connections and succeeds only with the right bytes.\n" + source
 	return jen.Line().Add(documented(doc, deprecation(op.Deprecated))).
-		Add(clientMethod(d.Method, e.arguments(op)...)).Id("*download.Download").
-		Block(jen.Return(jen.Id("impl.Download").Call(call(op), jen.Op("&").Id(name)))).
-		Line().Line().Var().Id(name).Op("=").Add(spread(binding))
+		Add(clientMethod(d.Method, e.arguments(op)...)).Op("*").Add(e.from(downloadPackage, "Download")).
+		Block(jen.Return(e.runtime("Download").Call(call(op), jen.Op("&").Id(name)))).
+		Line().Line().Var().Id(name).Op("=").Add(e.spread(binding))
 }
 
 func (e *emitter) resumable(op *contract.Operation) jen.Code {
-	result, bound, declaration := "upload.Receipt", jen.Id("impl.UploadByTus").Call(call(op)), jen.Null()
+	result, bound, declaration := e.from(uploadPackage, "Receipt"), e.runtime("UploadByTus").Call(call(op)), jen.Null()
 	doc := op.Upload.Method + " is [Client." + op.Name + "] and all that follows it, as an\n" +
 		"upload that survives broken connections and can be resumed.\n"
 	if p := op.Upload.Parts; p != nil {
 		name := "upload" + op.Name
-		result = p.Complete.Operation.ResultName
-		bound = jen.Id("impl.UploadInParts").Index(jen.Id(result)).Call(call(op), jen.Op("&").Id(name))
-		declaration = jen.Line().Line().Var().Id(name).Op("=").Add(spread(parts(p)))
+		result = jen.Id(p.Complete.Operation.ResultName)
+		bound = e.runtime("UploadInParts").Index(result).Call(call(op), jen.Op("&").Id(name))
+		declaration = jen.Line().Line().Var().Id(name).Op("=").Add(e.spread(parts(p)))
 		doc += "Its result is that of [Client." + p.Complete.Operation.Name + "].\n"
 	}
 	doc += "What params says of the source's size and SHA-256 is filled in from the source."
 	return jen.Line().Add(documented(doc, deprecation(op.Deprecated))).
-		Add(clientMethod(op.Upload.Method, e.arguments(op)...)).Id("*upload.Upload").Index(jen.Id(result)).
+		Add(clientMethod(op.Upload.Method, e.arguments(op)...)).Op("*").Add(e.from(uploadPackage, "Upload")).Index(result).
 		Block(jen.Return(bound)).
 		Add(declaration)
 }
@@ -88,7 +88,7 @@ func request(s *contract.Step) descriptor.Request {
 
 // spread writes a binding with a line for each field, and the same for the
 // steps within it. An operation in it stands for the variable that its ID names.
-func spread(binding any) jen.Code {
+func (e *emitter) spread(binding any) jen.Code {
 	switch binding := binding.(type) {
 	case *descriptor.Operation:
 		return jen.Op("&").Id(binding.ID)
@@ -98,10 +98,10 @@ func spread(binding any) jen.Code {
 		var members []jen.Code
 		for field, value := range reflect.ValueOf(binding).Fields() {
 			if !value.IsZero() {
-				members = append(members, member(field.Name, spread(value.Interface())))
+				members = append(members, member(field.Name, e.spread(value.Interface())))
 			}
 		}
-		return jen.Id(reflect.TypeOf(binding).String()).Add(lines(members...))
+		return e.typeOf(binding).Add(lines(members...))
 	}
-	return literal(binding)
+	return e.literal(binding)
 }

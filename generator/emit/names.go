@@ -1,0 +1,158 @@
+package emit
+
+import (
+	"path"
+	"reflect"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+)
+
+// RuntimePath is the import path of the runtime, unless it is vendored.
+const RuntimePath = "github.com/tenaz-go/tenaz/runtime"
+
+// The runtime's packages, as paths under its root.
+const (
+	rootPackage       = ""
+	descriptorPackage = "/descriptor"
+	implPackage       = "/impl"
+	downloadPackage   = "/download"
+	uploadPackage     = "/upload"
+)
+
+var runtimePackages = []string{rootPackage, descriptorPackage, implPackage, downloadPackage, uploadPackage}
+
+// packageOf says where each name is that generated code takes from the runtime.
+// Descriptors are not listed: they are written with the package of their type.
+var packageOf = map[string]string{
+	"CallOption":   rootPackage,
+	"ClientOption": rootPackage,
+	"CodeOf":       rootPackage,
+	"Date":         rootPackage,
+	"Event":        rootPackage,
+	"File":         rootPackage,
+	"Lacking":      rootPackage,
+	"Meta":         rootPackage,
+	"Nullable":     rootPackage,
+	"Precondition": rootPackage,
+	"RawJSON":      rootPackage,
+	"Recovered":    rootPackage,
+	"Time":         rootPackage,
+
+	"All":                implPackage,
+	"Client":             implPackage,
+	"DecodeModel":        implPackage,
+	"Decoder":            implPackage,
+	"Do":                 implPackage,
+	"Download":           implPackage,
+	"EncodeModel":        implPackage,
+	"Encoder":            implPackage,
+	"Events":             implPackage,
+	"MarshalModel":       implPackage,
+	"NewClient":          implPackage,
+	"NewKey":             implPackage,
+	"NewestFormat":       implPackage,
+	"OldestFormat":       implPackage,
+	"Recover":            implPackage,
+	"Union":              implPackage,
+	"UnionAs":            implPackage,
+	"UnionOf":            implPackage,
+	"UnmarshalModel":     implPackage,
+	"UploadByTus":        implPackage,
+	"UploadInParts":      implPackage,
+	"WithCredential":     implPackage,
+	"WithCredentialFunc": implPackage,
+	"WithPassword":       implPackage,
+
+	"GeneratedCodeIsTooOld_RunGoGenerate":               implPackage,
+	"RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain": implPackage,
+}
+
+// runtime writes a name that packageOf lists.
+func (e *emitter) runtime(name string) *jen.Statement {
+	pkg, listed := packageOf[name]
+	if !listed {
+		panic("emit: packageOf lacks " + name)
+	}
+	return e.from(pkg, name)
+}
+
+// from writes a name of one of the runtime's packages.
+func (e *emitter) from(pkg, name string) *jen.Statement {
+	return jen.Qual(e.opts.RuntimePath+pkg, name)
+}
+
+// beside writes a name of the package that declares t.
+func (e *emitter) beside(t reflect.Type, name string) *jen.Statement {
+	return e.from(strings.TrimPrefix(t.PkgPath(), RuntimePath), name)
+}
+
+// reflected writes the type of a descriptor.
+func (e *emitter) reflected(t reflect.Type) *jen.Statement {
+	switch {
+	case t.PkgPath() != "":
+		return e.beside(t, t.Name())
+	case t.Kind() == reflect.Slice:
+		return join(jen.Op("[]"), e.reflected(t.Elem()))
+	case t.Kind() == reflect.Pointer:
+		return join(jen.Op("*"), e.reflected(t.Elem()))
+	}
+	return jen.Id(t.String())
+}
+
+func (e *emitter) typeOf(value any) *jen.Statement { return e.reflected(reflect.TypeOf(value)) }
+
+var runtimeKinds = map[contract.Kind]string{contract.Raw: "RawJSON", contract.Time: "Time", contract.Date: "Date", contract.File: "File"}
+
+// goType writes a type of the contract.
+func (e *emitter) goType(t *contract.Type) *jen.Statement {
+	switch t.Kind {
+	case contract.Slice:
+		return join(jen.Op("[]"), e.goType(t.Elem))
+	case contract.Map:
+		return join(jen.Id("map[string]"), e.goType(t.Elem))
+	case contract.Pointer:
+		return join(jen.Op("*"), e.goType(t.Elem))
+	case contract.Nullable:
+		return join(e.runtime("Nullable"), jen.Types(e.goType(t.Elem)))
+	case contract.Raw, contract.Time, contract.Date, contract.File:
+		return e.runtime(runtimeKinds[t.Kind])
+	case contract.Stream:
+		return jen.Qual("io", "ReadCloser")
+	}
+	if t.Import == "" {
+		return jen.Id(t.String())
+	}
+	// An underscore keeps the name clear of every argument, declaration and other import.
+	e.aliases[t.Import] = strings.Map(lowerLetter, path.Base(t.Import)) + "_" + checksum(t.Import)
+	return jen.Qual(t.Import, t.Name)
+}
+
+func lowerLetter(r rune) rune {
+	if r < 'a' || r > 'z' {
+		return -1
+	}
+	return r
+}
+
+// nameImports fixes what each package is called, whichever a file names first.
+// No argument has the name of a package that a method's body uses.
+func (e *emitter) nameImports(file *jen.File) {
+	for importPath, alias := range e.aliases {
+		file.ImportAlias(importPath, alias)
+	}
+	for _, standard := range []string{"context", "io", "iter", "time"} {
+		file.ImportName(standard, standard)
+	}
+	for _, pkg := range runtimePackages {
+		file.ImportName(e.opts.RuntimePath+pkg, path.Base(RuntimePath+pkg))
+	}
+	if path.Base(e.opts.RuntimePath) != "runtime" {
+		file.ImportAlias(e.opts.RuntimePath, "runtime")
+	}
+}
+
+// join writes parts with no space between them.
+func join(parts ...jen.Code) *jen.Statement { return jen.Custom(jen.Options{}, parts...) }
