@@ -15,6 +15,7 @@
 //   - [Once] names a call in a [Journal], so that even the next run of the
 //     program can do so.
 //   - If the error matches [ErrUnsettled], only a look at the server can tell.
+//     [Confirm] has the call take that look.
 //
 // A [ClientOption] goes to the generated New, a [CallOption] to a method, and an
 // [Option] to either. Every result embeds a [Meta]. Models use [Nullable], [Time],

@@ -61,7 +61,8 @@ func nameOf[T ~uint8](value T, names ...string) string {
 var ErrUnsettled = errors.New("the call may have happened, and may not be sent again")
 
 // Error is every failure of a call. However it is printed, logged or encoded,
-// it shows no credential and no body, and so neither Message, Field nor Body.
+// it shows no credential and no body, and so neither Field nor Body, and Message
+// only under [ShowMessages].
 type Error struct {
 	Kind      Kind
 	Outcome   Outcome
@@ -79,10 +80,10 @@ type Error struct {
 	Attempts   int
 	RetryAfter time.Duration // how long to wait before trying again
 
-	hidden
+	hidden //nolint:unused // detail.Of reaches it
 }
 
-type hidden = detail.Slot
+type hidden = detail.Slot //nolint:unused // it keeps the field unexported
 
 // CodeOf returns the API's error code in err, or "".
 func CodeOf(err error) string {
@@ -99,6 +100,15 @@ func (e *Error) Header() http.Header {
 	}
 	header, _ := detail.Of(e).Reply()
 	return header
+}
+
+// RawBody returns the first MiB of the error response's body, or nil. It may echo
+// the request, credentials included.
+func (e *Error) RawBody() []byte {
+	if body := detail.Of(e).Body; body != nil {
+		return slices.Clone(body())
+	}
+	return nil
 }
 
 // Unwrap returns the cause, if there is one. No Error matches [io.EOF], which a
@@ -151,6 +161,9 @@ func (e *Error) Error() string {
 	}
 	if code := printable(e.Code); code != "" {
 		text.WriteString(": " + code)
+	}
+	if message := detail.Of(e).Shown; message != "" {
+		text.WriteString(": " + strconv.Quote(message))
 	}
 	if detail.Of(e).Cause != nil {
 		text.WriteString(": " + detail.Of(e).Cause.Error())
@@ -218,6 +231,7 @@ func (e *Error) attributes() []slog.Attr {
 		attributes = append(attributes, slog.Int("status", e.Status))
 	}
 	text("code", printable(e.Code))
+	text("message", detail.Of(e).Shown)
 	text("request_id", printable(e.RequestID))
 	text("key", e.Key)
 	attributes = append(attributes, slog.Int("attempts", e.Attempts))

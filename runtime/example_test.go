@@ -35,7 +35,7 @@ func shop(faults []tenaztest.Fault, opts ...runtime.ClientOption) *api.Client {
 			fmt.Println("the server places an order" + r.Header.Get("X-Note"))
 		}
 		w.Header().Set("ETag", `"v2"`)
-		io.WriteString(w, `{"item": "kettle"}`)
+		_, _ = io.WriteString(w, `{"item": "kettle"}`)
 	})))
 	client, err := api.New(server.URL, append(opts,
 		runtime.WithHTTPClient(tenaztest.NewTransport(nil, faults...).Client()), runtime.WithLogger(slog.New(slog.DiscardHandler)))...)
@@ -80,7 +80,8 @@ func ExampleOnce() {
 	defer os.RemoveAll(dir)
 	j, err := journal.Open(dir)
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	client := shop(nil, runtime.WithJournal(j, "my-shop"))
 	for range 2 {

@@ -51,12 +51,13 @@ func WithJournal(journal Journal, account string) ClientOption {
 	return settings.ForClient(func(c *settings.Client) { c.Journal, c.Account = journal, account })
 }
 
-// Once names a keyed call or an upload, so that it takes effect once however
+// Once names a write or an upload, so that it takes effect at most once however
 // often the program runs. Any string is a name.
 //
 // The journal has the call's key and request before they are first sent. A later
-// call of that name sends them again if the first has no known end, and returns
-// the first's receipt, without sending, if it succeeded.
+// call of that name returns the first's receipt, without sending, if it succeeded.
+// If the first has no known end, it sends them again; where there is no key to
+// protect that, it fails with [ErrUnsettled], unless [Confirm] can tell.
 func Once(name string) CallOption {
 	return settings.ForCall(func(c *settings.Call) { c.Once = &name })
 }

@@ -29,6 +29,12 @@ type Retry struct {
 	// Stall is how long a body under way, or the wait for the response to a
 	// request that can repeat, may be silent. The default is 60 s.
 	Stall time.Duration
+	// Quiet is how long after an unclear attempt a "no" from [Confirm] is believed.
+	// The default is 60 s; with a negative one it never is.
+	Quiet time.Duration
 	// Reads repeats reads too.
 	Reads bool
+	// Refused repeats any operation that is not marked "never" after an attempt
+	// that provably had no effect: it had no connection, or got a 429.
+	Refused bool
 }

@@ -59,6 +59,8 @@ type Operation struct {
 	Results []*Result
 
 	Retry    descriptor.RetryClass
+	Never    bool                // it is marked so, and not merely without a key
+	Repeats  *descriptor.Repeats // or nil
 	Key      *Key
 	IfMatch  *descriptor.Match
 	ETag     bool // a response declares an ETag header

@@ -43,7 +43,7 @@ func (b *builder) decideKey(op *operation) {
 	}
 	switch {
 	case op.extensions.retry == "never":
-		op.Retry = descriptor.RetryNever
+		op.Retry, op.Never = descriptor.RetryNever, true
 	case honoured:
 		op.Retry = descriptor.RetryKeyed
 	case op.extensions.retry == "safe":

@@ -125,6 +125,8 @@ func (e *emitter) descriptor(op *contract.Operation) jen.Code {
 	set(&route, "PathStyles", strings.Join(styles, "") != "", plain(styles))
 	set(&route, "Servers", op.Servers != nil, shared("servers", op.Servers))
 	set(&safety, "Retry", op.Retry != descriptor.RetryNever, plain(op.Retry))
+	set(&safety, "Never", op.Never, plain(true))
+	set(&safety, "Repeats", op.Repeats != nil, shared("repeats", op.Repeats))
 	set(&safety, "Key", op.Key != nil, func() jen.Code { return e.share("key", e.literal(&op.Key.Key)) })
 	set(&safety, "IfMatch", op.IfMatch != nil, plain(op.IfMatch))
 	set(&safety, "ETag", op.ETag, plain(true))

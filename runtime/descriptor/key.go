@@ -46,6 +46,12 @@ type Answer struct {
 	// Header must be present, and hold Value unless that is empty. The case of
 	// neither matters.
 	Header, Value string
+	// Without turns that around: the response must not have such a header.
+	Without bool
+	// Message must be part of the error's message, in any case.
+	Message string
+	// Wait is how long a Throttled answer is waited out if it does not say itself.
+	Wait time.Duration
 }
 
 // KeyRun is Length draws from the runes of Alphabet, or else from Words.

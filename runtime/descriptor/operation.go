@@ -52,7 +52,10 @@ type Operation struct {
 	// Servers is set where the operation has servers other than the API's.
 	Servers []Server
 
-	Retry   RetryClass
+	Retry RetryClass
+	// Never is true where the operation is marked so, and not merely without a key.
+	Never   bool
+	Repeats *Repeats // or nil
 	Key     *Key
 	IfMatch *Match
 	// ETag is true where a response declares an ETag header.
@@ -84,6 +87,15 @@ const (
 	RetryKeyed                   // repeated under its key
 	RetrySafe                    // the server makes a repeat harmless
 )
+
+// Repeats is what an x-tenaz-retry says beyond the class.
+type Repeats struct {
+	// Reads and Refused are as in runtime.Retry.
+	Reads, Refused bool
+	// Throttled answers count as a 429. Again answers are causes of a repeat, for a
+	// request that may repeat, and Final ones never are.
+	Throttled, Again, Final []Answer
+}
 
 // Place is where a value stands in a request or response.
 type Place struct {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"iter"
 
+	"github.com/tenaz-go/tenaz/runtime/internal/confirm"
+
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/download"
@@ -64,13 +66,12 @@ func Do[R any](ctx context.Context, call Call, opts []runtime.CallOption) (*R, e
 }
 
 func do(ctx context.Context, call Call, opts []runtime.CallOption, result any) error {
+	call.Result = result
 	ctx, session, err := send.Begin(ctx, call, opts)
 	if err != nil {
 		return err
 	}
-	if !session.Named {
-		_, err = session.Run(ctx, send.Step{Result: result})
-	} else if _, failure := once.Run(ctx, session, &send.Step{Result: result}); failure != nil {
+	if failure := confirm.Run(ctx, session); failure != nil {
 		err = failure
 	}
 	return session.End(err)

@@ -11,6 +11,6 @@ const (
 // Generated code converts its distance from each bound to one of these. A negative
 // one does not compile, and the compiler's message names the type.
 type (
-	RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain uint //nolint:staticcheck // the name is a message
-	GeneratedCodeIsTooOld_RunGoGenerate               uint //nolint:staticcheck // the name is a message
+	RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain uint
+	GeneratedCodeIsTooOld_RunGoGenerate               uint
 )

@@ -10,6 +10,10 @@ type Detail struct {
 	Cause error
 	// Reply is a func so that no reflective printer can reach what it holds.
 	Reply func() (header http.Header, codes []string)
+	// Body gives that of the response, or is nil.
+	Body func() []byte
+	// Shown is the message to print, or "".
+	Shown string
 	// Unsettled says that the call may not be sent again, should it have happened.
 	Unsettled bool
 	// InFlight says that the answer was that the first try is still running.

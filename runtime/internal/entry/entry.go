@@ -67,6 +67,8 @@ type Entry struct {
 type Sender struct {
 	ID    string    `json:"id"`
 	Since time.Time `json:"since"`
+	// Until is when it may be taken for ended, unless it has put that off.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // Request is the exact request, less its credentials.
@@ -86,7 +88,9 @@ type Request struct {
 type Receipt struct {
 	Status int    `json:"status"`
 	Header Header `json:"header,omitempty"`
-	Body   []byte `json:"-"`
+	// Confirmed is true where it was made from the result that Confirm found.
+	Confirmed bool   `json:"confirmed,omitzero"`
+	Body      []byte `json:"-"`
 }
 
 // Upload marks an entry that names an upload.
@@ -138,13 +142,22 @@ const maxSenders = 128
 // twice, for a journal can store a change and still report a failure.
 func (e *Entry) Begin(sender Sender) {
 	e.State, e.Ended = Unknown, time.Time{}
-	if e.HasSender(sender.ID) {
+	if e.Extend(sender.ID, sender.Until) {
 		return
 	}
 	e.Senders = append(e.Senders, sender)
 	if len(e.Senders) > maxSenders {
-		e.Senders, e.Unclear = e.Senders[1:], true
+		e.Senders, e.Unclear, e.UnclearAt = e.Senders[1:], true, sender.Since
 	}
+}
+
+// Extend puts off the end of a sender, and reports whether there is one of that id.
+func (e *Entry) Extend(id string, until time.Time) bool {
+	i := slices.IndexFunc(e.Senders, func(s Sender) bool { return s.ID == id })
+	if i >= 0 {
+		e.Senders[i].Until = until
+	}
+	return i >= 0
 }
 
 // HasSender reports whether that sender has begun and not ended.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -53,7 +54,9 @@ func (e *Entry) Encode() ([]byte, error) {
 // release opens whatever it can act on rightly.
 func (e *Entry) format() int {
 	upload := cmp.Or(e.Upload, &Upload{})
-	if e.Credential != nil || e.Resumed || !e.UnclearAt.IsZero() ||
+	lasts := func(s Sender) bool { return !s.Until.IsZero() }
+	if slices.ContainsFunc(e.Senders, lasts) || e.Receipt != nil && e.Receipt.Confirmed ||
+		e.State == Unknown && e.Key == "" && e.Upload == nil || e.Credential != nil || e.Resumed || !e.UnclearAt.IsZero() ||
 		upload.Concealed || upload.Spoilt || upload.Concluding && upload.ID == "" {
 		return 2
 	}
@@ -62,14 +65,14 @@ func (e *Entry) format() int {
 
 // Decode reads the record stored under id. The entry's body shares data.
 func Decode(id string, data []byte) (*Entry, error) {
-	content, err := verified(data)
+	written, content, err := verified(data)
 	if err != nil {
 		return nil, err
 	}
 	line, body, _ := bytes.Cut(content, []byte{'\n'})
 	e := new(Entry)
 	// The JSON error is dropped, as it may quote the entry.
-	if json.Unmarshal(line, e) != nil || !e.consistent() {
+	if json.Unmarshal(line, e) != nil || !e.consistent() || e.format() > written {
 		return nil, fmt.Errorf("%w: its fields make no entry", ErrDamaged)
 	}
 	if ID(string(e.Account), string(e.Name)) != id {
@@ -81,10 +84,10 @@ func Decode(id string, data []byte) (*Entry, error) {
 	return e, nil
 }
 
-// verified returns what follows the first line, if that line vouches for it.
-func verified(data []byte) ([]byte, error) {
+// verified returns the version and what follows the first line, if that line vouches for it.
+func verified(data []byte) (format int, content []byte, err error) {
 	if bytes.HasPrefix(data, []byte(SealedMagic)) {
-		return nil, errSealed
+		return 0, nil, errSealed
 	}
 	first, content, _ := bytes.Cut(data, []byte{'\n'})
 	first, ours := bytes.CutPrefix(first, []byte(magic))
@@ -92,13 +95,13 @@ func verified(data []byte) ([]byte, error) {
 	written, err := strconv.Atoi(string(number))
 	switch {
 	case !ours || err != nil || written < 1:
-		return nil, fmt.Errorf("%w: its first line is cut or changed", ErrDamaged)
+		return 0, nil, fmt.Errorf("%w: its first line is cut or changed", ErrDamaged)
 	case written > version:
-		return nil, fmt.Errorf("%w, in format %d", errNewer, written)
+		return 0, nil, fmt.Errorf("%w, in format %d", errNewer, written)
 	case string(sum) != fmt.Sprintf("%x", sha256.Sum256(content)):
-		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+		return 0, nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
 	}
-	return content, nil
+	return written, content, nil
 }
 
 func (e *Entry) body() *[]byte {
@@ -114,7 +117,7 @@ func (e *Entry) body() *[]byte {
 func (e *Entry) consistent() bool {
 	switch e.State {
 	case Unknown:
-		return e.Receipt == nil && (e.Upload != nil || e.Request != nil && e.Key != "")
+		return e.Receipt == nil && (e.Upload != nil || e.Request != nil)
 	case Applied:
 		return e.Request == nil
 	case Rejected, NotSent:

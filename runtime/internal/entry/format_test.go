@@ -16,7 +16,7 @@ func sample() *Entry {
 	at := time.Date(2026, 1, 2, 3, 4, 5, 6, time.UTC)
 	return &Entry{
 		Account: "acme", Name: "checkout/\xff\x00\n", Operation: "createOrder", Key: "key", State: Unknown,
-		FirstSent: at, Senders: []Sender{{"a", at}},
+		FirstSent: at, Senders: []Sender{{ID: "a", Since: at}},
 		Request: &Request{
 			Method: "POST", Path: "/orders", Query: "a=%20",
 			Header: Header{"X-Latin": {"caf\xe9", ""}}, Body: []byte("line\n\x00\xff"),

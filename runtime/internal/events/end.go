@@ -83,9 +83,8 @@ func eventFailure(event sse.Event, kinds eventKinds, body *send.Body) *runtime.E
 	if subject, _, ok := strings.Cut(cmp.Or(kinds[1], kinds[0]), "."); ok && wire.Find(event.Data, "/"+subject+"/error") != nil {
 		answer.Body = wire.Find(event.Data, "/"+subject)
 	}
-	sent := body.Secrets()
-	if response.ReadEnvelope(failure, body.Envelope(), answer, sent); failure.Code == "" {
-		response.ReadEnvelope(failure, &usualEventErrors, answer, sent)
+	if body.ReadError(failure, body.Envelope(), answer); failure.Code == "" {
+		body.ReadError(failure, &usualEventErrors, answer)
 	}
 	if failure.Message == "" {
 		failure.Message = string(event.Data)

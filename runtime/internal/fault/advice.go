@@ -46,7 +46,7 @@ var remarksByStatus = map[int]string{
 
 const (
 	adviceIfApplied = "The call took effect; read the resource instead of making the call anew."
-	adviceToConfirm = "The call may have taken effect; confirm the state before sending it again."
+	adviceToConfirm = "The call may have taken effect; confirm the state before sending it again, as runtime.Confirm does."
 	AdviceToSettle  = "Find out from the server whether the call took effect, and settle its entry in the journal."
 	AdviceToRename  = "The call may have taken effect; make it again under the same name."
 	adviceToResume  = "The call may have taken effect; send it again only with ResumeKey and this error's Key."

@@ -21,7 +21,7 @@ var traceHeaders = []string{"Traceparent", "Tracestate", "Baggage", "B3", "X-Amz
 func IdentityOf(sent []secrets.Secret) string {
 	var parts []string
 	for _, s := range sent {
-		if s.Token != "" && (!s.Extra || !slices.Contains(traceHeaders, s.At.Name)) {
+		if s.Token != "" && !s.Added && (!s.Extra || !slices.Contains(traceHeaders, s.At.Name)) {
 			parts = append(parts, fmt.Sprintf("%q=%q", strings.ToLower(s.At.Name), s.Sent))
 		}
 	}

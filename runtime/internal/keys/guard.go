@@ -9,6 +9,7 @@ package keys
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -18,11 +19,12 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 )
 
+// The reasons why a request is not sent again.
 var (
 	ErrExpired         = errors.New("the server may have forgotten the key, so the call is not sent again")
-	ErrSentOnce        = errors.New("the operation is never repeated, so the call is not sent again")
+	ErrSentOnce        = errors.New("no key protects a repeat, so the call is not sent again")
 	ErrOtherCredential = errors.New("the key was sent with another credential, so the call is not sent again; " +
-		"if keys outlive a change of credential, say so with x-tenaz-key: {scope: account}, and else confirm what became of the call")
+		"if keys outlive a change of credential, say so with x-tenaz-key: {scope: account}, and else let runtime.Confirm find out what became of the call")
 )
 
 // Past is what is known of the sends under one key.
@@ -66,7 +68,7 @@ type Try struct {
 type Tried struct {
 	Outcome    runtime.Outcome // its own
 	Conclusive bool            // its refusal came after the key was looked up
-	// Seen says that the transport showed what it sent, and added has the
+	// Seen says that the transport showed what it sent, and Added has the
 	// credentials that it put in, by source.
 	Seen  bool
 	Added map[string]string
@@ -109,12 +111,9 @@ func (g *Guard) MayCarry(source, credential string) *runtime.Error {
 
 // Admit is asked last before each attempt, and may choose other credentials for it.
 func (g *Guard) Admit(ctx context.Context, a *Try) (failure *runtime.Error) {
-	if g.Op == nil {
-		return nil
-	}
 	if g.Named != nil {
 		failure = g.Named.Admit(ctx, g, a)
-	} else if !g.Unclear && (g.FirstSent.IsZero() || outlived(g.Op.Key, g.FirstSent)) {
+	} else if g.Op != nil && !g.Unclear && (g.FirstSent.IsZero() || outlived(g.Op.Key, g.FirstSent)) {
 		g.FirstSent = time.Now()
 	}
 	if failure == nil {
@@ -123,7 +122,7 @@ func (g *Guard) Admit(ctx context.Context, a *Try) (failure *runtime.Error) {
 	if failure == nil && g.Unclear && g.BindsCredential() {
 		failure = g.MayCarry(OwnCredentials, IdentityOf(a.Secrets))
 	}
-	if g.Unclear {
+	if g.Unclear && g.Op != nil {
 		a.KeySince = g.FirstSent
 	}
 	return failure
@@ -134,7 +133,8 @@ func (g *Guard) Note(a *Try, end Tried) {
 	if g.Op == nil {
 		return
 	}
-	g.Kept, g.Concluded = a.Secrets, end.Conclusive && g.hasHeld(a, end)
+	g.Kept = slices.DeleteFunc(slices.Clone(a.Secrets), func(s secrets.Secret) bool { return s.Added })
+	g.Concluded = end.Conclusive && g.hasHeld(a, end)
 	if end.Outcome == runtime.Unknown || end.Outcome == runtime.Applied {
 		g.Unclear = true
 		if g.BindsCredential() {
@@ -157,8 +157,11 @@ func (g *Guard) hasHeld(a *Try, end Tried) bool {
 	return !g.BindsCredential() || len(a.Secrets) > 0 || len(g.Op.Security) == 0 || end.Seen
 }
 
-// MayCarryAdded is mayCarry for a credential that shows only as the request is written.
+// MayCarryAdded is MayCarry for a credential that shows only as the request is written.
 func (g *Guard) MayCarryAdded(ctx context.Context, source, credential string) *runtime.Error {
+	if !g.BindsCredential() {
+		return nil
+	}
 	if obstacle := g.MayCarry(source, credential); obstacle != nil || g.Named == nil {
 		return obstacle
 	}

@@ -26,9 +26,6 @@ var errNoReceipt = errors.New("the call has succeeded before, and its receipt is
 
 // Run is Session.Run for a plain call that has a name.
 func Run(ctx context.Context, s *send.Session, step *send.Step) (response.Response, *runtime.Error) {
-	if s.Call.Op.Key == nil {
-		return response.Response{}, fault.Invalid("Once needs an operation that takes an idempotency key")
-	}
 	named := ledgerFor(s.Call.Client, *s.Config.Once)
 	s.Config.Once = nil
 	for {
@@ -40,12 +37,10 @@ func Run(ctx context.Context, s *send.Session, step *send.Step) (response.Respon
 			return response.Response{}, err
 		}
 		req, next, err := prepareNamed(ctx, s, step, named)
-		if err == nil && req.Key == "" {
-			err = fault.Invalid("Once needs an idempotency key, and this form of the body has no place for one")
-		}
 		if err != nil {
 			return response.Response{}, named.explain(s.Unsent(err))
 		}
+		s.Tried = true
 		if answer, err := sendNamed(ctx, s, step, req, named, next); err != errOvertaken {
 			return answer, err
 		}
@@ -103,6 +98,7 @@ func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *reque
 	if applied && (e.Receipt != nil || e.Closed) {
 		return named.receipt(req.Op, step.Result)
 	}
+	named.lease = leaseFor(s.Config.Retry)
 	switch obstacle := readyNamed(ctx, s, step, req, named, e); {
 	case obstacle == errOvertaken:
 		return response.Response{}, obstacle
@@ -125,7 +121,9 @@ func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *reque
 	}
 
 	step.KeepBody = true
+	stop := named.keepAlive(ctx)
 	answer, failure := s.Send(ctx, step, req)
+	stop()
 	if failure == nil || failure.Outcome == runtime.Applied {
 		named.succeed(ctx, e, receiptOf(answer, failure))
 		return answer, failure

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/detail"
 	"github.com/tenaz-go/tenaz/runtime/internal/entry"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
@@ -18,7 +19,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 )
 
-// This file holds the key of a named call to the rules of keyGuard, over all the
+// This file holds the key of a named call to the rules of keys.Guard, over all the
 // processes that send it.
 
 var errEndedMeanwhile = errors.New("the call's entry has ended meanwhile, so it is not sent again")
@@ -39,6 +40,10 @@ func readyNamed(ctx context.Context, s *send.Session, step *send.Step, req *requ
 		g.Partial = g.Partial || g.BindsCredential() && e.Credential == nil
 	}
 	obstacle := g.Obstacle(0)
+	// An opening that does not publish is as harmless as a safe write.
+	if !first && req.Key == "" && e.Upload == nil && req.Op.Retry != descriptor.RetrySafe {
+		obstacle = fault.Barred(keys.ErrSentOnce)
+	}
 	if obstacle == nil && g.Op != nil {
 		var failure *runtime.Error
 		if g.Kept, failure = s.SecretsFor(ctx, step, req); failure != nil {
@@ -71,9 +76,8 @@ func readyNamed(ctx context.Context, s *send.Session, step *send.Step, req *requ
 	if req.Dated && e.Request == nil {
 		req.SetFirstSent(e.FirstSent)
 	}
-	if g.Op != nil {
-		e.Expires = e.FirstSent.Add(g.Op.Key.Lifetime)
-		g.Named, g.Pinned = named, true
+	if g.Named = named; g.Op != nil {
+		e.Expires, g.Pinned = e.FirstSent.Add(g.Op.Key.Lifetime), true
 	}
 	if e.State != entry.Applied {
 		e.Request = stored(req)
@@ -87,13 +91,21 @@ func (l *ledger) Admit(ctx context.Context, g *keys.Guard, a *keys.Try) *runtime
 	if l.entry.State == entry.Applied {
 		return nil // the call only asks for its receipt
 	}
-	if a.Number > 1 {
-		if failure := l.load(ctx); failure != nil {
+	// A process that was held up may have been taken for ended.
+	if a.Number > 1 || l.hasLapsed() {
+		failure := l.load(ctx)
+		if failure == nil && l.hasLapsed() {
+			failure = l.extend(ctx)
+		}
+		if failure != nil {
 			return failure
 		}
 		if l.entry == nil || !l.entry.HasSender(l.sender) {
 			return fault.Barred(errEndedMeanwhile)
 		}
+	}
+	if g.Op == nil {
+		return nil
 	}
 	if a.KeySince = g.FirstSent; !g.Unclear && a.KeyExpired(g.Op) != nil {
 		failure := l.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {

@@ -28,6 +28,8 @@ type ledger struct {
 	sender string
 	// content identifies what an upload sends, and is empty for a plain call.
 	content string
+	// lease is how long a sign of life lasts, or 0 where the sender gives none.
+	lease time.Duration
 
 	version string
 	entry   *entry.Entry // as last loaded or stored; nil for none
@@ -47,8 +49,7 @@ const (
 // readGrace is how long a cancelled call may take to learn its name's outcome.
 const readGrace = 100 * time.Millisecond
 
-// rivalPatience is how long after its start another sender is waited for. It is
-// short because that sender may have been killed.
+// rivalPatience is how long another sender is waited for.
 const rivalPatience = 10 * time.Second
 
 func ledgerFor(c *send.Client, name string) *ledger {
@@ -149,7 +150,7 @@ func (l *ledger) update(ctx context.Context, grace time.Duration, change func(*e
 func (l *ledger) begin(caller context.Context, e *entry.Entry) *runtime.Error {
 	ctx, done := outlasting(caller, writeGrace)
 	defer done()
-	e.Begin(entry.Sender{ID: l.sender, Since: time.Now().UTC()})
+	e.Begin(entry.Sender{ID: l.sender, Since: time.Now().UTC(), Until: l.until()})
 	failure := l.store(ctx, e)
 	if failure == nil || failure == errOvertaken {
 		return failure
@@ -217,8 +218,8 @@ func (l *ledger) awaitRivals(ctx context.Context, retry settings.Retry) bool {
 		if len(rivals) == 0 || time.Since(start) > patience {
 			return false
 		}
-		// A sender that began long ago is most likely dead, unless it uploads.
-		if l.content == "" && time.Since(rivals[len(rivals)-1].Since) > patience {
+		// A sender of an upload gives no sign of life, and may take long.
+		if l.content == "" && time.Now().After(endOfSenders(l.entry)) {
 			return false
 		}
 		if verdict.Sleep(ctx, pause); ctx.Err() != nil || l.load(ctx) != nil {

@@ -20,6 +20,8 @@ var (
 	errNoSource         = errors.New("the journal does not keep an upload's content")
 )
 
+const adviceWithoutKey = "Find out whether the call took effect: make it again under its name with runtime.Confirm, or settle its entry."
+
 // Recover sends the Unknown entries of the client's account and server again,
 // one as each is reached. It yields an error for each that fails or may not be
 // sent, and goes on.
@@ -88,14 +90,16 @@ func resend(ctx context.Context, c *send.Client, named *ledger) (response.Respon
 	}
 	const again = "Make the call again under its name."
 	switch {
+	case e.Key == "" && e.Upload == nil && c.Bases.Has(string(e.Server)):
+		return response.Response{}, named.explain(fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Advice: adviceWithoutKey}, runtime.ErrUnsettled))
 	case server == nil || server.Base != string(e.Server):
 		return response.Response{}, errNotOurs
 	case e.Upload != nil:
-		return response.Response{}, named.explain(fault.Because((&runtime.Error{Kind: runtime.KindInvalid, Advice: again}), errNoSource))
+		return response.Response{}, named.explain(fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Advice: again}, errNoSource))
 	case i < 0 || c.API.Keyed[i].Method != e.Request.Method:
-		return response.Response{}, named.explain(fault.Because((&runtime.Error{Kind: runtime.KindInvalid, Advice: "Run Recover on the client that made the call."}), errUnknownOperation))
+		return response.Response{}, named.explain(fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Advice: "Run Recover on the client that made the call."}, errUnknownOperation))
 	case e.Request.Withheld:
-		return response.Response{}, named.explain(fault.Because((&runtime.Error{Kind: runtime.KindInvalid, Advice: again}), errWithheld))
+		return response.Response{}, named.explain(fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Advice: again}, errWithheld))
 	}
 	op := c.API.Keyed[i]
 	ctx, session := send.NewSession(ctx, send.Call{Client: c, Op: op})

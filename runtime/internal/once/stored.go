@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -22,7 +23,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
 	"github.com/tenaz-go/tenaz/runtime/internal/servers"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
-	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
 // This file turns requests and responses into what the journal keeps, and back.
@@ -130,10 +130,12 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	}
 	harmless := func(name string) bool {
 		values := strings.Join(answer.Header[name], "\n")
+		if link, err := url.Parse(values); name == "Location" && err == nil && link.User != nil {
+			return false
+		}
 		return !slices.Contains(credentialHeaders, http.CanonicalHeaderKey(name)) && !slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool {
 			// A server may renew a credential in its own header, or echo it in another.
-			return s.At.In == descriptor.InHeader && strings.EqualFold(s.At.Name, name) ||
-				secrets.Texts{s.Token, wire.Escape(s.Token)}.Redact(values) != values
+			return s.At.In == descriptor.InHeader && strings.EqualFold(s.At.Name, name) || s.StandsIn(values)
 		})
 	}
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
@@ -141,7 +143,7 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 
 // hasStandIn reports whether what e keeps as a receipt is none.
 func hasStandIn(op *descriptor.Operation, e *entry.Entry) bool {
-	if e.Receipt == nil {
+	if e.Receipt == nil || e.Receipt.Confirmed {
 		return false
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: e.Receipt.Status, Header: e.Receipt.Header.HTTP()}, Body: e.Receipt.Body}
@@ -153,16 +155,16 @@ func hasStandIn(op *descriptor.Operation, e *entry.Entry) bool {
 func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Response, *runtime.Error) {
 	key, kept := string(l.entry.Key), l.entry.Receipt
 	if kept == nil {
-		return response.Response{}, fault.Because((&runtime.Error{Kind: runtime.KindInvalid, Outcome: runtime.Applied, Key: key}), errNoReceipt)
+		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Outcome: runtime.Applied, Key: key}, errNoReceipt)
 	}
 	if hasStandIn(op, l.entry) {
-		return response.Response{}, fault.Because((&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Unknown, Status: kept.Status, Key: key}), runtime.ErrUnsettled)
+		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Unknown, Status: kept.Status, Key: key}, runtime.ErrUnsettled)
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}
 	answer.ETag = runtime.ETag(answer.Header.Get("Etag"))
 	answer.TakeETag(op)
 	if err := answer.Decode(op, result); err != nil {
-		return response.Response{}, fault.Because((&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}), err)
+		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}, err)
 	}
 	return answer, nil
 }

@@ -86,17 +86,10 @@ func (n *Upload) open(ctx context.Context, opening *Opening) *runtime.Error {
 	case e.State == entry.Applied && e.Closed:
 		_, err = l.receipt(req.Op, nil)
 		return err
+	case e.Upload.ID != "":
+		return n.takeUp(ctx, step, req)
 	case e.State == entry.Applied:
 		return nil
-	case e.Upload.Concealed:
-		sent, err := s.SecretsFor(ctx, step, req)
-		if err != nil {
-			return l.explain(err)
-		}
-		n.ID = secrets.Reveal(n.ID, sent)
-		return l.begin(ctx, e)
-	case e.Upload.ID != "":
-		return l.begin(ctx, e)
 	case opening.Publishes && req.Guard.Op == nil && e.State == entry.Unknown && !e.IsOnlySender(l.sender):
 		if l.awaitRivals(ctx, s.Config.Retry) || l.entry.Upload.ID != "" {
 			return errOvertaken
@@ -122,6 +115,22 @@ func (n *Upload) open(ctx context.Context, opening *Opening) *runtime.Error {
 		return n.notOpened(ctx, req, fault.From(unusable, runtime.KindSchema), opening.Publishes)
 	}
 	return n.keep(ctx, handle, &answer)
+}
+
+// takeUp goes on with an upload that has been opened.
+func (n *Upload) takeUp(ctx context.Context, step *send.Step, req *request.Request) *runtime.Error {
+	done := n.own.State == entry.Applied
+	if n.own.Upload.Concealed {
+		sent, err := n.session.SecretsFor(ctx, step, req)
+		if err != nil && !done {
+			return n.ledger.explain(err)
+		}
+		n.ID = secrets.Reveal(n.ID, sent)
+	}
+	if done {
+		return nil
+	}
+	return n.ledger.begin(ctx, n.own)
 }
 
 func (n *Upload) notOpened(ctx context.Context, req *request.Request, failure *runtime.Error, publishes bool) *runtime.Error {

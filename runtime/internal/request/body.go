@@ -161,7 +161,7 @@ func (r *Request) setBody(d *bodyDraft) *runtime.Error {
 		r.setDefaultHeader("Content-Type", cmp.Or(d.given.ContentType, media))
 	case d.form == nil:
 	case d.form.As == descriptor.AsJSON:
-		r.Body = d.data
+		r.Body, r.Claims = d.data, wire.MediaType(d.form.Media) == "application/jwt"
 		r.setDefaultHeader("Content-Type", mediaOr(d.form, "application/json"))
 	case d.form.As == descriptor.AsText:
 		r.Body = d.data

@@ -35,6 +35,8 @@ type Request struct {
 	Body    []byte
 	Stream  *replay.Body // in place of body, or nil
 	IfMatch string
+	// Claims says that the body is JSON that must travel as a JWT.
+	Claims bool
 
 	Key        string
 	CallersKey bool            // a 409 may then be about an earlier call

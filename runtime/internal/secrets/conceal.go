@@ -1,7 +1,9 @@
 package secrets
 
 import (
+	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -16,10 +18,8 @@ func Conceal(id string, sent []Secret) string {
 		id = link.String()
 	}
 	for _, s := range sent {
-		for _, form := range []string{s.Token, wire.Escape(s.Token), url.QueryEscape(s.Token), url.PathEscape(s.Token)} {
-			if len(form) >= shortestSecret {
-				id = strings.ReplaceAll(id, form, s.placeholder())
-			}
+		if len(s.Token) >= shortestSecret {
+			id = anyEscaping(s.Token).ReplaceAllLiteralString(id, s.placeholder())
 		}
 		// A short one is known only by its place.
 		if name, _, ok := strings.Cut(s.Sent, "="); ok && s.At.In == descriptor.InQuery {
@@ -31,7 +31,8 @@ func Conceal(id string, sent []Secret) string {
 	return id
 }
 
-// Reveal puts today's credentials where conceal left placeholders.
+// Reveal puts today's credentials where Conceal left placeholders. A query
+// goes without one that only the caller's transport can add.
 func Reveal(id string, sent []Secret) string {
 	for _, s := range sent {
 		token := s.Token
@@ -40,7 +41,35 @@ func Reveal(id string, sent []Secret) string {
 		}
 		id = strings.ReplaceAll(id, s.placeholder(), token)
 	}
+	if address, query, ok := strings.Cut(id, "?"); ok && strings.Contains(query, "={") {
+		query = wire.WithoutPairs(query, func(_, value string) bool { return strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") })
+		id = strings.TrimSuffix(address+"?"+query, "?")
+	}
 	return id
+}
+
+// anyEscaping matches a token whichever of its characters a URL escapes.
+func anyEscaping(token string) *regexp.Regexp {
+	var pattern strings.Builder
+	for _, r := range token {
+		escaped := ""
+		for _, b := range []byte(string(r)) {
+			escaped += fmt.Sprintf("%%%02X", b)
+		}
+		if r == ' ' {
+			escaped += `|\+`
+		}
+		fmt.Fprintf(&pattern, "(?:%s|(?i:%s))", regexp.QuoteMeta(string(r)), escaped)
+	}
+	return regexp.MustCompile(pattern.String())
+}
+
+// StandsIn reports whether a header's value holds the secret.
+func (s Secret) StandsIn(value string) bool {
+	if len(s.Token) < shortestSecret {
+		return s.At.In == descriptor.InQuery && strings.Contains(value, s.Sent)
+	}
+	return strings.Contains(value, s.Token) || strings.ContainsAny(value, "%+") && anyEscaping(s.Token).MatchString(value)
 }
 
 func (s Secret) placeholder() string { return "{" + wire.Escape(s.At.Name) + "}" }

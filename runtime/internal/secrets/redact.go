@@ -23,6 +23,18 @@ func (s Texts) Redact(text string) string {
 	return text
 }
 
+// RedactWords also takes out a short secret where it stands as a word of its own.
+func (s Texts) RedactWords(text string) string {
+	text = s.Redact(text)
+	for _, secret := range s {
+		if secret != "" && len(secret) < shortestSecret {
+			word := regexp.MustCompile(`(^|[^\pL\pN])` + regexp.QuoteMeta(strings.ToValidUTF8(secret, "")) + `($|[^\pL\pN])`)
+			text = word.ReplaceAllString(word.ReplaceAllString(text, "$1[redacted]$2"), "$1[redacted]$2")
+		}
+	}
+	return text
+}
+
 // net/http quotes what it could not parse, which can be a body or an echo of
 // the request, and a URL's query can be a signature.
 var (

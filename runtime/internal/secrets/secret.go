@@ -14,19 +14,23 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
-// Secret is a credential in its place. In a query or cookie, sent is the whole
+// Secret is a credential in its place. In a query or cookie, Sent is the whole
 // of name=value.
 type Secret struct {
 	At    descriptor.Place
 	Sent  string
 	Token string // without its prefix or escapes
 	Extra bool   // it comes from WithHeader
+	// Scheme names the scheme whose func gave it, if one did.
+	Scheme string
+	Added  bool // a signer, or the caller's transport, put it in one request
 }
 
+// ApplyTo puts the secret in a request, unless that is for another to do.
 func (s Secret) ApplyTo(out *http.Request) {
 	switch s.At.In {
 	case descriptor.InHeader:
-		if !s.Extra {
+		if !s.Extra && !s.Added {
 			out.Header.Set(s.At.Name, s.Sent)
 		}
 	case descriptor.InCookie:
@@ -51,6 +55,7 @@ func (s Secret) QueryValues() []string {
 	return slices.Concat(slices.Collect(maps.Values(pairs))...)
 }
 
+// AddCookie adds a pair to the one Cookie header.
 func AddCookie(header http.Header, pair string) {
 	if earlier := header.Get("Cookie"); earlier != "" {
 		pair = earlier + "; " + pair

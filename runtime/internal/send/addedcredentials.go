@@ -62,3 +62,17 @@ func (a *attempt) addedCredentials(name, value string) map[string]string {
 	}
 	return nil
 }
+
+// addedSecrets returns what the transport added, so that it is kept out of errors
+// and journals as the client's own credentials are. The trace must be closed.
+func (t *wireTrace) addedSecrets() (added []secrets.Secret) {
+	for source, credential := range t.added {
+		name, _, _ := strings.Cut(source, " ")
+		token := credential[strings.IndexByte(credential, ' ')+1:]
+		if name == "Cookie" {
+			_, token, _ = strings.Cut(credential, "=")
+		}
+		added = append(added, secrets.Secret{At: descriptor.Place{In: descriptor.InHeader, Name: name}, Sent: credential, Token: token, Added: true})
+	}
+	return added
+}

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -32,6 +33,10 @@ type attempt struct {
 	permission verdict.Permission
 	keys.Try
 	caller context.Context
+	// renewed are the credentials in place of those that got a 401, and spent says
+	// that the request has had its one such repeat.
+	renewed []secrets.Secret
+	spent   bool
 
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
@@ -91,6 +96,7 @@ func (a *attempt) run() (answer response.Response, failure *runtime.Error) {
 		return answer, obstacle
 	}
 	if failure == nil {
+		a.Secrets = append(slices.Clip(a.Secrets), a.trace.addedSecrets()...)
 		answer, failure = a.receive(resp)
 	}
 	if failure != nil {
@@ -108,7 +114,11 @@ func (a *attempt) judge(failure *runtime.Error) {
 		end.Key, end.CallersKey = req.Op.Key, req.CallersKey
 		end.AfterUnclear = s.Config.Key.Resumed || req.Guard.Unclear && (a.Number > 1 || req.Guard.Named != nil)
 	}
-	a.verdict = verdict.Of(end)
+	// A key that belongs to a credential cannot go with the next one (K8).
+	end.MayRenew = a.hasRenewable() && !a.spent && (!req.Guard.Unclear || !req.Guard.BindsCredential())
+	if a.verdict = verdict.Of(end); a.hasRenewable() && !a.verdict.Renew {
+		a.leaveStale()
+	}
 	failure.Outcome, detail.Of(failure).InFlight = a.verdict.Outcome, a.verdict.InFlight
 }
 

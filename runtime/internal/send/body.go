@@ -1,9 +1,11 @@
 package send
 
 import (
+	"bytes"
 	"compress/flate"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -84,7 +86,7 @@ func (b *Body) Read(p []byte) (int, error) {
 	}
 	b.Broken = b.Failure(kind, b.attempt.cause(err))
 	if b.detached {
-		fault.Advise(b.Broken, b.attempt.session.repeatWay())
+		b.Broken = fault.Advise(b.Broken, b.attempt.session.repeatWay())
 	}
 	return n, b.Broken
 }
@@ -129,8 +131,22 @@ func (b *Body) Failure(kind runtime.Kind, cause error) *runtime.Error {
 // MaxEvent returns the call's limit on one event.
 func (b *Body) MaxEvent() int64 { return b.attempt.session.Config.MaxEvent }
 
-// Secrets returns the credentials that the request carried.
-func (b *Body) Secrets() secrets.Texts { return secrets.TextsOf(b.attempt.Secrets) }
+// ReadError fills a failure from the API's error envelope.
+func (b *Body) ReadError(failure *runtime.Error, envelope *descriptor.Envelope, answer *response.Response) {
+	sent := secrets.TextsOf(b.attempt.Secrets)
+	response.ReadEnvelope(failure, envelope, answer, sent)
+	keepBody(failure, answer.Body)
+	if b.attempt.session.Call.Client.ShowMessages {
+		const longest = 1000
+		detail.Of(failure).Shown = fmt.Sprintf("%.*s", longest, sent.RedactWords(failure.Message))
+	}
+}
+
+// keepBody keeps a copy of the start of a body for Error.RawBody.
+func keepBody(failure *runtime.Error, body []byte) {
+	kept := bytes.Clone(body[:min(len(body), maxErrorBody)])
+	detail.Of(failure).Body = func() []byte { return kept }
+}
 
 // Envelope returns the form of the operation's errors, or nil.
 func (b *Body) Envelope() *descriptor.Envelope { return b.attempt.req.Op.Errors }

@@ -10,9 +10,11 @@ import (
 
 // Call is an operation with its arguments.
 type Call struct {
-	Client  *Client
-	Op      *descriptor.Operation
-	Params  any
+	Client *Client
+	Op     *descriptor.Operation
+	Params any
+	// Result points to the result that a plain call fills, and is nil for any other.
+	Result  any
 	path    []any
 	ifMatch *runtime.Precondition
 	// transfer says that a download or an upload makes the call.

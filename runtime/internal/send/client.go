@@ -20,23 +20,27 @@ import (
 // Client is what a generated client wraps. It is safe for concurrent use.
 type Client struct {
 	settings.Client
-	API      *descriptor.API
-	Bases    *servers.Set
-	observer runtime.Observer // or nil
-	Journal  runtime.Journal  // or nil
+	API          *descriptor.API
+	Bases        *servers.Set
+	observer     runtime.Observer                              // or nil
+	Journal      runtime.Journal                               // or nil
+	sign, verify func(context.Context, *runtime.Message) error // or nil
 	// Recaller returns what gives a failure the outcome of a name's entry.
 	Recaller func(ctx context.Context, name string) func(*runtime.Error)
 
 	gate     throttle.Gate
 	holds    throttle.Holds // by operation
 	Reported keys.Reported
+	stale    sync.Map // by scheme, a func that gives the token that got a 401
 }
 
 // NewClient returns a client for api at baseURL.
 func NewClient(api *descriptor.API, baseURL string, opts []runtime.ClientOption) (*Client, error) {
 	c := &Client{API: api, Client: settings.NewClient(opts)}
-	c.observer, _ = c.Client.Observer.(runtime.Observer)
+	c.observer, _ = c.Observer.(runtime.Observer)
 	c.Journal, _ = c.Client.Journal.(runtime.Journal)
+	c.sign, _ = c.Signer.(func(context.Context, *runtime.Message) error)
+	c.verify, _ = c.Verifier.(func(context.Context, *runtime.Message) error)
 	if c.HTTP == nil {
 		c.HTTP = sharedHTTPClient()
 	}

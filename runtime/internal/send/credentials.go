@@ -22,7 +22,7 @@ var loginScheme = descriptor.Scheme{Name: "of the base URL", At: descriptor.Plac
 
 // schemesFor chooses among the alternatives of an operation.
 func (c *Client) schemesFor(op *descriptor.Operation) []*descriptor.Scheme {
-	held := func(scheme *descriptor.Scheme) bool { return c.Credentials[scheme.Name] != nil }
+	held := func(scheme *descriptor.Scheme) bool { return c.Credentials[scheme.Name].Ask != nil }
 	missing := func(scheme *descriptor.Scheme) bool { return !held(scheme) }
 	var partial []*descriptor.Scheme
 	for _, schemes := range op.Security {
@@ -36,10 +36,11 @@ func (c *Client) schemesFor(op *descriptor.Operation) []*descriptor.Scheme {
 	return partial
 }
 
-// SecretsFor gathers the credentials and extra headers of one attempt.
-func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Request) (gathered []secrets.Secret, failure *runtime.Error) {
+// SecretsFor gathers the credentials and extra headers of one attempt. refused
+// are those that have just got a 401.
+func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Request, refused ...secrets.Secret) (gathered []secrets.Secret, failure *runtime.Error) {
 	if ctx.Err() == nil {
-		gathered, failure = s.Call.Client.credentialsFor(ctx, req)
+		gathered, failure = s.Call.Client.credentialsFor(ctx, req, refused)
 	}
 	if ctx.Err() != nil {
 		failure = fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx))
@@ -52,10 +53,10 @@ func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Reque
 
 // credentialsFor asks for the credentials of a request. Of two for one header,
 // the later is sent.
-func (c *Client) credentialsFor(ctx context.Context, req *request.Request) ([]secrets.Secret, *runtime.Error) {
+func (c *Client) credentialsFor(ctx context.Context, req *request.Request, refused []secrets.Secret) ([]secrets.Secret, *runtime.Error) {
 	var gathered []secrets.Secret
-	add := func(scheme *descriptor.Scheme, ask settings.Credential) *runtime.Error {
-		token, err := ask(ctx)
+	add := func(scheme *descriptor.Scheme, from settings.Credential) *runtime.Error {
+		token, err := from.Ask(c.withStale(ctx, scheme.Name, from, refused))
 		if err == nil && token == "" {
 			err = errors.New("it is empty")
 		}
@@ -63,6 +64,9 @@ func (c *Client) credentialsFor(ctx context.Context, req *request.Request) ([]se
 			return fault.New(runtime.KindTransport, runtime.NotSent, fmt.Errorf("getting the credential %s: %w", scheme.Name, secrets.ScrubOwn(err)))
 		}
 		s := secrets.Secret{At: scheme.At, Sent: scheme.Prefix + token, Token: token}
+		if !from.Fixed {
+			s.Scheme = scheme.Name
+		}
 		switch scheme.At.In {
 		case descriptor.InQuery:
 			s.Sent = wire.Escape(scheme.At.Name) + "=" + wire.Escape(s.Sent)
@@ -76,7 +80,7 @@ func (c *Client) credentialsFor(ctx context.Context, req *request.Request) ([]se
 		return nil
 	}
 	if req.Server.Login != nil {
-		if err := add(&loginScheme, req.Server.Login); err != nil {
+		if err := add(&loginScheme, settings.Credential{Ask: req.Server.Login, Fixed: true}); err != nil {
 			return nil, err
 		}
 	}
@@ -102,11 +106,8 @@ func (s *Session) withExtraHeaders(sent []secrets.Secret, step *Step, req *reque
 		case given, slices.ContainsFunc(sent, displaced):
 			continue
 		}
-		extra := secrets.Secret{At: descriptor.Place{In: descriptor.InHeader, Name: h.Name}, Sent: h.Value(), Extra: true}
-		// A request id is there to be echoed and reported.
-		if !slices.Contains(response.UsualRequestIDs, h.Name) && !slices.Contains(harmlessHeaders, h.Name) {
-			extra.Token = extra.Sent
-		}
+		extra := secretHeader(h.Name, h.Value())
+		extra.Extra = true
 		sent = append(sent, extra)
 	}
 	return sent
@@ -126,4 +127,14 @@ func (a *attempt) setExtraHeaders(header http.Header) {
 			header[s.At.Name] = []string{s.Sent}
 		}
 	}
+}
+
+// secretHeader returns a header as a credential, with no token where it is known to be none.
+func secretHeader(name, value string) secrets.Secret {
+	s := secrets.Secret{At: descriptor.Place{In: descriptor.InHeader, Name: name}, Sent: value}
+	// A request id is there to be echoed and reported.
+	if !slices.Contains(response.UsualRequestIDs, name) && !slices.Contains(harmlessHeaders, name) {
+		s.Token = value
+	}
+	return s
 }

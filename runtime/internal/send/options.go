@@ -2,6 +2,7 @@ package send
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -73,6 +74,12 @@ func (s *Session) checkOptions() *runtime.Error {
 		return fault.Invalid("Parallel and BlockSize need a verified download or a resumable upload")
 	case !s.Call.transfer && transfer.Progress != nil && !returnsStream(op) && !takesStream(op):
 		return fault.Invalid("WithProgress needs a call that sends or returns a stream")
+	case config.Confirm != nil && (s.Call.Result == nil || wire.IsRead(op.Method)):
+		return fault.Invalid("Confirm needs a plain call of a write")
+	case config.Confirm != nil && (config.Confirm.Ask == nil || config.Confirm.Result != reflect.TypeOf(s.Call.Result)):
+		return fault.Invalid("Confirm needs a func that returns the operation's result, a %T", s.Call.Result)
+	case config.Once != nil && !s.Call.transfer && wire.IsRead(op.Method):
+		return fault.Invalid("Once names a write")
 	case config.Once != nil && s.Call.Client.Journal == nil:
 		return fault.Invalid("Once needs a client made with WithJournal")
 	case config.Key.Set && op.Key == nil:

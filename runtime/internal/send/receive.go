@@ -17,7 +17,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/pile"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
-	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 )
 
@@ -30,8 +29,8 @@ func (a *attempt) refusal(resp *http.Response, answer response.Response) *runtim
 	answer.Body = response.WithoutBOM(body.Bytes())
 
 	failure := a.body.Failure(runtime.KindAPI, nil)
-	failure.RetryAfter = verdict.RetryAfter(resp.Header)
-	response.ReadEnvelope(failure, a.req.Op.Errors, &answer, secrets.TextsOf(a.Secrets))
+	a.body.ReadError(failure, a.req.Op.Errors, &answer)
+	failure.RetryAfter = verdict.Asked(failure, a.req.Op.Repeats)
 
 	if a.ending.CutShort = cut != nil; cut != nil && a.caller.Err() != nil {
 		failure.Kind, detail.Of(failure).Cause = runtime.KindTransport, detail.Of(cut).Cause
@@ -57,6 +56,12 @@ func (a *attempt) answerTo(resp *http.Response) response.Response {
 // receive turns the final response of an attempt into an answer or a failure.
 func (a *attempt) receive(resp *http.Response) (response.Response, *runtime.Error) {
 	op, step := a.req.Op, a.step
+	if a.session.Call.Client.verify != nil {
+		if failure := a.verify(resp); failure != nil {
+			a.ending.StandIn = true
+			return response.Response{}, failure
+		}
+	}
 	answer := a.answerTo(resp)
 	reply := response.ReplyFor(op, resp.StatusCode, resp.Header.Get("Content-Type"))
 	var failure *runtime.Error
@@ -110,18 +115,7 @@ func (a *attempt) decode(resp *http.Response, answer *response.Response, reply *
 		buffer.Reset(largestBuffer)
 		piles.Put(buffer)
 	}()
-	limit := a.session.Config.MaxResponse
-	if limit < 0 || limit == math.MaxInt64 {
-		limit = math.MaxInt64 - 1
-	}
-	tooLong := resp.ContentLength > limit && a.req.Op.Method != http.MethodHead
-	var broken *runtime.Error
-	if !tooLong {
-		broken = a.readBody(buffer, resp, limit+1)
-	}
-	if tooLong || buffer.Len() > limit {
-		broken = a.body.Failure(runtime.KindProtocol, fmt.Errorf("the response is longer than %d bytes; WithMaxResponseBytes raises the limit", limit))
-	}
+	broken := a.readWhole(buffer, resp)
 	if broken != nil {
 		// A page is no start of the declared body.
 		a.ending.StandIn = response.IsHTML(resp.Header) && !response.Lists(reply, "text/html")
@@ -144,10 +138,30 @@ func (a *attempt) decode(resp *http.Response, answer *response.Response, reply *
 	case err != nil:
 		failure = a.body.Failure(runtime.KindSchema, err)
 	}
+	if failure != nil {
+		keepBody(failure, answer.Body)
+	}
 	if answer.Body = nil; a.step.Result == nil || a.step.KeepBody {
 		answer.Body = buffer.Take()
 	}
 	return failure
+}
+
+// readWhole reads a body that is to be decoded, within the call's limit.
+func (a *attempt) readWhole(buffer *pile.Pile, resp *http.Response) *runtime.Error {
+	limit := a.session.Config.MaxResponse
+	if limit < 0 || limit == math.MaxInt64 {
+		limit = math.MaxInt64 - 1
+	}
+	tooLong := resp.ContentLength > limit && a.req.Op.Method != http.MethodHead
+	var broken *runtime.Error
+	if !tooLong {
+		broken = a.readBody(buffer, resp, limit+1)
+	}
+	if tooLong || buffer.Len() > limit {
+		broken = a.body.Failure(runtime.KindProtocol, fmt.Errorf("the response is longer than %d bytes; WithMaxResponseBytes raises the limit", limit))
+	}
+	return broken
 }
 
 // readBody reads at most limit bytes, counted after decompression.
@@ -189,7 +203,7 @@ func (a *attempt) standIn(answer *response.Response, reply *descriptor.Reply) *r
 		envelope := *answer
 		envelope.Body = response.WithoutBOM(answer.Body)
 		failure.Kind = runtime.KindAPI
-		response.ReadEnvelope(failure, a.req.Op.Errors, &envelope, secrets.TextsOf(a.Secrets))
+		a.body.ReadError(failure, a.req.Op.Errors, &envelope)
 	}
 	return failure
 }

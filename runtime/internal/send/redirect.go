@@ -1,6 +1,7 @@
 package send
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -33,7 +34,13 @@ func (a *attempt) follow() (*http.Response, *runtime.Error) {
 	out := a.newRequest(target)
 	var via []*http.Request
 	for {
-		resp, err := a.roundTrip(out)
+		body, failure := a.sign(out)
+		// A redirect or a signer can take long.
+		if failure = cmp.Or(failure, a.KeyExpired(a.req.Op)); failure != nil {
+			a.trace.refuse(failure)
+			return nil, failure
+		}
+		resp, err := a.roundTrip(out, body)
 		if err != nil {
 			return nil, a.noResponse(err)
 		}
@@ -106,9 +113,6 @@ func (a *attempt) leave(resp *http.Response) *runtime.Error {
 	a.redirects = append(a.redirects, resp.Header)
 	a.body.glance(resp)
 	resp.Body.Close()
-	if expired := a.KeyExpired(a.req.Op); expired != nil {
-		return expired
-	}
 	if a.upload == nil {
 		return nil
 	}

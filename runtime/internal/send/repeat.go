@@ -15,6 +15,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/keys"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 )
 
@@ -25,8 +26,11 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 	permission := verdict.PermissionFor(retry, req.Op, req.Key != "", step.Repeat)
 	outcome, attempts := req.Before, 0
 	var last *runtime.Error
+	var renewed []secrets.Secret
+	spent := false
 	for {
 		a := &attempt{session: s, step: step, req: req, permission: permission, Try: keys.Try{Number: attempts + 1}, caller: ctx}
+		a.renewed, a.spent, renewed = renewed, spent, nil
 		answer, failure := a.run()
 		if failure == nil {
 			if s.Call.transfer {
@@ -50,7 +54,14 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 		if !a.verdict.Repeat {
 			return answer, failure // the journal keeps a receipt that did not decode
 		}
-		wait := a.verdict.Wait
+		if a.verdict.Renew {
+			var final *runtime.Error
+			if renewed, final = a.renew(failure); final != nil {
+				return response.Response{}, final
+			}
+			spent = true
+		}
+		wait := verdict.WithJitter(ctx, retry, a.verdict.Wait, min(failure.RetryAfter, a.verdict.Wait))
 		if obstacle := req.Guard.Obstacle(wait); obstacle != nil {
 			return response.Response{}, fault.Interrupted(failure, obstacle)
 		}
@@ -64,7 +75,7 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 				return response.Response{}, fault.Because(failure, fmt.Errorf("not repeated: %w", err))
 			}
 		}
-		if !s.spendRepeat() {
+		if !s.SpendRepeat() {
 			return response.Response{}, fault.Because(failure, errBudgetSpent)
 		}
 		done, err := s.beforeRepeat(ctx, step, failure, wait)
@@ -79,8 +90,7 @@ var errBudgetSpent = errors.New("the call's retry budget is spent")
 
 // beforeRepeat waits, and makes sure that the request should go again.
 func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *runtime.Error, wait time.Duration) (done bool, failure *runtime.Error) {
-	logger := cmp.Or(s.Call.Client.Logger, slog.Default())
-	logger.LogAttrs(ctx, slog.LevelWarn, "tenaz: repeating a request", append(last.LogValue().Group(), slog.Duration("wait", wait))...)
+	s.LogRepeat(ctx, last, wait)
 	verdict.Sleep(ctx, wait)
 	if ctx.Err() != nil {
 		return false, fault.Interrupted(last, fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx)))
@@ -94,4 +104,10 @@ func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *runtime.Er
 		failure.Outcome, failure.Key, failure.Attempts = last.Outcome, last.Key, last.Attempts
 	}
 	return done, failure
+}
+
+// LogRepeat keeps a failure visible that the call goes on from (R6).
+func (s *Session) LogRepeat(ctx context.Context, last *runtime.Error, wait time.Duration) {
+	logger := cmp.Or(s.Call.Client.Logger, slog.Default())
+	logger.LogAttrs(ctx, slog.LevelWarn, "tenaz: repeating a request", append(last.LogValue().Group(), slog.Duration("wait", wait))...)
 }

@@ -65,6 +65,9 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 		out.Method = http.MethodGet
 		out.Header.Del("Content-Type")
 	}
+	if a.session.Call.Client.verify != nil && out.Header["Accept-Encoding"] == nil {
+		out.Header.Set("Accept-Encoding", "identity") // a digest may be of the bytes as they travel
+	}
 	a.setExtraHeaders(out.Header)
 	if req.IfMatch != "" {
 		out.Header["If-Match"] = []string{req.IfMatch}
@@ -92,17 +95,17 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 }
 
 // attachBody leaves GetBody nil, so that net/http cannot send the body again.
-func (a *attempt) attachBody(out *http.Request) {
+func (a *attempt) attachBody(out *http.Request, body []byte) {
 	req := a.req
 	switch {
 	case a.asGet:
 	case req.Stream != nil && req.Stream.Len() != 0:
 		a.upload = req.Stream.NewReader()
 		out.Body, out.ContentLength = &requestBody{ReadCloser: a.upload, attempt: a, length: req.Stream.Len()}, req.Stream.Len()
-	case len(req.Body) > 0:
+	case len(body) > 0:
 		// net/http knows this pair of types, and sends it in one write with the headers.
-		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
-		if len(req.Body) > smallBody || a.session.meter != nil {
+		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		if len(body) > smallBody || a.session.meter != nil {
 			out.Body = &requestBody{ReadCloser: out.Body, attempt: a, length: out.ContentLength}
 		}
 	}
@@ -110,8 +113,8 @@ func (a *attempt) attachBody(out *http.Request) {
 
 // roundTrip sends one request. It calls the transport itself, since
 // http.Client would put the URL, and a bad Location, into its errors.
-func (a *attempt) roundTrip(out *http.Request) (*http.Response, error) {
-	a.attachBody(out)
+func (a *attempt) roundTrip(out *http.Request, body []byte) (*http.Response, error) {
+	a.attachBody(out, body)
 	a.trace.start(out)
 	a.watchdog.enter(sending, a.permission.Repeats)
 	var resp *http.Response

@@ -20,6 +20,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/throttle"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
 // Session is one logical call that may take many requests, such as a transfer.
@@ -33,9 +34,11 @@ type Session struct {
 	observed    func(*runtime.Error) // or nil
 	Recall      func(*runtime.Error) // of a named call, or nil
 	Named       bool
-	recalled    bool // the client has given out the caller's key before
-	holds       throttle.Holds
-	meter       *meter // or nil
+	// Tried says that the call's request was built, and fits its name's entry if it has one.
+	Tried    bool
+	recalled bool // the client has given out the caller's key before
+	holds    throttle.Holds
+	meter    *meter // or nil
 }
 
 // Begin starts a logical call. Its steps run under the returned context or one
@@ -91,10 +94,8 @@ func (s *Session) End(err error) error {
 			s.Recall(failure)
 		}
 		failure.Operation = cmp.Or(failure.Operation, s.Call.Op.ID)
-		way := s.repeatWay()
-		// An upload knows which of its requests could have published it.
-		detail.Of(failure).Unsettled = detail.Of(failure).Unsettled || !s.Call.transfer && (way == fault.NoWay || way == fault.ByKey && failure.Key == "")
-		err = fault.Advise(failure, way)
+		s.MarkUnsettled(failure)
+		err = fault.Advise(failure, s.repeatWay())
 	}
 	if s.observed != nil {
 		s.ended.Do(func() { s.observed(failure) })
@@ -102,12 +103,20 @@ func (s *Session) End(err error) error {
 	return err
 }
 
+// MarkUnsettled makes a failure match ErrUnsettled where no key protects a repeat.
+// An upload knows by itself which of its requests could have published it.
+func (s *Session) MarkUnsettled(failure *runtime.Error) {
+	class := s.Call.Op.Retry
+	unkeyed := class == descriptor.RetryNever && !wire.IsRead(s.Call.Op.Method) || class == descriptor.RetryKeyed && failure.Key == "" && failure.Attempts > 0
+	detail.Of(failure).Unsettled = detail.Of(failure).Unsettled || unkeyed && !s.Call.transfer
+}
+
 // repeatWay says how the call can be made again if it may have happened.
 func (s *Session) repeatWay() fault.Way {
 	switch op := s.Call.Op; {
 	case s.Named:
 		return fault.ByName
-	case op.Retry == descriptor.RetryRead, op.Retry == descriptor.RetrySafe:
+	case wire.IsRead(op.Method), op.Retry == descriptor.RetrySafe:
 		return fault.Freely
 	case op.Retry == descriptor.RetryKeyed:
 		return fault.ByKey
@@ -123,8 +132,8 @@ func (s *Session) Transferred(bytes int64) { s.transferred.Add(bytes) }
 
 const bytesPerExtraRepeat = 100 << 20
 
-// spendRepeat takes one repeat from the budget, if there is one.
-func (s *Session) spendRepeat() bool {
+// SpendRepeat takes one repeat from the budget, if there is one.
+func (s *Session) SpendRepeat() bool {
 	for {
 		spent := s.repeats.Load()
 		if spent-s.transferred.Load()/bytesPerExtraRepeat >= int64(s.Config.Retry.Budget) {
@@ -139,7 +148,7 @@ func (s *Session) spendRepeat() bool {
 // Run prepares a step and sends it until it succeeds or may not be repeated.
 // Its error is an *Error, with the outcome and attempts of this step.
 func (s *Session) Run(ctx context.Context, step Step) (response.Response, error) {
-	answer, err := s.run(ctx, &step)
+	answer, err := s.RunStep(ctx, &step)
 	if err != nil {
 		err.Operation = cmp.Or(step.Operation, s.Call.Op).ID
 		return response.Response{}, err
@@ -147,7 +156,8 @@ func (s *Session) Run(ctx context.Context, step Step) (response.Response, error)
 	return answer, nil
 }
 
-func (s *Session) run(ctx context.Context, step *Step) (response.Response, *runtime.Error) {
+// RunStep is Run with a typed error.
+func (s *Session) RunStep(ctx context.Context, step *Step) (response.Response, *runtime.Error) {
 	if s.Config.Once != nil {
 		return response.Response{}, fault.Invalid("Once names a plain call, or the Send of an upload")
 	}
@@ -163,6 +173,9 @@ func (s *Session) run(ctx context.Context, step *Step) (response.Response, *runt
 	if req.Dated && req.Guard.Partial && req.Guard.Dated == "" {
 		// A new date would have the server take a key that it has forgotten for a new one.
 		return response.Response{}, s.Unsent(fault.Invalid("ResumeKey needs the %s of the key's first send in the params", request.FirstSentHeader))
+	}
+	if s.Call.Result != nil {
+		s.Tried = true
 	}
 	if req.Guard.Unclear {
 		s.recalled = true

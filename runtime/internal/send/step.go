@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
@@ -77,6 +78,10 @@ func (s *Session) Prepare(step *Step, key settings.Key) (*request.Request, *runt
 	}
 	in.Path = s.pathValues(step)
 	req, err := request.Build(&in)
+	if err == nil && s.Call.Client.sign == nil && req.Claims {
+		req.Close()
+		return nil, fault.Invalid("the body is the claims of a JWT, which a client made with WithSigner must wrap")
+	}
 	// The other steps of a transfer are harmless to repeat, with or without a key.
 	if err == nil && step.Repeat == verdict.RepeatAsDeclared {
 		s.Call.Client.guardKey(req, key)

@@ -50,7 +50,7 @@ type wireTrace struct {
 func (t *wireTrace) attach(ctx context.Context, a *attempt) context.Context {
 	req := a.req
 	_, standard := a.transport().(*http.Transport)
-	watchCredentials := req.Guard.BindsCredential() && (!standard || a.session.Call.Client.HTTP.Jar != nil)
+	watchCredentials := !standard || a.session.Call.Client.HTTP.Jar != nil
 	t.hooks.GetConn = func(string) {
 		t.dialing.Store(true)
 		if t.unanswered.Load() > 0 {
@@ -72,7 +72,7 @@ func (t *wireTrace) attach(ctx context.Context, a *attempt) context.Context {
 	// net/http sends a request again by itself, uncounted, when a connection or
 	// stream fails and it has no body or can get it again, as a wrapping transport
 	// may arrange. Its asking for a second connection gives it away.
-	guarded := !a.permission.LeftToHTTP && (a.isBodiless() || !standard)
+	guarded := !a.permission.LeftToHTTP && (a.isBodiless() || !standard || a.session.Call.Client.sign != nil)
 	if guarded {
 		t.hooks.WroteHeaders = func() {
 			t.unanswered.Add(1)
@@ -126,6 +126,13 @@ func (t *wireTrace) stop(a *attempt, obstacle *runtime.Error, hangUp bool) {
 	if hangUp && t.conn != nil {
 		t.conn.Close()
 	}
+}
+
+// refuse notes why a request was not given to the transport.
+func (t *wireTrace) refuse(obstacle *runtime.Error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.obstacle = obstacle
 }
 
 // close waits for a hook that is at work, and returns why the request was stopped, if it was.

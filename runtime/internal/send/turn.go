@@ -22,13 +22,15 @@ func (a *attempt) enter() (failure *runtime.Error) {
 	ctx, s := a.caller, a.session
 	for wait := a.held(); ; {
 		if wait > 0 && ctx.Err() == nil && !verdict.AllowsWait(ctx, s.Config.Retry, wait) {
-			return fault.Because((&runtime.Error{Kind: runtime.KindTransport, Outcome: runtime.NotSent, RetryAfter: wait}), errHeldBack)
+			return fault.Because(&runtime.Error{Kind: runtime.KindTransport, Outcome: runtime.NotSent, RetryAfter: wait}, errHeldBack)
 		}
 		if wait > 0 {
-			verdict.Sleep(ctx, wait)
+			verdict.Sleep(ctx, verdict.WithJitter(ctx, s.Config.Retry, wait, wait))
 		}
 		if guard := &a.req.Guard; guard.Pinned {
 			a.Secrets = guard.Kept
+		} else if a.renewed != nil {
+			a.Secrets = a.renewed
 		} else if a.Secrets, failure = s.SecretsFor(ctx, a.step, a.req); failure != nil {
 			// Before the gate, since a credential func may itself use the client.
 			return failure
@@ -67,7 +69,7 @@ func (a *attempt) holdBack(failure *runtime.Error) {
 
 func (a *attempt) load() throttle.Result {
 	switch {
-	case a.status == http.StatusTooManyRequests:
+	case a.status == http.StatusTooManyRequests, a.verdict.Throttled:
 		return throttle.Throttled
 	case response.IsSuccess(a.status):
 		return throttle.Succeeded

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -131,3 +132,8 @@ func (s *Set) For(op *descriptor.Operation) (*Endpoint, *runtime.Error) {
 
 // ErrInsecureLink refuses a redirect or a link.
 var ErrInsecureLink = errors.New("the server pointed from https to http, or to no HTTP URL")
+
+// Has reports whether base is the client's base URL, or one that WithServer gave.
+func (s *Set) Has(base string) bool {
+	return s.Base.Base == base || slices.ContainsFunc(slices.Collect(maps.Values(s.mapped)), func(e *Endpoint) bool { return e.Base == base })
+}

@@ -7,10 +7,12 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-func FixedCredential(token string) Credential {
+// FixedCredential gives the same token each time.
+func FixedCredential(token string) func(context.Context) (string, error) {
 	return func(context.Context) (string, error) { return token, nil }
 }
 
+// BasicToken is the token of a user and password.
 func BasicToken(user, password string) string {
 	return base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
 }
@@ -20,15 +22,18 @@ func WithCredential(scheme *descriptor.Scheme, token string) ForClient {
 	if token == "" {
 		return WithCredentialFunc(scheme, nil)
 	}
-	return WithCredentialFunc(scheme, FixedCredential(token))
+	return func(c *Client) { c.Credentials[scheme.Name] = Credential{Ask: FixedCredential(token), Fixed: true} }
 }
 
 // WithCredentialFunc has a scheme's token asked for at every attempt.
 func WithCredentialFunc(scheme *descriptor.Scheme, token func(context.Context) (string, error)) ForClient {
-	return ForClient(func(c *Client) { c.Credentials[scheme.Name] = token })
+	return func(c *Client) { c.Credentials[scheme.Name] = Credential{Ask: token} }
 }
 
 // WithPassword sets the user and password of a basic scheme.
 func WithPassword(scheme *descriptor.Scheme, user, password string) ForClient {
 	return WithCredential(scheme, BasicToken(user, password))
 }
+
+// StaleKey is where the context of a credential func holds the token that was refused.
+type StaleKey struct{}

@@ -7,11 +7,16 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"reflect"
 	"time"
 )
 
-// Credential gives a token. As a func, it shows nothing when a client is printed.
-type Credential func(context.Context) (string, error)
+// Credential is how a client gets the token of a scheme.
+type Credential struct {
+	// Ask is a func also for a fixed token, so that printing a client shows nothing.
+	Ask   func(context.Context) (string, error)
+	Fixed bool
+}
 
 const defaultUserAgent = "tenaz"
 
@@ -35,6 +40,9 @@ type Client struct {
 	Observer    any                   // a runtime.Observer, or nil
 	Journal     any                   // a runtime.Journal, or nil
 	Account     string
+	// Signer and Verifier are each a func(context.Context, *runtime.Message) error, or nil.
+	Signer, Verifier any
+	ShowMessages     bool
 }
 
 // Call is what the options of a call set, over those of its client.
@@ -44,6 +52,14 @@ type Call struct {
 	Once     *string // the call's name, or nil
 	IfMatch  *string
 	Transfer Transfer
+	Confirm  *Confirm // or nil
+}
+
+// Confirm holds the argument of runtime.Confirm.
+type Confirm struct {
+	Result reflect.Type // a pointer type
+	// Ask returns nil for "no". It is nil where the caller gave no func.
+	Ask func(context.Context) (any, error)
 }
 
 // Shared are what a call inherits from its client.
@@ -59,9 +75,9 @@ var defaultSettings = Shared{Retry: defaultRetry, MaxResponse: 256 << 20, MaxEve
 
 // Retry is runtime.Retry, which explains each field.
 type Retry struct {
-	Attempts, Budget                    int
-	BaseDelay, MaxDelay, MaxWait, Stall time.Duration
-	Reads                               bool
+	Attempts, Budget                           int
+	BaseDelay, MaxDelay, MaxWait, Stall, Quiet time.Duration
+	Reads, Refused                             bool
 }
 
 var defaultRetry = Retry{
@@ -71,8 +87,10 @@ var defaultRetry = Retry{
 	MaxDelay:  8 * time.Second,
 	MaxWait:   time.Minute,
 	Stall:     time.Minute,
+	Quiet:     time.Minute,
 }
 
+// Over returns r with its zero fields inherited.
 func (r Retry) Over(inherited Retry) Retry {
 	return Retry{
 		Attempts:  cmp.Or(r.Attempts, inherited.Attempts),
@@ -81,6 +99,8 @@ func (r Retry) Over(inherited Retry) Retry {
 		MaxDelay:  cmp.Or(r.MaxDelay, inherited.MaxDelay),
 		MaxWait:   cmp.Or(r.MaxWait, inherited.MaxWait),
 		Stall:     cmp.Or(r.Stall, inherited.Stall),
+		Quiet:     cmp.Or(r.Quiet, inherited.Quiet),
+		Refused:   r.Refused || inherited.Refused,
 		Reads:     r.Reads || inherited.Reads,
 	}
 }

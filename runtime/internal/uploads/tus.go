@@ -169,7 +169,7 @@ func (t *tusUpload) step(method string, headers map[string]string) send.Step {
 	own, params := t.session.Operation()
 	return send.Step{
 		Operation: &descriptor.Operation{
-			ID: own.ID, Method: method, Servers: own.Servers, Security: own.Security, Errors: own.Errors, Retry: descriptor.RetrySafe,
+			ID: own.ID, Method: method, Servers: own.Servers, Security: own.Security, Errors: own.Errors, Repeats: own.Repeats, Retry: descriptor.RetrySafe,
 		},
 		Params: params,
 		Values: withheld("Tus-Resumable", "Upload-Length", "Upload-Metadata", "Upload-Concat"),

@@ -19,7 +19,8 @@ func fits(e *runtime.Error, answer descriptor.Answer) bool {
 	}
 	return (answer.Status == 0 || answer.Status == e.Status) &&
 		(answer.Code == "" || e.Is(errorCode(answer.Code))) &&
-		(answer.Header == "" || slices.ContainsFunc(e.Header().Values(answer.Header), holdsValue))
+		(answer.Message == "" || strings.Contains(strings.ToLower(e.Message), strings.ToLower(answer.Message))) &&
+		(answer.Header == "" || answer.Without != slices.ContainsFunc(e.Header().Values(answer.Header), holdsValue))
 }
 
 // mayHaveCode reports whether a code decides if a response of that status is

@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"cmp"
+
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
@@ -8,31 +10,38 @@ import (
 
 // Permission is how one request may be repeated.
 type Permission struct {
-	Repeats bool
-	on500   bool
+	Repeats bool // after any cause
 	// LeftToHTTP lets net/http send the request again by itself.
 	LeftToHTTP bool
+
+	refused bool // after a cause that provably had no effect
+	never   bool // it is marked so
+	on500   bool
+	answers *descriptor.Repeats
 }
+
+var noAnswers descriptor.Repeats
 
 // PermissionFor follows R1. keyed says that the request has a key.
 func PermissionFor(r settings.Retry, op *descriptor.Operation, keyed bool, mode Repeat) Permission {
 	class, read := op.Retry, wire.IsRead(op.Method)
-	// A write can be RetryNever for want of a key, but a read only by its mark.
-	markedNever := class == descriptor.RetryNever && (read || op.Key != nil)
-	p := Permission{on500: read || class == descriptor.RetryRead || mode == RepeatPart}
+	p := Permission{on500: read || class == descriptor.RetryRead || mode == RepeatPart, answers: cmp.Or(op.Repeats, &noAnswers)}
+	p.never = op.Never || class == descriptor.RetryNever && read
+	p.refused = !p.never && (r.Refused || p.answers.Refused)
 	switch {
-	case markedNever:
+	case p.never, class == descriptor.RetryNever && op.Key != nil:
 	case mode == RepeatAlways, mode == RepeatPart, class == descriptor.RetrySafe:
 		p.Repeats = true
 	case class == descriptor.RetryKeyed:
 		p.Repeats = keyed
 	case class == descriptor.RetryRead:
-		p.Repeats, p.LeftToHTTP = r.Reads, !r.Reads
+		p.Repeats = r.Reads || p.answers.Reads
+		p.LeftToHTTP = !p.Repeats
 	}
 	return p
 }
 
-// Repeat says whether a step is repeated. An operation that is known to be
+// Repeat says whether a step is repeated. An operation that is
 // marked "never" is not, whatever the step says.
 type Repeat uint8
 

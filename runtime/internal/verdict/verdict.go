@@ -7,6 +7,7 @@
 package verdict
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -33,7 +34,8 @@ type End struct {
 	Reach   Reach
 	// Lasting says that the cause would be there again, as a cancelled context or a bad certificate is.
 	Lasting bool
-	// StandIn says that the body of a 2xx is not the declared one.
+	// StandIn says that the response proves nothing: the body of a 2xx is not the
+	// declared one, or a verifier has not passed it.
 	StandIn bool
 	// CutShort says that the body of an error broke off.
 	CutShort bool
@@ -42,7 +44,9 @@ type End struct {
 	CallersKey bool            // a 409 may then be about an earlier call
 	// AfterUnclear says that an earlier send under the key may have had an effect.
 	AfterUnclear bool
-	Busy         []int // further statuses that mean "not now"
+	// MayRenew says that a func gave the credential, and may be asked for another.
+	MayRenew bool
+	Busy     []int // further statuses that mean "not now"
 
 	Permission Permission
 	Retry      settings.Retry
@@ -57,6 +61,8 @@ type Verdict struct {
 	// InFlight says that an earlier try is still running, and Conclusive that
 	// none took effect, if the key has held.
 	InFlight, Conclusive bool
+	Throttled            bool // it is a 429, or counts as one
+	Renew                bool // the repeat needs another credential
 }
 
 // again says when an end is a cause of a repeat.
@@ -65,7 +71,10 @@ type again uint8
 const (
 	never       again = iota
 	ifPermitted       // R1 says which requests are
+	ifListed          // the same, where the answer is one of Repeats.Again
 	ifBroken          // the same, where the failure is one of transport
+	ifNoEffect        // those too that Retry.Refused covers
+	unlessNever       // any request that is not marked so
 	always
 )
 
@@ -75,7 +84,8 @@ func Of(end *End) Verdict {
 	if key == nil {
 		key = &descriptor.Key{}
 	}
-	status := failure.Status
+	end.Permission.answers = cmp.Or(end.Permission.answers, &noAnswers)
+	status, answers := failure.Status, end.Permission.answers
 	refusal, conflict := status/100 == 4, status == http.StatusConflict
 	row := end.verdict
 
@@ -83,7 +93,7 @@ func Of(end *End) Verdict {
 	case end.Reach == Unprocessed: // R1
 		return row(runtime.NotSent, always)
 	case end.Reach == Unconnected: // E4, R2
-		return row(runtime.NotSent, ifBroken)
+		return row(runtime.NotSent, ifNoEffect)
 	case status == 0, status/100 == 3 && failure.Kind == runtime.KindTransport: // E4, R2: no whole response
 		return row(runtime.Unknown, ifBroken)
 	case end.StandIn: // E6
@@ -100,28 +110,56 @@ func Of(end *End) Verdict {
 		verdict := row(runtime.Unknown, ifPermitted)
 		verdict.InFlight = true
 		return verdict
+	case status == http.StatusTooManyRequests, refusal && fitsAny(failure, answers.Throttled): // R1, R2
+		verdict := row(runtime.Rejected, ifNoEffect)
+		verdict.Throttled = true
+		return verdict
+	case status == http.StatusUnauthorized && end.MayRenew: // R2
+		verdict := row(runtime.Rejected, unlessNever)
+		verdict.Renew, verdict.Wait = verdict.Repeat, 0
+		return verdict
 	case status == http.StatusRequestTimeout, conflict && end.CallersKey: // E4
-		return row(runtime.Unknown, never)
-	case status == http.StatusTooManyRequests, slices.Contains(end.Busy, status): // R2
+		return row(runtime.Unknown, ifListed)
+	case slices.Contains(end.Busy, status): // R2
 		return row(runtime.Rejected, ifPermitted)
 	case refusal: // E4, P4
-		return row(runtime.Rejected, never)
+		return row(runtime.Rejected, ifListed)
 	case status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout, // R2
 		status == http.StatusInternalServerError && end.Permission.on500:
 		return row(runtime.Unknown, ifPermitted)
 	}
-	return row(runtime.Unknown, never)
+	return row(runtime.Unknown, ifListed)
 }
 
 func (end *End) verdict(outcome runtime.Outcome, again again) Verdict {
-	cause := again == ifPermitted || again == ifBroken && end.Failure.Kind == runtime.KindTransport
 	switch {
-	case end.Lasting, end.Number >= end.Retry.Attempts, again != always && (!cause || !end.Permission.Repeats): // R3
+	case !end.mayGoAgain(again):
 		return Verdict{Outcome: outcome}
 	case again == always && end.Number == 1: // another connection is all that it takes
 		return Verdict{Outcome: outcome, Repeat: true}
 	}
 	return Verdict{Outcome: outcome, Repeat: true, Wait: max(backoff(end.Retry, end.Number), end.Failure.RetryAfter)} // R4
+}
+
+func (end *End) mayGoAgain(again again) bool {
+	failure, may := end.Failure, &end.Permission
+	answered := failure.Kind == runtime.KindAPI
+	if end.Lasting || end.Number >= end.Retry.Attempts || answered && fitsAny(failure, may.answers.Final) { // R2, R3
+		return false
+	}
+	switch again {
+	case ifListed:
+		return may.Repeats && answered && failure.Status != http.StatusPreconditionFailed && fitsAny(failure, may.answers.Again)
+	case ifPermitted:
+		return may.Repeats
+	case ifBroken:
+		return may.Repeats && failure.Kind == runtime.KindTransport
+	case ifNoEffect:
+		return (may.Repeats || may.refused) && (answered || failure.Kind == runtime.KindTransport)
+	case unlessNever:
+		return !may.never
+	}
+	return again == always
 }
 
 // Then returns the outcome of a call after one more attempt. A refusal says

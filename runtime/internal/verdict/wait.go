@@ -4,9 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
@@ -41,33 +38,17 @@ func AllowsWait(ctx context.Context, r settings.Retry, wait time.Duration) bool 
 	return wait <= LimitOf(r.MaxWait) && (!limited || wait < time.Until(deadline))
 }
 
-// RetryAfter returns the wait that a response asks for, or 0.
-func RetryAfter(header http.Header) time.Duration {
-	var longest time.Duration
-	for _, value := range header.Values("Retry-After") {
-		longest = max(longest, parseRetryAfter(strings.TrimSpace(value), header.Get("Date")))
+// WithJitter adds up to a quarter to a wait that the server asked for, so that
+// those who were told the same do not come back at once. It stays within the limits.
+func WithJitter(ctx context.Context, r settings.Retry, wait, asked time.Duration) time.Duration {
+	room := min(asked/4, LimitOf(r.MaxWait)-asked)
+	if deadline, limited := ctx.Deadline(); limited {
+		room = min(room, (time.Until(deadline)-asked)/2)
 	}
-	return longest
-}
-
-func parseRetryAfter(value, date string) time.Duration {
-	if value != "" && strings.Trim(value, "0123456789") == "" {
-		seconds, err := strconv.ParseInt(value, 10, 64)
-		if err != nil || seconds > int64(forever/time.Second) {
-			return forever
-		}
-		return time.Duration(seconds) * time.Second
+	if room <= 0 {
+		return wait
 	}
-	until, err := http.ParseTime(value)
-	if err != nil {
-		return 0
-	}
-	// The server's clock may be far from ours.
-	now, err := http.ParseTime(date)
-	if err != nil {
-		now = time.Now()
-	}
-	return max(until.Sub(now), 0)
+	return max(wait, asked+rand.N(room+1))
 }
 
 // AfterWait returns when a wait that starts now is over.

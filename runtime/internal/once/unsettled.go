@@ -1,0 +1,72 @@
+package once
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/entry"
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
+)
+
+// Unsettled is the entry of a named call whose write may have happened, as
+// Confirm works on it.
+type Unsettled struct {
+	ledger *ledger
+	own    *entry.Entry
+	// since stands in for the end of an unclear send that format 1 did not date.
+	since time.Time
+}
+
+// OpenUnsettled returns the entry of a name.
+func OpenUnsettled(ctx context.Context, client *send.Client, name string) (*Unsettled, *runtime.Error) {
+	l := ledgerFor(client, name)
+	if failure := l.load(ctx); failure != nil {
+		return nil, failure
+	}
+	return &Unsettled{ledger: l, own: l.entry, since: time.Now()}, nil
+}
+
+// Look reads the entry again. It returns when the last send ended, which is in the
+// future while one is at work; or, without ok, that another sender has settled it.
+func (u *Unsettled) Look(ctx context.Context) (ended time.Time, ok bool, failure *runtime.Error) {
+	if failure = u.ledger.load(ctx); failure != nil {
+		return ended, false, failure
+	}
+	e := u.ledger.entry
+	if u.own == nil || !sameCall(e, u.own) || e.State != entry.Unknown {
+		return ended, false, nil
+	}
+	if ended = e.UnclearAt; e.Unclear && ended.IsZero() {
+		ended = u.since
+	}
+	if last := endOfSenders(e); last.After(ended) {
+		ended = last
+	}
+	return ended, true, nil
+}
+
+// WantsReceipt reports whether the call is known to have happened, and lacks a
+// receipt for another reason than that it was pruned or settled.
+func (u *Unsettled) WantsReceipt() bool {
+	return u.own != nil && u.own.State == entry.Applied && u.own.Receipt == nil && !u.own.Closed
+}
+
+// Free ends the entry as one that had no effect, unless it has changed since Look.
+func (u *Unsettled) Free(ctx context.Context) (freed bool, failure *runtime.Error) {
+	e := u.ledger.entry.Clone()
+	e.Finish(entry.Rejected, time.Now().UTC())
+	if failure = u.ledger.store(ctx, e); failure == errOvertaken {
+		return false, nil
+	}
+	return failure == nil, failure
+}
+
+// Keep stores the receipt of a write that was found to have happened.
+func (u *Unsettled) Keep(ctx context.Context, status int, header http.Header, body []byte) {
+	if u.own != nil {
+		all := func(string) bool { return true }
+		u.ledger.succeed(ctx, u.own, &entry.Receipt{Status: status, Header: entry.NewHeader(header, all), Body: body, Confirmed: true})
+	}
+}
