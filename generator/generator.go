@@ -1,8 +1,8 @@
 // Package generator turns an OpenAPI document into a Go client.
 //
 // Data moves one way, through one package for each stage: load reads the
-// document, contract decides everything about the client, emit prints it, and
-// write puts the files in place.
+// document, decide makes the contract of the client, emit prints it, and write
+// puts the files in place.
 package generator
 
 import (
@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/decide"
 	"github.com/tenaz-go/tenaz/generator/emit"
 	"github.com/tenaz-go/tenaz/generator/load"
 	"github.com/tenaz-go/tenaz/generator/problem"
@@ -54,7 +55,7 @@ func Contract(source Source) (api *contract.API, warnings problem.List, err erro
 	if err != nil {
 		return nil, nil, err
 	}
-	api, warnings, err = contract.Build(doc, contract.Options{Include: source.Include})
+	api, warnings, err = decide.Build(doc, decide.Options{Include: source.Include})
 	warnings = append(warnings, doc.Warnings...).Sorted()
 	if err == nil && source.Strict && len(warnings) > 0 {
 		return nil, nil, warnings
@@ -65,15 +66,15 @@ func Contract(source Source) (api *contract.API, warnings problem.List, err erro
 // Generate writes a client. After an error the folder is as it was, except
 // that after [write.Interrupted] it holds the whole new client.
 func Generate(opts Options) (warnings problem.List, err error) {
-	changes, warnings, err := Plan(opts)
+	changes, warnings, err := Changes(opts)
 	if err != nil {
 		return warnings, err
 	}
 	return warnings, write.Apply(changes)
 }
 
-// Plan returns what Generate would change, and writes nothing.
-func Plan(opts Options) (changes []write.Change, warnings problem.List, err error) {
+// Changes returns what Generate would change, and writes nothing.
+func Changes(opts Options) (changes []write.Change, warnings problem.List, err error) {
 	opts.Dir = filepath.Clean(opts.Dir)
 	target := emit.Options{Header: write.Header(filepath.Base(opts.Document)), RuntimePath: emit.RuntimePath}
 	if target.Package, err = packageName(opts.Dir, opts.Package); err != nil {
@@ -96,6 +97,6 @@ func Plan(opts Options) (changes []write.Change, warnings problem.List, err erro
 	if err != nil {
 		return nil, warnings, err
 	}
-	changes, err = write.Plan(append(vendored, write.Folder{Path: opts.Dir, Files: files})...)
+	changes, err = write.Changes(append(vendored, write.Folder{Path: opts.Dir, Files: files})...)
 	return changes, warnings, err
 }

@@ -10,16 +10,16 @@ import (
 
 func TestGenerateWritesWhatPlanAnnounces(t *testing.T) {
 	opts := generator.Options{Source: generator.Source{Document: "../openapi/catalogo.yaml"}, Dir: filepath.Join(t.TempDir(), "api")}
-	planned, _, err := generator.Plan(opts)
-	if err != nil || len(planned) == 0 {
-		t.Fatalf("planned %d files, %v", len(planned), err)
+	changed, _, err := generator.Changes(opts)
+	if err != nil || len(changed) == 0 {
+		t.Fatalf("changed %d files, %v", len(changed), err)
 	}
 	if _, err := generator.Generate(opts); err != nil {
 		t.Fatal(err)
 	}
-	for _, change := range planned {
+	for _, change := range changed {
 		if written, err := os.ReadFile(change.Path); err != nil || string(written) != string(change.New) {
-			t.Errorf("%s is not as planned: %v", change.Path, err)
+			t.Errorf("%s is not as changed: %v", change.Path, err)
 		}
 	}
 }

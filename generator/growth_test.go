@@ -117,9 +117,9 @@ func allocated(work func()) float64 {
 	return float64(after.TotalAlloc - before.TotalAlloc)
 }
 
-func plan(t testing.TB, path string) (output int) {
+func outputSize(t testing.TB, path string) (output int) {
 	t.Helper()
-	changes, _, err := generator.Plan(generator.Options{Source: generator.Source{Document: path}, Dir: t.TempDir(), Package: "api"})
+	changes, _, err := generator.Changes(generator.Options{Source: generator.Source{Document: path}, Dir: t.TempDir(), Package: "api"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +136,7 @@ func TestCostIsLinearInInputAndOutput(t *testing.T) {
 			var deciding, generating [2]float64
 			for i, n := range []int{f.small, 4 * f.small} {
 				path, size := f.document(t, n)
-				generating[i] = allocated(func() { size += plan(t, path) }) / float64(size)
+				generating[i] = allocated(func() { size += outputSize(t, path) }) / float64(size)
 				deciding[i] = allocated(func() {
 					api, _, _ := generator.Contract(generator.Source{Document: path})
 					_ = json.MarshalWrite(io.Discard, explain.Of(api))
@@ -188,7 +188,7 @@ func BenchmarkGrowth(b *testing.B) {
 				path, input := f.document(b, n)
 				b.ReportAllocs()
 				for b.Loop() {
-					b.SetBytes(int64(input + plan(b, path)))
+					b.SetBytes(int64(input + outputSize(b, path)))
 				}
 			})
 		}

@@ -41,7 +41,7 @@ func save(t *testing.T, content []byte, err error) (path string) {
 
 func generated(t *testing.T, document, dir string) map[string]string {
 	t.Helper()
-	changes, _, err := generator.Plan(generator.Options{Source: generator.Source{Document: document}, Dir: dir})
+	changes, _, err := generator.Changes(generator.Options{Source: generator.Source{Document: document}, Dir: dir})
 	check(t, err)
 	files := map[string]string{}
 	for _, change := range changes {

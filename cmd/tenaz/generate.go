@@ -33,7 +33,7 @@ old output or the new, whole.`,
 			if opts.Package == "" {
 				opts.Package = packageFromEnvironment(opts.Dir)
 			}
-			changes, warnings, err := generator.Plan(opts)
+			changes, warnings, err := generator.Changes(opts)
 			printProblems(command, "warning", warnings)
 			if _, wrong := errors.AsType[generator.OptionError](err); wrong {
 				return usageError{err}

@@ -1,11 +1,13 @@
-// Package contract decides everything about a client: each name, type, key
-// grammar, precondition, envelope and transfer. Its result is plain data, which
-// the emitters print and which explain and diff read.
+// Package contract describes a client as plain data: each name, type, key
+// grammar, precondition, envelope, list and transfer. Package decide makes it
+// from a document, the emitters print it, and explain and diff read it.
 package contract
 
 import (
 	"net/http"
+	"strings"
 
+	"github.com/tenaz-go/tenaz/generator/keygrammar"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
@@ -72,6 +74,15 @@ type Operation struct {
 	Upload   *Upload   // or nil
 	Pages    *Pages    // or nil
 	Events   *Events   // or nil
+
+	Evidence []Evidence
+}
+
+// Evidence says which rule gave an operation a fact, and from what.
+type Evidence struct {
+	Fact string
+	Rule string // the name of an extension counts as one
+	From string // FILE:LINE, with the file relative to the document's folder
 }
 
 // IsWrite reports whether the method may change something.
@@ -129,4 +140,19 @@ type Envelope struct {
 type ErrorBody struct {
 	Status string
 	Type   *Type
+}
+
+// Locations maps the names that OpenAPI has for places outside the body.
+var Locations = map[string]descriptor.Location{
+	"path": descriptor.InPath, "query": descriptor.InQuery, "header": descriptor.InHeader, "cookie": descriptor.InCookie,
+}
+
+// SamePlace reports whether two places are one. The case of a header does not count.
+func SamePlace(x, y descriptor.Place) bool {
+	return x == y || x.In == descriptor.InHeader && y.In == descriptor.InHeader && strings.EqualFold(x.Name, y.Name)
+}
+
+// Grammar returns the grammar as declared.
+func (k *Key) Grammar() keygrammar.Spec {
+	return keygrammar.Spec{Min: k.Min, Max: k.Max, Patterns: k.Patterns, Format: k.Format}
 }

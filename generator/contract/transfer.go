@@ -68,7 +68,7 @@ func (d *Download) Binding() Binding {
 	if d == nil {
 		return nil
 	}
-	b := Binding{"etag": strings.Replace(d.ETag, "{value}", "{"+expressionOf("response", d.ETagValue)+"}", 1)}
+	b := Binding{"etag": strings.Replace(d.ETag, "{value}", "{"+Expression("response", d.ETagValue)+"}", 1)}
 	if d.ETag == "{value}" {
 		b.place("etag", "response", d.ETagValue)
 	}
@@ -116,7 +116,7 @@ func (b Binding) step(name string, step *Step) {
 	}
 }
 
-func (b Binding) place(name, side string, at descriptor.Place) { b.text(name, expressionOf(side, at)) }
+func (b Binding) place(name, side string, at descriptor.Place) { b.text(name, Expression(side, at)) }
 
 func (b Binding) text(name, value string) {
 	if value != "" {
@@ -124,12 +124,12 @@ func (b Binding) text(name, value string) {
 	}
 }
 
-// expressionOf writes a place as a runtime expression, or nowhere as "".
-func expressionOf(side string, at descriptor.Place) string {
+// Expression writes a place as a runtime expression, or nowhere as "".
+func Expression(side string, at descriptor.Place) string {
 	if at.In == descriptor.InBody {
 		return "$" + side + ".body#" + at.Name
 	}
-	for name, in := range locations {
+	for name, in := range Locations {
 		if in == at.In {
 			return "$" + side + "." + name + "." + at.Name
 		}

@@ -3,6 +3,8 @@ package contract
 import (
 	"strconv"
 	"strings"
+
+	"github.com/tenaz-go/tenaz/generator/jsonptr"
 )
 
 // Kind is the sort of a Go type.
@@ -107,7 +109,7 @@ func (t *Type) at(pointer string, tried map[modelAtPointer]bool) *Type {
 	if pointer == "" {
 		return t
 	}
-	token, rest := nextToken(pointer)
+	token, rest := jsonptr.Next(pointer)
 	switch t = t.Plain(); t.Kind {
 	case Raw, External:
 		return &Type{}
@@ -136,20 +138,13 @@ func (t *Type) at(pointer string, tried map[modelAtPointer]bool) *Type {
 	return nil
 }
 
-// canBeNil reports whether nil can stand for "unset" without a pointer.
-func (t *Type) canBeNil() bool {
+// CanBeNil reports whether nil can stand for "unset" without a pointer.
+func (t *Type) CanBeNil() bool {
 	switch t.Kind {
 	case Raw, Slice, Map, Pointer:
 		return true
 	}
 	return t.Kind == Named && t.Model.Kind == Defined
-}
-
-func optional(t *Type) *Type {
-	if t.canBeNil() || t.Kind == Nullable {
-		return t
-	}
-	return &Type{Kind: Pointer, Elem: t}
 }
 
 // ModelKind is the sort of a declared type.

@@ -63,7 +63,7 @@ func (c *comparison) operation(was, now *contract.Operation) {
 	c.errorBodies(say, was.Errors, now.Errors)
 	compareSecurity(say, was.Security, now.Security)
 	compareSafety(say, was, now)
-	c.companions(was, now)
+	c.extraMethods(was, now)
 }
 
 func (c *comparison) pathValues(say note, was, now []*contract.Param) {

@@ -14,7 +14,7 @@ import (
 const settleFirst = "settle unfinished calls before you deploy"
 
 var retryConsequences = map[descriptor.RetryClass]string{
-	descriptor.RetryNever: "a passing failure now reaches the caller, who must look at Outcome before calling again",
+	descriptor.RetryNever: "a temporary failure now reaches the caller, who must look at Outcome before calling again",
 	descriptor.RetryRead:  "it now repeats only with Retry.Reads",
 	descriptor.RetryKeyed: "it now repeats by itself, so confirm that the server honours the key",
 	descriptor.RetrySafe:  "it now repeats by itself with no key, so confirm that a repeat is harmless",

@@ -27,7 +27,15 @@ type Operation struct {
 	Error   *Envelope `json:"error"`
 	Codes   []string  `json:"codes"`
 
-	Companions []*Companion `json:"companions,omitempty"`
+	ExtraMethods []*ExtraMethod `json:"companions,omitempty"`
+	Evidence     []Evidence     `json:"evidence"`
+}
+
+// Evidence is a [contract.Evidence].
+type Evidence struct {
+	Fact string `json:"fact"`
+	Rule string `json:"rule"`
+	From string `json:"from"`
 }
 
 // Key is an idempotency key. What the document leaves open is nil.
@@ -71,10 +79,14 @@ type Envelope struct {
 func Of(api *contract.API) Report {
 	report := Report{Operations: []Operation{}}
 	for _, op := range byRoute(api) {
+		var evidence []Evidence
+		for _, e := range op.Evidence {
+			evidence = append(evidence, Evidence(e))
+		}
 		report.Operations = append(report.Operations, Operation{
 			ID: op.ID, Go: op.Name, Method: op.Method, Path: op.Path,
 			Retry: Retry(op.Retry), Key: keyOf(op.Key), IfMatch: IfMatch(op.IfMatch),
-			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...), Companions: Companions(op),
+			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...), ExtraMethods: ExtraMethods(op), Evidence: evidence,
 		})
 	}
 	return report

@@ -16,10 +16,10 @@ const noteWidth = 100
 var trailingSpace = regexp.MustCompile(` +\n`)
 
 // Table returns a row for each operation. What is too long for a cell, and is
-// mostly shared, follows in numbered notes.
+// mostly shared, follows in numbered notes, and then the evidence.
 func Table(api *contract.API) string {
 	keys, envelopes, codes := newNotes("Keys", "K"), newNotes("Errors", "E"), newNotes("Codes", "C")
-	companions := newNotes("Transfers, lists and events", "M")
+	extraMethods := newNotes("Transfers, lists and events", "M")
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "OPERATION\tREQUEST\tRETRY\tKEY\tIF-MATCH\tERRORS")
@@ -34,13 +34,28 @@ func Table(api *contract.API) string {
 		failures := strings.TrimSpace(envelopes.add(describeEnvelope(op.Errors)) + " " + codes.add(op.Codes))
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
 			op.Name, Printable(op.Method+" "+op.Path), Retry(op.Retry), Printable(key), ifMatch, cmp.Or(failures, "-"))
-		for _, companion := range Companions(op) {
-			fmt.Fprintf(table, "  %s\t%s %s\t\t\t\t\n", companion.Go, companion.Kind, companions.add(companion.describe()))
+		for _, extra := range ExtraMethods(op) {
+			fmt.Fprintf(table, "  %s\t%s %s\t\t\t\t\n", extra.Go, extra.Kind, extraMethods.add(extra.describe()))
 		}
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	rows := trailingSpace.ReplaceAllString(text.String(), "\n")
-	return rows + keys.String() + envelopes.String() + codes.String() + companions.String()
+	return rows + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + evidenceTable(api)
+}
+
+func evidenceTable(api *contract.API) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nEvidence\n  OPERATION\tFACT\tRULE\tFROM")
+	for _, op := range byRoute(api) {
+		name := op.Name
+		for _, e := range op.Evidence {
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", name, e.Fact, e.Rule, Printable(e.From))
+			name = ""
+		}
+	}
+	_ = table.Flush()
+	return text.String()
 }
 
 func describeKey(key *contract.Key) []string {

@@ -29,8 +29,8 @@ type Run struct {
 	Words    []string
 }
 
-// Plan says how to check and how to draw keys.
-type Plan struct {
+// Recipe says how to check and how to draw keys.
+type Recipe struct {
 	// A key matches every RE2 expression of Must and none of MustNot. Length and
 	// format are checked apart.
 	Must, MustNot []string
@@ -63,30 +63,30 @@ var formats = map[string][]string{
 
 // Compile plans the keys of a grammar. It fails where a pattern is malformed or
 // beyond RE2, and where no key fits. Its work is bounded for any input.
-func Compile(spec Spec) (Plan, error) {
+func Compile(spec Spec) (Recipe, error) {
 	if _, known := formats[spec.Format]; !known {
-		return Plan{}, fmt.Errorf("key format %q is neither uuid nor uuid7", spec.Format)
+		return Recipe{}, fmt.Errorf("key format %q is neither uuid nor uuid7", spec.Format)
 	}
 	if len(spec.Patterns) > mostPatterns {
-		return Plan{}, fmt.Errorf("a key may have at most %d patterns", mostPatterns)
+		return Recipe{}, fmt.Errorf("a key may have at most %d patterns", mostPatterns)
 	}
 	var likely, loosest checks
 	for _, source := range spec.Patterns {
 		meant, open, err := readings(source, spec)
 		if err != nil {
-			return Plan{}, fmt.Errorf("pattern %#q: %w", source, err)
+			return Recipe{}, fmt.Errorf("pattern %#q: %w", source, err)
 		}
 		likely.add(meant)
 		loosest.add(open)
 	}
-	plan, err := derive(spec, likely)
+	recipe, err := derive(spec, likely)
 	if errors.Is(err, errNoKey) && !slices.Equal(likely.must, loosest.must) {
-		plan, err = derive(spec, loosest)
+		recipe, err = derive(spec, loosest)
 	}
 	if err != nil {
-		return Plan{}, fmt.Errorf("the key grammar (%s) %w", describe(spec), err)
+		return Recipe{}, fmt.Errorf("the key grammar (%s) %w", describe(spec), err)
 	}
-	return plan, nil
+	return recipe, nil
 }
 
 // readings gives what a pattern most likely means, and its loosest meaning.

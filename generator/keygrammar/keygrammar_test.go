@@ -17,9 +17,9 @@ type spec = keygrammar.Spec
 func patterns(sources ...string) spec { return spec{Patterns: sources} }
 
 // draw makes keys the way a generated client does.
-func draw(s spec, plan keygrammar.Plan, count int) []string {
-	key := &descriptor.Key{Min: s.Min, Max: s.Max, Must: plan.Must, MustNot: plan.MustNot, Format: s.Format}
-	for _, run := range plan.Shape {
+func draw(s spec, recipe keygrammar.Recipe, count int) []string {
+	key := &descriptor.Key{Min: s.Min, Max: s.Max, Must: recipe.Must, MustNot: recipe.MustNot, Format: s.Format}
+	for _, run := range recipe.Shape {
 		key.Shape = append(key.Shape, descriptor.KeyRun(run))
 	}
 	api := &descriptor.API{Keyed: []*descriptor.Operation{{ID: "op", Key: key}}}
@@ -30,15 +30,15 @@ func draw(s spec, plan keygrammar.Plan, count int) []string {
 	return keys
 }
 
-// admitter checks length and patterns as the plan says.
-func admitter(s spec, plan keygrammar.Plan) func(key string) bool {
+// admitter checks length and patterns as the recipe says.
+func admitter(s spec, recipe keygrammar.Recipe) func(key string) bool {
 	var exprs []*regexp.Regexp
-	for _, expr := range slices.Concat(plan.Must, plan.MustNot) {
+	for _, expr := range slices.Concat(recipe.Must, recipe.MustNot) {
 		exprs = append(exprs, regexp.MustCompile(expr))
 	}
 	return func(key string) bool {
 		for i, re := range exprs {
-			if re.MatchString(key) != (i < len(plan.Must)) {
+			if re.MatchString(key) != (i < len(recipe.Must)) {
 				return false
 			}
 		}
@@ -47,13 +47,13 @@ func admitter(s spec, plan keygrammar.Plan) func(key string) bool {
 	}
 }
 
-func compile(t *testing.T, s spec) keygrammar.Plan {
+func compile(t *testing.T, s spec) keygrammar.Recipe {
 	t.Helper()
-	plan, err := keygrammar.Compile(s)
+	recipe, err := keygrammar.Compile(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan
+	return recipe
 }
 
 func TestKeyIsAUUIDWhereverOneFits(t *testing.T) {
@@ -70,8 +70,8 @@ func TestKeyIsAUUIDWhereverOneFits(t *testing.T) {
 		patterns(`^(?=.*-)[\w-.]*$`),
 		patterns(`/^[0-9A-F-]{36}$/i`),
 	} {
-		if plan := compile(t, s); len(plan.Shape) > 0 {
-			t.Errorf("%v: shape %v, want a UUID", s, plan.Shape)
+		if recipe := compile(t, s); len(recipe.Shape) > 0 {
+			t.Errorf("%v: shape %v, want a UUID", s, recipe.Shape)
 		}
 	}
 }
@@ -111,12 +111,12 @@ func TestDerivedKeysAreShortPlainAndRandomEnough(t *testing.T) {
 		{patterns(`^.{14}7[0-9a-f-]{21}$`), `[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}`, 122},
 		{spec{Format: "uuid", Patterns: []string{`^0`}}, `0[[:xdigit:]]{7}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`, 122},
 	} {
-		plan := compile(t, c.spec)
-		if int(plan.Bits) < c.bits {
-			t.Errorf("%v: %.1f bits, want %d", c.spec, plan.Bits, c.bits)
+		recipe := compile(t, c.spec)
+		if int(recipe.Bits) < c.bits {
+			t.Errorf("%v: %.1f bits, want %d", c.spec, recipe.Bits, c.bits)
 		}
-		want, admits := regexp.MustCompile("^"+c.want+"$"), admitter(c.spec, plan)
-		for _, key := range draw(c.spec, plan, 20) {
+		want, admits := regexp.MustCompile("^"+c.want+"$"), admitter(c.spec, recipe)
+		for _, key := range draw(c.spec, recipe, 20) {
 			if !want.MatchString(key) || !admits(key) {
 				t.Errorf("%v: drew %q (admitted: %t), want %s", c.spec, key, admits(key), want)
 				break

@@ -100,7 +100,7 @@ func (g inventor) grammar() (s spec, samples []string) {
 // oracle checks a key with a backtracking ECMAScript engine.
 func oracle(t *testing.T, s spec) func(key string) bool {
 	re := regexp2.MustCompile(s.Patterns[0], regexp2.ECMAScript)
-	lengthFits := admitter(s, keygrammar.Plan{})
+	lengthFits := admitter(s, keygrammar.Recipe{})
 	return func(key string) bool {
 		matched, err := re.MatchString(key)
 		if err != nil {
@@ -117,7 +117,7 @@ func TestKeysFitRandomGrammars(t *testing.T) {
 	for range grammars {
 		s, samples := g.grammar()
 		fits := oracle(t, s)
-		plan, err := keygrammar.Compile(s)
+		recipe, err := keygrammar.Compile(s)
 		if err != nil {
 			if i := slices.IndexFunc(samples, fits); i >= 0 {
 				t.Errorf("%v, yet %q fits", err, samples[i])
@@ -125,12 +125,12 @@ func TestKeysFitRandomGrammars(t *testing.T) {
 			continue
 		}
 		usable++
-		for _, key := range draw(s, plan, 20) {
+		for _, key := range draw(s, recipe, 20) {
 			if !fits(key) {
 				t.Fatalf("%v: drew %q", s, key)
 			}
 		}
-		admits := admitter(s, plan)
+		admits := admitter(s, recipe)
 		for _, text := range samples {
 			if admits(text) != fits(text) {
 				t.Fatalf("%v on %q: %t, but ECMAScript says %t", s, text, admits(text), fits(text))
@@ -172,12 +172,12 @@ func FuzzCompile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, pattern string, low, high uint8) {
 		s := spec{Min: int(low), Max: int(high), Patterns: []string{pattern}}
-		plan, err := keygrammar.Compile(s)
+		recipe, err := keygrammar.Compile(s)
 		if err != nil {
 			return
 		}
-		admits := admitter(s, plan)
-		for _, key := range draw(s, plan, 4) {
+		admits := admitter(s, recipe)
+		for _, key := range draw(s, recipe, 4) {
 			if !admits(key) || strings.Trim(key, " ") != key || strings.ContainsFunc(key, unicode.IsControl) {
 				t.Fatalf("drew %q", key)
 			}

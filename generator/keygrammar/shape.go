@@ -25,32 +25,32 @@ const (
 	uuid7Bits = 74
 )
 
-// derive finds the plan for the spec's length and format under the checks.
-func derive(spec Spec, c checks) (Plan, error) {
-	plan := Plan{Must: c.must, MustNot: c.mustNot}
+// derive finds the recipe for the spec's length and format under the checks.
+func derive(spec Spec, c checks) (Recipe, error) {
+	recipe := Recipe{Must: c.must, MustNot: c.mustNot}
 	s := search{shortest: max(spec.Min, 1), longest: min(cmp.Or(spec.Max, longestKey), longestKey)}
 	if spec.Min > longestKey {
-		return plan, fmt.Errorf("%w of %d characters or fewer", errNoKey, longestKey)
+		return recipe, fmt.Errorf("%w of %d characters or fewer", errNoKey, longestKey)
 	}
 	var err error
 	s.machine, err = newMachine(checks{slices.Concat(c.must, formats[spec.Format], []string{trimmed}), c.mustNot}, checks{})
 	if err != nil {
-		return plan, err
+		return recipe, err
 	}
 
 	if uuid, ok := s.uuid(); ok {
-		plan.Shape, plan.Bits = uuid, wantedBits
+		recipe.Shape, recipe.Bits = uuid, wantedBits
 		switch {
 		case reflect.DeepEqual(uuid, uuidRuns('4', false)):
-			plan.Shape = nil
+			recipe.Shape = nil
 		case reflect.DeepEqual(uuid, uuidRuns('7', false)) && spec.Format == "uuid7":
-			plan.Shape, plan.Bits = nil, uuid7Bits
+			recipe.Shape, recipe.Bits = nil, uuid7Bits
 		}
-		return plan, nil
+		return recipe, nil
 	}
 
-	for s.free = alphanumeric; s.free <= nonASCII && plan.Bits < wantedBits; s.free++ {
-		if s.free == nonASCII && plan.Shape != nil {
+	for s.free = alphanumeric; s.free <= nonASCII && recipe.Bits < wantedBits; s.free++ {
+		if s.free == nonASCII && recipe.Shape != nil {
 			break
 		}
 		found, longest := s.best()
@@ -63,17 +63,17 @@ func derive(spec Spec, c checks) (Plan, error) {
 				runs, bits = withWords, more
 			}
 		}
-		if plan.Shape == nil || bits >= min(plan.Bits+worthwhile, wantedBits) {
-			plan.Shape, plan.Bits = runs, bits
+		if recipe.Shape == nil || bits >= min(recipe.Bits+worthwhile, wantedBits) {
+			recipe.Shape, recipe.Bits = runs, bits
 		}
 	}
 	switch {
-	case plan.Shape != nil:
-		return plan, nil
+	case recipe.Shape != nil:
+		return recipe, nil
 	case s.incomplete:
-		return plan, errTooComplex
+		return recipe, errTooComplex
 	}
-	return plan, errNoKey
+	return recipe, errNoKey
 }
 
 // search looks for a shape that a machine accepts.

@@ -59,6 +59,6 @@ func Tightens(old, new Spec) bool {
 }
 
 func checksOf(spec Spec) (checks, error) {
-	plan, err := Compile(spec)
-	return checks{slices.Concat(plan.Must, formats[spec.Format]), plan.MustNot}, err
+	recipe, err := Compile(spec)
+	return checks{slices.Concat(recipe.Must, formats[spec.Format]), recipe.MustNot}, err
 }

@@ -1,10 +1,10 @@
 // Package keywording reads what a document's prose says of an idempotency key.
-// Prose can put a key in doubt or shorten its life, and never grants anything.
+// Prose can object to a key or shorten its life, and never grants anything.
 //
 // The reading fails closed. Each word is plain, loaded ("not", "only",
 // "ignored", "twice") or unknown. A loaded or unknown word is harmless only
 // within a phrase that a rule recognises, and a sentence with one left over is
-// a doubt. So a denial needs no rule of its own, in any wording or language.
+// an objection. So a denial needs no rule of its own, in any wording or language.
 package keywording
 
 import (
@@ -16,11 +16,11 @@ import (
 
 // A Reading is what one text says of a key.
 type Reading struct {
-	// Doubt is the first sentence that is not known to be harmless, or nil.
-	Doubt *Finding
+	// Objection is the first sentence that is not known to be harmless, or nil.
+	Objection *Finding
 	// Lifetime is the shortest time that the text gives a key, or 0.
 	Lifetime time.Duration
-	// Harmless lists the phrases that were recognised before any doubt.
+	// Harmless lists the phrases that were recognised before any objection.
 	Harmless []Finding
 }
 
@@ -46,7 +46,7 @@ const (
 	tooLong        = "too long to judge"
 )
 
-// Prose about a key that passes these limits is a doubt, unread.
+// Prose about a key that passes these limits is an objection, unread.
 const (
 	maxSentences     = 500
 	maxSentenceBytes = 1000
@@ -93,39 +93,39 @@ func (r *Reader) read(asked question) (reading Reading) {
 	}
 	for i, s := range list {
 		if i == maxSentences || len(s.text) > maxSentenceBytes {
-			return Reading{Doubt: &Finding{Rule: tooLong, Sentence: s.text}}
+			return Reading{Objection: &Finding{Rule: tooLong, Sentence: s.text}}
 		}
 	}
 	var use *Finding
 	affirmed := asked.place != OnKey
 	for _, s := range list {
 		p := r.parse(s.text, asked.method)
-		found, doubt := p.judge(asked.place)
+		found, objection := p.judge(asked.place)
 		if p.lifetime > 0 && (reading.Lifetime == 0 || p.lifetime < reading.Lifetime) {
 			reading.Lifetime = p.lifetime
 		}
-		if reading.Doubt == nil {
-			reading.Harmless, reading.Doubt = append(reading.Harmless, found...), doubt
+		if reading.Objection == nil {
+			reading.Harmless, reading.Objection = append(reading.Harmless, found...), objection
 		}
 		affirmed = affirmed || p.affirms
 		if at := p.find(grammar().otherUse); at != nil && use == nil {
 			use = p.finding(otherUse, at)
 		}
 	}
-	if reading.Doubt == nil && !affirmed && reading.Lifetime == 0 {
-		reading.Doubt = use
+	if reading.Objection == nil && !affirmed && reading.Lifetime == 0 {
+		reading.Objection = use
 	}
 	return reading
 }
 
-// judge reduces a sentence by the rules, and returns what they recognised and any doubt.
-func (p *phrase) judge(place Place) (found []Finding, doubt *Finding) {
+// judge reduces a sentence by the rules, and returns what they recognised and any objection.
+func (p *phrase) judge(place Place) (found []Finding, objection *Finding) {
 	g := grammar()
 	for _, r := range g.compounds {
 		p.reduce(r)
 	}
-	if doubt = p.firstOf(g.denials); doubt != nil {
-		return nil, doubt
+	if objection = p.firstOf(g.denials); objection != nil {
+		return nil, objection
 	}
 	whole := p.symbols()
 	for _, r := range g.harmless {

@@ -41,9 +41,9 @@ func descriptions(t testing.TB) (list []labelled) {
 func TestLabelledDescriptions(t *testing.T) {
 	reader := keywording.NewReader("LINE and Lob")
 	for _, d := range descriptions(t) {
-		if got := reader.Read(d.text, d.place, "POST"); d.keeps && got.Doubt != nil {
-			t.Errorf("lost by %q at %q: %s", got.Doubt.Rule, got.Doubt.Words, got.Doubt.Sentence)
-		} else if !d.keeps && got.Doubt == nil {
+		if got := reader.Read(d.text, d.place, "POST"); d.keeps && got.Objection != nil {
+			t.Errorf("lost by %q at %q: %s", got.Objection.Rule, got.Objection.Words, got.Objection.Sentence)
+		} else if !d.keeps && got.Objection == nil {
 			t.Errorf("kept: %s", d.text)
 		}
 	}
@@ -53,12 +53,12 @@ func TestNoAffirmationOutweighsADoubt(t *testing.T) {
 	const affirms = "A unique key that prevents duplicate payments. "
 	reader := keywording.NewReader("")
 	for _, d := range descriptions(t) {
-		alone := reader.Read(d.text, d.place, "POST").Doubt
+		alone := reader.Read(d.text, d.place, "POST").Objection
 		if d.place != keywording.OnKey || alone == nil || strings.HasPrefix(alone.Rule, "a use") {
 			continue
 		}
 		for _, text := range []string{affirms + d.text, d.text + "\n\n" + affirms} {
-			if reader.Read(text, d.place, "POST").Doubt == nil {
+			if reader.Read(text, d.place, "POST").Objection == nil {
 				t.Errorf("kept: %s", text)
 			}
 		}
@@ -78,7 +78,7 @@ func TestALimitOnAnyAffirmationIsADoubt(t *testing.T) {
 		}
 		for j := i % 4; j < len(limits); j += 4 {
 			limit := limits[j]
-			if text := strings.TrimSuffix(d.text, ".") + limit + "."; reader.Read(text, d.place, "POST").Doubt == nil {
+			if text := strings.TrimSuffix(d.text, ".") + limit + "."; reader.Read(text, d.place, "POST").Objection == nil {
 				t.Errorf("kept: %s", text)
 			}
 		}
@@ -101,8 +101,8 @@ func TestTheShortestStatedTimeIsTheLifetime(t *testing.T) {
 		"Responses are kept for 24 hours. Keys last 10 seconds.": 10 * time.Second,
 		"Prevents a second charge. At most 64 characters.":       0,
 	} {
-		if got := keywording.NewReader("").Read(text, keywording.OnKey, "POST"); got.Lifetime != want || got.Doubt != nil {
-			t.Errorf("%s: got %v and %+v, want %v", text, got.Lifetime, got.Doubt, want)
+		if got := keywording.NewReader("").Read(text, keywording.OnKey, "POST"); got.Lifetime != want || got.Objection != nil {
+			t.Errorf("%s: got %v and %+v, want %v", text, got.Lifetime, got.Objection, want)
 		}
 	}
 }
@@ -111,8 +111,8 @@ func TestALimitToMethodsHoldsOnlyForThose(t *testing.T) {
 	for _, text := range []string{"Only supported on POST and PUT requests.", "Prevents duplicates. Ignored on PATCH and DELETE."} {
 		reader := keywording.NewReader("")
 		for method, keeps := range map[string]bool{"POST": true, "PUT": true, "PATCH": false, "DELETE": false} {
-			if got := reader.Read(text, keywording.OnKey, method); (got.Doubt == nil) != keeps {
-				t.Errorf("%s on %s: got %+v", text, method, got.Doubt)
+			if got := reader.Read(text, keywording.OnKey, method); (got.Objection == nil) != keeps {
+				t.Errorf("%s on %s: got %+v", text, method, got.Objection)
 			}
 		}
 	}
@@ -120,7 +120,7 @@ func TestALimitToMethodsHoldsOnlyForThose(t *testing.T) {
 
 func TestProsePastTheLimitsIsADoubt(t *testing.T) {
 	for _, text := range []string{strings.Repeat("A key. ", 501), strings.Repeat("key ", 300)} {
-		if got := keywording.NewReader("").Read(text, keywording.OnKey, "POST").Doubt; got == nil || got.Rule != "too long to judge" {
+		if got := keywording.NewReader("").Read(text, keywording.OnKey, "POST").Objection; got == nil || got.Rule != "too long to judge" {
 			t.Errorf("got %+v", got)
 		}
 	}
@@ -133,11 +133,11 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		reader := keywording.NewReader("Acme")
 		for _, place := range places {
-			if got := reader.Read(text, place, "POST"); got.Lifetime < 0 || got.Doubt != nil && got.Doubt.Rule == "" {
+			if got := reader.Read(text, place, "POST"); got.Lifetime < 0 || got.Objection != nil && got.Objection.Rule == "" {
 				t.Errorf("got %+v", got)
 			}
 		}
-		if reader.Read("Not deduplicated.\n\n"+text, keywording.OnKey, "POST").Doubt == nil {
+		if reader.Read("Not deduplicated.\n\n"+text, keywording.OnKey, "POST").Objection == nil {
 			t.Error("the text undid a denial")
 		}
 	})

@@ -15,7 +15,7 @@ var shorthands = []class{
 	{"LISTED", `PLAIN|UNKNOWN|NAME|COMMA|AND|RUN|REFUSE|OWNER|SUPPORT|feature|limit`},
 	// HEDGE is what may not be left over even in a sentence that is about other things too.
 	{"HEDGE", `NOT|WITHOUT|ONLY|IF|MAY|DUP|AGAIN|MANY|RERUN|IGNORE|ALARM|TRACE|METHOD|EXPIRE|OWNER|BUT|some|certain|limit|even|regardless|still|separately|independently|contact|before|after`},
-	// OTHERUSE gives a key a use, which is a doubt in a text that never affirms deduplication.
+	// OTHERUSE gives a key a use, which is an objection in a text that never affirms deduplication.
 	{"OTHERUSE", `STORE|RETURN|ANSWER|record|(ensure|guarantee|allow|let|enable|help|control|purpose) (DET|CLIENT|SERVER|that|to|THING)|match (DET)? THINGS|
 		(use|intend|design|mean) (to|for|as) (associate|mark|flag|tie|link|indicate|represent|compare|match|DET? (THING|BODY|business|CLIENT|SERVER))|for (your|our)`},
 	{"NARROWED", `(AFFIRMED|SUPPORT) (PLAIN|SUPPORT)* (for|on|in|with|under|within|by|from|at) DET? (UNKNOWN|NAME|LINKED)|
@@ -211,7 +211,7 @@ var harmless = []rule{
 	{name: "the operations that take a key", from: OnAPI, patterns: []string{`(some|certain|MANY) (OWN|SERVER)? REQUEST (FINE|AFFIRMED|accept|require)`}},
 }
 
-// remainders are the doubts that plain words can still hold once the harmless phrases are taken out.
+// remainders are the objections that plain words can still hold once the harmless phrases are taken out.
 var remainders = []rule{
 	{name: "says something else of a repeat", unless: `AFFIRMED|FINE`, patterns: []string{`SAMEKEY|REPEAT`}},
 	{name: "a proviso", patterns: []string{`(as|so) long as`, `provide that`}},

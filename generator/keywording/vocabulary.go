@@ -110,7 +110,7 @@ var loadedWords = []class{
 }
 
 // otherLanguages has the commonest words of Portuguese, Spanish, French and
-// German by class. Prose in these that goes beyond them is a doubt.
+// German by class. Prose in these that goes beyond them is an objection.
 var otherLanguages = map[string]string{
 	"DET":     "o os um uma este esta cada el la los las un una le les une ce cette chaque der die das den ein eine einer jede",
 	"BE":      "é são ser deve es son debe est sont doit être ist sind wird werden muss",

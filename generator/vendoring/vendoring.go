@@ -85,7 +85,7 @@ func Folders(dir, importPath string) ([]write.Folder, error) {
 
 	var folders []write.Folder
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		// A folder that matters and cannot be read is reported when it is planned.
+		// A folder that matters and cannot be read is reported when it is changed.
 		if folder := filepath.Join(dir, name); err == nil && entry.IsDir() && files[folder] == nil {
 			files[folder] = nil
 		}

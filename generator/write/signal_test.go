@@ -36,7 +36,7 @@ func output(dir, version string) []write.Folder {
 
 func generate(t *testing.T, dir, version string, pause func()) error {
 	t.Helper()
-	changes, err := write.Plan(output(dir, version)...)
+	changes, err := write.Changes(output(dir, version)...)
 	if err != nil {
 		t.Fatal(err)
 	}

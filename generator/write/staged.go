@@ -31,7 +31,7 @@ func leftovers(folders []Folder) (changes []Change) {
 	type search struct{ folder, name string } // no name stands for any
 	searched, found := map[search]bool{}, map[string]bool{}
 	for _, folder := range folders {
-		path, _ := filepath.Abs(folder.Path) // Plan reports a failure
+		path, _ := filepath.Abs(folder.Path) // Changes reports a failure
 		for at := (search{path, ""}); !searched[at]; at = (search{filepath.Dir(at.folder), filepath.Base(at.folder)}) {
 			searched[at] = true
 			entries, _ := os.ReadDir(at.folder)

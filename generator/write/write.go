@@ -43,8 +43,8 @@ type Change struct {
 	Leftover bool
 }
 
-// Plan returns the changes that would bring the folders up to date.
-func Plan(folders ...Folder) (changes []Change, err error) {
+// Changes returns the changes that would bring the folders up to date.
+func Changes(folders ...Folder) (changes []Change, err error) {
 	folders = slices.DeleteFunc(slices.Clone(folders), func(f Folder) bool { return len(f.Files) == 0 && isStaged(f.Path) })
 	changes = leftovers(folders)
 	filled := map[string]bool{}
@@ -59,7 +59,7 @@ func Plan(folders ...Folder) (changes []Change, err error) {
 			}
 			filled[path] = true
 		}
-		more, err := folder.plan()
+		more, err := folder.outputSize()
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func Plan(folders ...Folder) (changes []Change, err error) {
 	return changes, nil
 }
 
-func (f Folder) plan() (changes []Change, err error) {
+func (f Folder) outputSize() (changes []Change, err error) {
 	names := slices.Collect(maps.Keys(f.Files))
 	entries, err := os.ReadDir(f.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -41,7 +41,7 @@ func TestACheckoutWithCRLFIsCurrent(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "a.go"), []byte("\uFEFF"+header+"\r\npackage a\r\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	changes, err := write.Plan(write.Folder{Path: dir, Files: map[string][]byte{"a.go": []byte(header + "\npackage a\n")}})
+	changes, err := write.Changes(write.Folder{Path: dir, Files: map[string][]byte{"a.go": []byte(header + "\npackage a\n")}})
 	if err != nil || len(changes) > 0 {
 		t.Errorf("got %v, %v", changes, err)
 	}

@@ -1,0 +1,178 @@
+// Package events decides the iterator over a text/event-stream response: the type
+// of its data, how a request asks for the stream, and which events end it.
+package events
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/decide/document"
+	"github.com/tenaz-go/tenaz/generator/decide/extension"
+	"github.com/tenaz-go/tenaz/generator/decide/fields"
+	"github.com/tenaz-go/tenaz/generator/decide/models"
+	"github.com/tenaz-go/tenaz/generator/decide/operations"
+	"github.com/tenaz-go/tenaz/generator/decide/schemas"
+	"github.com/tenaz-go/tenaz/generator/goname"
+	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+)
+
+// Decider finds the event streams of one document.
+type Decider struct {
+	doc     *document.Document
+	ext     *extension.Reader
+	schemas *schemas.Reader
+	models  *models.Decider
+	methods *goname.Scope // of the client
+}
+
+// New reads nothing yet: x-tenaz-events has no default on the document.
+func New(doc *document.Document, ext *extension.Reader, reader *schemas.Reader, types *models.Decider, methods *goname.Scope) *Decider {
+	return &Decider{doc, ext, reader, types, methods}
+}
+
+type eventsExtension struct {
+	End         *string   `json:"end"`
+	Switch      *string   `json:"switch"`
+	EndEvents   *[]string `json:"end-events"`
+	ErrorEvents *[]string `json:"error-events"`
+}
+
+const usualEnd = "[DONE]"
+
+// Decide gives op an iterator if it answers with text/event-stream.
+func (d *Decider) Decide(op *operations.Operation) {
+	own := extension.Read[eventsExtension](d.ext, op.Spec.Extensions, op.Pointer, "x-tenaz-events")
+	r, c, found := eventStream(op)
+	if !found && own.Value != nil {
+		d.doc.Fail(own.Pointer, "extension", "the operation has no text/event-stream response")
+	}
+	if !found || own.Off {
+		return
+	}
+	op.Record("events", "event-stream", c.Pointer)
+	e := &contract.Events{Data: &contract.Type{Kind: contract.String}}
+	w := d.schemas.Written(c.Schema, op.Label.Child("Event"), c.Pointer)
+	if s := d.schemas.Merged(w); !s.SaysNothing() && (s.Types != schemas.TypeString || len(s.Enum) > 0) {
+		e.Data = d.models.TypeOf(w)
+		d.models.Fill()
+	}
+	e.Framed, e.Failures = isFrame(e.Data), e.Data.Kind == contract.Named && e.Data.Model.Kind != contract.Enum && !holdsErrors(e.Data)
+	inputs := fields.InputsOf(op, 2)
+	if e.Switch, e.On = streamSwitch(inputs); e.Switch.In != 0 {
+		op.Record("events", "stream-switch", op.PointerOf(e.Switch))
+	}
+	prose := []string{op.Doc, d.schemas.Merged(w).Doc}
+	if r.Description != nil {
+		prose = append(prose, *r.Description)
+	}
+	for _, in := range inputs {
+		if strings.HasPrefix(in.Name, "stream") || strings.HasPrefix(in.Parent, "stream") {
+			prose = append(prose, in.Doc)
+		}
+	}
+	if strings.Contains(strings.Join(prose, " "), usualEnd) {
+		e.End = usualEnd
+		op.Record("events", "done-marker", op.Pointer)
+	}
+	if own.Value != nil {
+		d.adjustEvents(e, own, inputs)
+	}
+	if findEndings(e, op.IsWrite()); e.EndEvents != nil || e.ErrorEvents != nil {
+		op.Record("events", "last-stage", w.Pointer)
+	}
+	if own.Value != nil {
+		op.Record("events", "x-tenaz-events", own.Pointer)
+		d.declareEndings(e, own)
+	}
+	op.Events = e
+	d.methods.Add(goname.Claim{Name: &e.Method, Want: op.Name + "Events", Else: op.Name + "EventStream", Source: op.Name})
+}
+
+func eventStream(op *operations.Operation) (operations.Response, operations.Content, bool) {
+	for _, r := range op.ResultResponses() {
+		for _, c := range r.Contents {
+			if r.IsSuccess() && op.Method != http.MethodHead && operations.BaseMedia(c.Media) == "text/event-stream" {
+				return r, c, true
+			}
+		}
+	}
+	return operations.Response{}, operations.Content{}, false
+}
+
+func (d *Decider) adjustEvents(e *contract.Events, s extension.Setting[eventsExtension], inputs []fields.Field) {
+	if end := s.Value.End; end != nil {
+		e.End = strings.TrimSpace(*end)
+	}
+	text, pointer := s.Value.Switch, jsonptr.Below(s.Pointer, "switch")
+	if text == nil {
+		return
+	}
+	if e.Switch, e.On = (descriptor.Place{}), ""; *text == "" {
+		return
+	}
+	at, ok := d.ext.Expression(*text, "request", pointer)
+	if ok && !slices.ContainsFunc(inputs, func(in fields.Field) bool { return contract.SamePlace(in.At, at) && fields.IsFlag(in) }) {
+		d.doc.Fail(pointer, "extension", "the request has no boolean at %s", *text)
+	}
+	e.Switch, e.On = at, "true"
+}
+
+// streamSwitch finds where a request asks for events in place of one answer.
+func streamSwitch(inputs []fields.Field) (at descriptor.Place, on string) {
+	if flag := fields.Named(inputs, func(s fields.Field) bool { return s.Depth <= 1 && fields.IsFlag(s) }, "stream", "streaming", "sse"); flag.Exists() {
+		return flag.At, "true"
+	}
+	const sse = `"sse"`
+	for _, in := range inputs {
+		if t := in.Typ.Plain(); in.Depth <= 1 && t.Kind == contract.Named && slices.ContainsFunc(t.Model.Values, func(c *contract.Constant) bool { return c.Literal == sse }) {
+			return in.At, sse
+		}
+	}
+	return descriptor.Place{}, ""
+}
+
+// alternatives returns the variants of a union, or else the type alone.
+func alternatives(t *contract.Type) (all []*contract.Type) {
+	opened := map[*contract.Model]bool{} // unions can hold each other
+	var add func(t *contract.Type)
+	add = func(t *contract.Type) {
+		if t = t.Plain(); t.Kind != contract.Named || t.Model.Kind != contract.Union {
+			all = append(all, t)
+		} else if !opened[t.Model] {
+			opened[t.Model] = true
+			for _, variant := range t.Model.Variants {
+				add(variant.Type)
+			}
+		}
+	}
+	if add(t); all == nil {
+		return []*contract.Type{t.Plain()}
+	}
+	return all
+}
+
+// isFrame reports whether a schema has the members of an event itself.
+func isFrame(data *contract.Type) bool {
+	return !slices.ContainsFunc(alternatives(data), func(t *contract.Type) bool {
+		members := fields.Properties(t, 1)
+		has := func(name string) bool { return fields.Named(members, fields.Field.Exists, name).Exists() }
+		foreign := func(s fields.Field) bool { return !slices.Contains([]string{"event", "data", "id", "retry"}, s.Name) }
+		return !has("event") || !has("data") || slices.ContainsFunc(members, foreign)
+	})
+}
+
+// holdsErrors reports whether an error is among the events that a schema describes.
+func holdsErrors(data *contract.Type) bool {
+	tagsError := func(s fields.Field) bool {
+		t := s.Typ.Plain()
+		return t.Kind == contract.Named && slices.ContainsFunc(t.Model.Values, func(c *contract.Constant) bool { return c.Literal == strconv.Quote("error") })
+	}
+	return slices.ContainsFunc(alternatives(data), func(t *contract.Type) bool {
+		members := fields.Properties(t, 1)
+		return fields.Named(members, fields.Field.Exists, "error").Exists() || fields.Named(members, tagsError, "type", "event").Exists()
+	})
+}

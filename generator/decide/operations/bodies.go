@@ -1,0 +1,92 @@
+package operations
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
+	"github.com/tenaz-go/tenaz/generator/decide/models"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+)
+
+var bodyFields = map[descriptor.Encoding]string{
+	descriptor.AsJSON: "Body", descriptor.AsForm: "BodyForm", descriptor.AsMultipart: "BodyMultipart",
+	descriptor.AsText: "BodyRaw", descriptor.AsStream: "BodyRaw",
+}
+
+// decideBodies gives the request one field for each form that it can take.
+func (d *Decider) decideBodies(op *Operation) {
+	ref := op.Spec.RequestBody
+	if ref == nil || ref.Value == nil {
+		return
+	}
+	name, pointer := Home(ref.Ref, "Body", op.Label.Child("Body"), op.Pointer+"/requestBody")
+	all := Contents(ref.Value.Content, pointer)
+	var chosen []Content
+	for _, c := range all {
+		last := len(chosen) - 1
+		switch {
+		case last < 0 || bodyFields[chosen[last].as] != bodyFields[c.as]:
+			chosen = append(chosen, c)
+		case c.as == descriptor.AsStream && chosen[last].as == descriptor.AsText:
+			chosen[last] = c // a file can hold text, and say so
+		}
+	}
+	for i, c := range chosen {
+		body := &contract.Body{BodyForm: descriptor.BodyForm{Field: bodyFields[c.as], Media: c.concrete(), As: c.as}, Doc: ref.Value.Description}
+		switch {
+		case c.as == descriptor.AsText && len(chosen) == 1:
+			body.Type = &contract.Type{Kind: contract.String}
+		case c.as >= descriptor.AsText:
+			body.Type, body.As = &contract.Type{Kind: contract.File}, descriptor.AsStream
+		default:
+			own := name.Child("")
+			if own.InForm = c.as == descriptor.AsForm && len(chosen) == 1; i > 0 {
+				own.Word = strings.TrimPrefix(body.Field, "Body")
+			}
+			if i > 0 && sameSchema(c.Schema, chosen[0].Schema) {
+				c.Schema = chosen[0].Schema
+			}
+			w := d.schemas.Written(c.Schema, own, c.Pointer)
+			if f := d.schemas.Resolved(w); c.as == descriptor.AsForm && f.IsStruct() && len(f.Merged.Props) == 0 {
+				continue // a form that can hold nothing
+			}
+			body.Type, body.Parts = d.models.TypeOf(w), bodyParts(c)
+			op.Requests = append(op.Requests, w)
+		}
+		if len(chosen) == 1 {
+			body.Field = "Body"
+		}
+		if !ref.Value.Required || len(chosen) > 1 {
+			body.Type = models.Optional(body.Type)
+		}
+		op.Bodies = append(op.Bodies, body)
+	}
+	op.BodyRequired = ref.Value.Required && len(op.Bodies) > 0
+}
+
+func bodyParts(c Content) (parts []descriptor.BodyPart) {
+	if c.as == descriptor.AsJSON {
+		return nil
+	}
+	for _, name := range ordered.Keys(c.Encoding) {
+		if encoding := c.Encoding[name]; encoding != nil {
+			parts = append(parts, bodyPart(name, encoding, c.as))
+		}
+	}
+	return slices.DeleteFunc(parts, func(p descriptor.BodyPart) bool { return p.ContentType == "" && p.Style == "" })
+}
+
+func bodyPart(name string, encoding *openapi3.Encoding, as descriptor.Encoding) descriptor.BodyPart {
+	part := descriptor.BodyPart{Name: name, ContentType: encoding.ContentType}
+	flags := styleFlags(encoding.Style, encoding.Explode, encoding.AllowReserved, true)
+	// In a multipart body the default is a JSON part, so there "form" says something.
+	if as == descriptor.AsMultipart && flags[0] == "" && (encoding.Style != "" || encoding.Explode != nil) {
+		flags[0] = "form"
+	}
+	part.Style = strings.Join(flags, ",")
+	return part
+}

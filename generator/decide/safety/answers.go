@@ -1,0 +1,99 @@
+package safety
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/tenaz-go/tenaz/generator/decide/document"
+	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
+	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+)
+
+// answerObject is an answer that is more than a code.
+type answerObject struct {
+	Status *int            `json:"status"`
+	Code   runtime.RawJSON `json:"code"`
+	Header *string         `json:"header"`
+}
+
+// statuses are those that the answers of one list can have.
+type statuses struct {
+	least, most, but int
+	because          string
+}
+
+// answers reads a list of answers, or a single one. The result is nil only
+// where the list is absent, so an empty list can override another.
+func (d *Decider) answers(raw runtime.RawJSON, pointer string, allowed statuses) []descriptor.Answer {
+	if len(raw) == 0 {
+		return nil
+	}
+	items, isList := []runtime.RawJSON{raw}, raw.Kind() == '['
+	if isList {
+		_ = json.Unmarshal(raw, &items) // any array is a list of raw values
+	}
+	list := []descriptor.Answer{}
+	for i, item := range items {
+		at := pointer
+		if isList {
+			at = fmt.Sprint(pointer, "/", i)
+		}
+		if answer, ok := d.answer(item, at, allowed); ok {
+			list = ordered.Add(list, answer)
+		}
+	}
+	return list
+}
+
+// answer reports false after an error.
+func (d *Decider) answer(raw runtime.RawJSON, pointer string, allowed statuses) (answer descriptor.Answer, ok bool) {
+	if raw.Kind() != '{' {
+		if answer.Code = codeText(raw); answer.Code == "" {
+			d.doc.Fail(pointer, "extension", "an answer is a code, or an object with some of status, code, header")
+		}
+		return answer, answer.Code != ""
+	}
+	var object answerObject
+	var members map[string]any
+	if !d.ext.Decode(raw, pointer, &object) || !d.ext.Decode(raw, pointer, &members) {
+		return answer, false
+	}
+	before := len(d.doc.Failed)
+	if len(members) == 0 {
+		d.doc.Fail(pointer, "extension", "an empty answer would match every response; give some of status, code, header")
+	}
+	for name, value := range members {
+		// Read as absent, it would widen the answer.
+		if value == nil {
+			d.doc.Fail(jsonptr.Below(pointer, name), "extension", "%s has no value", name)
+		}
+	}
+	if object.Status != nil {
+		if answer.Status = *object.Status; answer.Status < allowed.least || answer.Status > allowed.most || answer.Status == allowed.but {
+			d.doc.Fail(pointer+"/status", "extension", "status cannot be %d: %s", answer.Status, allowed.because)
+		}
+	}
+	if answer.Code = codeText(object.Code); answer.Code == "" && members["code"] != nil {
+		d.doc.Fail(pointer+"/code", "extension", "code must be text or a number, and not empty")
+	}
+	if object.Header != nil {
+		name, value, hasValue := strings.Cut(*object.Header, ":")
+		answer.Header, answer.Value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !headerName.MatchString(answer.Header) || hasValue && answer.Value == "" || strings.ContainsAny(answer.Value, "\r\n\x00") {
+			d.doc.Fail(pointer+"/header", "extension", `header must be "Name" or "Name: value", and %q is neither`, *object.Header)
+		}
+	}
+	return answer, len(d.doc.Failed) == before
+}
+
+// codeText returns a string or number as text, and "" for anything else.
+func codeText(raw runtime.RawJSON) string {
+	if kind := raw.Kind(); kind != '"' && kind != '0' {
+		return ""
+	}
+	return document.ValueText(string(raw))
+}

@@ -1,0 +1,95 @@
+package schemas
+
+import (
+	"slices"
+
+	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
+)
+
+// enumIndex finds the members of one list, which many schemas may inherit.
+type enumIndex struct {
+	position map[string]int
+	texts    []string // sorted; nil until needed
+}
+
+// enumID tells lists apart without reading them. None is changed once it is made.
+type enumID struct {
+	first  *Member
+	length int
+}
+
+func idOfEnum(list []Member) enumID {
+	if len(list) == 0 {
+		return enumID{}
+	}
+	return enumID{&list[0], len(list)}
+}
+
+func (r *Reader) enumIndex(list []Member) *enumIndex {
+	index := r.enums[idOfEnum(list)]
+	if index == nil {
+		index = &enumIndex{position: make(map[string]int, len(list))}
+		for i, m := range list {
+			index.position[m.Json] = i
+		}
+		r.enums[idOfEnum(list)] = index
+	}
+	return index
+}
+
+func (x *enumIndex) has(text string) bool {
+	_, found := x.position[text]
+	return found
+}
+
+// MemberTexts returns the members' JSON in order, in a slice that others share.
+func (r *Reader) MemberTexts(list []Member) []string {
+	if len(list) == 0 {
+		return nil
+	}
+	index := r.enumIndex(list)
+	if index.texts == nil {
+		index.texts = ordered.Keys(index.position)
+	}
+	return index.texts
+}
+
+// commonMembers returns the later members that are also among the earlier, or
+// all of them if none is. It reads only the shorter list.
+func (r *Reader) commonMembers(earlier, later []Member) []Member {
+	switch {
+	case len(later) == 0:
+		return earlier
+	case len(earlier) == 0, idOfEnum(earlier) == idOfEnum(later):
+		return later
+	}
+	shorter := earlier
+	if len(later) < len(earlier) {
+		shorter = later
+	}
+	inEarlier, inLater := r.enumIndex(earlier), r.enumIndex(later)
+	var positions []int
+	for _, m := range shorter {
+		if inEarlier.has(m.Json) && inLater.has(m.Json) {
+			positions = append(positions, inLater.position[m.Json])
+		}
+	}
+	if len(positions) == 0 || len(positions) == len(later) {
+		return later
+	}
+	slices.Sort(positions)
+	common := make([]Member, len(positions))
+	for i, at := range positions {
+		common[i] = later[at]
+	}
+	return common
+}
+
+// within reports whether other has every member of list.
+func (r *Reader) within(list, other []Member) bool {
+	if len(list) == 0 || idOfEnum(list) == idOfEnum(other) {
+		return true
+	}
+	index := r.enumIndex(other)
+	return !slices.ContainsFunc(list, func(m Member) bool { return !index.has(m.Json) })
+}

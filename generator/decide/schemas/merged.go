@@ -1,0 +1,367 @@
+package schemas
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
+	"github.com/tenaz-go/tenaz/generator/goname"
+	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/generator/load"
+)
+
+// JsonTypes is a set of JSON Schema types. The empty set says nothing.
+type JsonTypes uint8
+
+const (
+	TypeString JsonTypes = 1 << iota
+	TypeInteger
+	TypeNumber
+	TypeBoolean
+	TypeArray
+	TypeObject
+	TypeNull
+
+	TypeScalar = TypeString | TypeInteger | TypeNumber | TypeBoolean
+)
+
+var typeByName = map[string]JsonTypes{
+	"string": TypeString, "integer": TypeInteger, "number": TypeNumber, "boolean": TypeBoolean,
+	"array": TypeArray, "object": TypeObject, "null": TypeNull,
+}
+
+func (t JsonTypes) several() bool { return bits.OnesCount8(uint8(t)) > 1 }
+
+// TypeOfValue returns the type of a JSON text.
+func TypeOfValue(text string) JsonTypes {
+	switch text[0] {
+	case '"':
+		return TypeString
+	case 't', 'f':
+		return TypeBoolean
+	case '[':
+		return TypeArray
+	case '{':
+		return TypeObject
+	}
+	if strings.ContainsAny(text, ".eE") {
+		return TypeNumber
+	}
+	return TypeInteger
+}
+
+// Merged is what a schema says once its allOf is merged.
+type Merged struct {
+	Types    JsonTypes
+	Format   string
+	Enum     []Member
+	Props    map[string]*Written
+	Required map[string]bool
+	Items    *Written
+	Extra    *Written // additionalProperties
+	closed   bool     // additionalProperties is false
+	External *contract.Type
+	// A Merged shares the maps of its part until it adds to them.
+	ownsProps, ownsRequired bool
+
+	choices       []*choice
+	discriminator *openapi3.Discriminator
+
+	nullable, ReadOnly, WriteOnly, Deprecated bool
+	Doc, Title                                string
+
+	MinLength, MaxLength int
+	Patterns             []string
+
+	// sources are the schemas from elsewhere that it was merged from directly,
+	// and ancestors all the components that it was merged from.
+	sources   []*Written
+	ancestors *lineage
+}
+
+// Member is a member of an enum.
+type Member struct {
+	Json string
+	Name string // if the document gives it one
+	Doc  string
+}
+
+// choice is one oneOf or anyOf, or the subtypes of a schema with a discriminator.
+type choice struct {
+	members  []*Written
+	subtypes bool
+	worded   bool
+
+	// What hasChosen has found.
+	isMember map[*Written]bool
+	chosenBy map[*lineage]bool
+}
+
+// SaysNothing reports whether the schema at most constrains or describes a value.
+func (s *Merged) SaysNothing() bool {
+	return s.Types == 0 && len(s.choices) == 0 && s.External == nil
+}
+
+func (r *Reader) Merged(w *Written) *Merged {
+	if w.merged != nil {
+		return w.merged
+	}
+	s := &Merged{}
+	w.merged = s // a schema that extends itself meets what is known so far
+
+	parts := w.Parts
+	if w.Schema != nil {
+		for i, ref := range w.Schema.AllOf {
+			parts = append(parts, r.Written(ref, w.Label, jsonptr.Below(w.Pointer, "allOf", strconv.Itoa(i))))
+		}
+	}
+	typed, typedAndNullable := 0, 0
+	for _, part := range parts {
+		from := r.Merged(part)
+		if from == s {
+			continue
+		}
+		r.absorb(s, from, w)
+		s.ancestors = s.ancestors.with(part, from.ancestors)
+		switch {
+		case part.Component != "", w.Schema == nil:
+			s.sources = append(s.sources, part)
+		default:
+			s.sources = append(s.sources, from.sources...)
+		}
+		if from.SaysNothing() || w.Schema == nil {
+			s.nullable = s.nullable || from.nullable
+		} else if typed++; from.nullable {
+			typedAndNullable++
+		}
+	}
+	s.nullable = s.nullable || typed > 0 && typed == typedAndNullable
+	// A variant that extends its own union has made that choice.
+	s.choices = slices.DeleteFunc(s.choices, func(c *choice) bool { return r.hasChosen(w, c) })
+	if w.Schema != nil {
+		own := r.ownKeywords(w)
+		r.absorb(s, own, w)
+		s.nullable = s.nullable || own.nullable
+	}
+	return s
+}
+
+// unwrapped looks through an inline allOf of one reference.
+func (r *Reader) unwrapped(w *Written) *Written {
+	if w.Component == "" && w.Schema != nil && len(w.Schema.AllOf) == 1 && w.Schema.AllOf[0].Ref != "" {
+		return r.Written(w.Schema.AllOf[0], w.Label, w.Pointer)
+	}
+	return w
+}
+
+// ownKeywords reads the keywords of a schema, all but allOf.
+func (r *Reader) ownKeywords(w *Written) *Merged {
+	schema := w.Schema
+	s := &Merged{
+		Format: schema.Format, discriminator: schema.Discriminator, External: r.externalType(w),
+		nullable: schema.Nullable, ReadOnly: schema.ReadOnly, WriteOnly: schema.WriteOnly, Deprecated: schema.Deprecated,
+		Doc: schema.Description, Title: schema.Title, Enum: members(schema),
+		MinLength: int(min(schema.MinLength, 1<<30)),
+	}
+	if schema.MaxLength != nil {
+		s.MaxLength = int(min(*schema.MaxLength, 1<<30))
+	}
+	// Only a uint64 holds this range. A far larger maximum is a way to say "no limit".
+	if schema.Min != nil && *schema.Min >= 0 && schema.Max != nil && *schema.Max > 1<<63 && *schema.Max <= 1<<64 {
+		s.Format = "uint64"
+	}
+	if schema.Pattern != "" {
+		s.Patterns = []string{schema.Pattern}
+	}
+	if len(schema.Properties) > 0 {
+		s.Props = make(map[string]*Written, len(schema.Properties))
+	}
+	for name, ref := range schema.Properties {
+		s.Props[name] = r.property(w, name, ref)
+	}
+	for _, name := range schema.Required {
+		if s.Required == nil {
+			s.Required = map[string]bool{}
+		}
+		s.Required[name] = true
+	}
+	if schema.Items != nil {
+		s.Items = r.Written(schema.Items, w.Label.Child("Item"), w.Pointer+"/items")
+	}
+	if extra := schema.AdditionalProperties; len(schema.PatternProperties) == 0 {
+		s.closed = extra.Has != nil && !*extra.Has
+		if extra.Schema != nil {
+			s.Extra = r.Written(extra.Schema, w.Label.Child("Value"), w.Pointer+"/additionalProperties")
+		}
+	}
+	s.choices = r.ownChoices(w)
+	s.Types = declaredTypes(schema, s)
+	r.read(len(s.Props) + len(s.Required) + len(s.Enum))
+	return s
+}
+
+func (r *Reader) property(owner *Written, name string, ref *openapi3.SchemaRef) *Written {
+	if ref == nil || ref.Value == nil || ref.Ref != "" {
+		return r.Written(ref, owner.Label, owner.Pointer)
+	}
+	word := cmp.Or(ChosenName(ref.Value.Extensions), goname.Words(name))
+	w := r.Written(ref, owner.Label.Child(word), jsonptr.Below(owner.Pointer, "properties", name))
+	w.Property = true
+	return w
+}
+
+func declaredTypes(schema *openapi3.Schema, s *Merged) (types JsonTypes) {
+	for _, name := range schema.Type.Slice() {
+		types |= typeByName[name]
+	}
+	switch {
+	case schema.Format == "int-or-string": // how Swagger 2.0 documents get round having no oneOf
+		return TypeString | TypeInteger
+	case types != 0:
+		return types
+	case s.Props != nil, s.Extra != nil:
+		return TypeObject
+	case s.Items != nil:
+		return TypeArray
+	case s.Format == "binary":
+		return TypeString
+	}
+	for _, m := range s.Enum {
+		types |= TypeOfValue(m.Json)
+	}
+	if types&TypeNumber != 0 {
+		types &^= TypeInteger
+	}
+	return types
+}
+
+func members(schema *openapi3.Schema) []Member {
+	values := load.Enum(schema)
+	names, _ := schema.Extensions["x-enum-varnames"].([]any)
+	var list []Member
+	for i, value := range values {
+		m := Member{Json: string(value)}
+		if len(names) == len(values) {
+			m.Name, _ = names[i].(string)
+		}
+		list = append(list, m)
+	}
+	return list
+}
+
+// absorb merges from into s. Where the two contradict each other, from wins:
+// people write allOf to mean "extend and override".
+func (r *Reader) absorb(s, from *Merged, owner *Written) {
+	if from.Types != 0 && s.Types != 0 && commonTypes(s.Types, from.Types) == 0 {
+		s.Format, s.Enum = "", nil
+	}
+	s.Types = cmp.Or(commonTypes(s.Types, from.Types), from.Types, s.Types)
+	s.Enum = r.commonMembers(s.Enum, from.Enum)
+	listed := len(s.choices) + len(s.Patterns)
+	if !r.Grow(owner, 0) {
+		return
+	}
+	copied := mergeMaps(&s.Props, &s.ownsProps, from.Props, &from.ownsProps, func(earlier, later *Written) *Written { return r.merge(earlier, later, owner) })
+	copied += mergeMaps(&s.Required, &s.ownsRequired, from.Required, &from.ownsRequired, func(_, later bool) bool { return later })
+	if from.Items != nil {
+		s.Items = r.merge(s.Items, from.Items, owner)
+	}
+	if from.Extra != nil {
+		s.Extra = r.merge(s.Extra, from.Extra, owner)
+	}
+	s.choices = ordered.Add(s.choices, from.choices...)
+	s.Patterns = ordered.Add(s.Patterns, from.Patterns...)
+	r.Grow(owner, copied+len(s.choices)+len(s.Patterns)-listed)
+	s.MinLength = max(s.MinLength, from.MinLength)
+	s.MaxLength = TighterMax(s.MaxLength, from.MaxLength)
+	s.Format, s.Doc, s.Title = cmp.Or(from.Format, s.Format), cmp.Or(from.Doc, s.Doc), cmp.Or(from.Title, s.Title)
+	s.External, s.discriminator = cmp.Or(from.External, s.External), cmp.Or(from.discriminator, s.discriminator)
+	s.closed, s.Deprecated = s.closed || from.closed, s.Deprecated || from.Deprecated
+	s.ReadOnly, s.WriteOnly = s.ReadOnly || from.ReadOnly, s.WriteOnly || from.WriteOnly
+}
+
+// mergeMaps adds from to *into, and returns how many entries that made. A map
+// is copied before the first change by a Merged that does not own it.
+func mergeMaps[V comparable](into *map[string]V, owned *bool, from map[string]V, fromOwned *bool, merge func(earlier, later V) V) (made int) {
+	if *into == nil || sameMap(*into, from) {
+		*into, *owned, *fromOwned = from, false, false
+		return 0
+	}
+	for name, later := range from {
+		earlier, held := (*into)[name]
+		merged := merge(earlier, later)
+		if merged == earlier {
+			continue
+		}
+		if !*owned {
+			*into, *owned, made = maps.Clone(*into), true, len(*into)
+		}
+		if (*into)[name] = merged; !held {
+			made++
+		}
+	}
+	return made
+}
+
+// sameMap reports whether two maps are one.
+func sameMap[V any](x, y map[string]V) bool {
+	return reflect.ValueOf(x).UnsafePointer() == reflect.ValueOf(y).UnsafePointer()
+}
+
+// TighterMax returns the lower of two bounds, of which 0 is none.
+func TighterMax(a, b int) int {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+func commonTypes(a, b JsonTypes) JsonTypes {
+	common := a & b
+	if common&TypeNumber == 0 && (a|b)&TypeInteger != 0 && a&(TypeInteger|TypeNumber) != 0 && b&(TypeInteger|TypeNumber) != 0 {
+		common |= TypeInteger
+	}
+	return common
+}
+
+// twin returns a schema from elsewhere to which s adds only descriptions and
+// constraints, so that one Go type serves both.
+func (r *Reader) twin(s *Merged) (twin *Written) {
+	for _, source := range s.sources {
+		if (twin == nil || twin.Component == "" && source.Component != "") && r.sameStructure(s, r.Merged(source)) {
+			twin = source
+		}
+	}
+	return twin
+}
+
+func (r *Reader) sameStructure(s, other *Merged) bool {
+	// "type: object" beside a reference to a union of objects adds nothing.
+	if s.Types != other.Types && len(other.choices) == 0 || s.Format != other.Format || s.Items != other.Items ||
+		s.Extra != other.Extra || s.External != other.External || !slices.Equal(s.choices, other.choices) ||
+		!sameMap(s.Props, other.Props) && !maps.Equal(s.Props, other.Props) {
+		return false
+	}
+	if !sameMap(s.Required, other.Required) && (s.requiresMore(other) || other.requiresMore(s)) {
+		return false
+	}
+	return len(other.choices) > 0 || r.within(s.Enum, other.Enum)
+}
+
+// requiresMore reports whether s requires a property that other does not.
+func (s *Merged) requiresMore(other *Merged) bool {
+	for name := range s.Required {
+		if s.Props[name] != nil && !other.Required[name] {
+			return true
+		}
+	}
+	return false
+}
