@@ -4,7 +4,7 @@
 package contract
 
 import (
-	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/keygrammar"
@@ -86,13 +86,7 @@ type Evidence struct {
 }
 
 // IsWrite reports whether the method may change something.
-func (o *Operation) IsWrite() bool {
-	switch o.Method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
-		return false
-	}
-	return true
-}
+func (o *Operation) IsWrite() bool { return !slices.Contains(descriptor.ReadMethods, o.Method) }
 
 // Param is an argument or a field of a params struct.
 type Param struct {

@@ -113,7 +113,7 @@ func (c *formCheck) visit(pointer string, value any) {
 
 func (c *formCheck) operation(path string, op *openapi3.Operation) {
 	var variables, parameters []string
-	for _, match := range variablePattern.FindAllStringSubmatch(path, -1) {
+	for _, match := range PathVariable.FindAllStringSubmatch(path, -1) {
 		variables = append(variables, match[1])
 	}
 	for _, parameter := range op.Parameters {

@@ -146,7 +146,8 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 }
 
 var (
-	variablePattern = regexp.MustCompile(`\{([^{}]+)\}`)
+	// PathVariable matches a {name} in a path.
+	PathVariable = regexp.MustCompile(`\{([^{}]+)\}`)
 	// foreignVariable is one as routers and Postman write it: :id, <int:id>, {{id}}, {id:\d{4}}.
 	foreignVariable = regexp.MustCompile(`/:([\w-]+)|<(?:\w+:)?([\w-]+)>|\{\{([\w-]+)\}\}|\{([\w-]+) ?:(?:[^{}]*\{[\d,]+\})+[^{}]*\}`)
 )
@@ -163,12 +164,12 @@ func (b *builder) bindVariables(template string, op *openapi3.Operation, at *tre
 		b.warn(at, "malformed path", "a path variable is a bare name in braces; %s is read as {%s}", written, name)
 		return strings.TrimSuffix(match, written) + "{" + name + "}"
 	})
-	if strings.ContainsAny(variablePattern.ReplaceAllString(template, ""), "{}") {
+	if strings.ContainsAny(PathVariable.ReplaceAllString(template, ""), "{}") {
 		b.fail(at, "malformed path", "the braces of %q do not enclose a name each", template)
 		return template
 	}
 	var variables, unbound []string
-	for _, match := range variablePattern.FindAllStringSubmatch(template, -1) {
+	for _, match := range PathVariable.FindAllStringSubmatch(template, -1) {
 		if name := match[1]; name[0] == '?' || name[0] == '&' {
 			b.warn(at, "malformed path", "%s only lists query parameters, and is not sent", match[0])
 		} else if !slices.Contains(variables, name) {

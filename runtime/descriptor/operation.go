@@ -23,6 +23,9 @@ type ServerVariable struct {
 	Allowed []string // empty allows any value
 }
 
+// ReadMethods are the HTTP methods that change nothing.
+var ReadMethods = []string{"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"}
+
 // Operation describes one method on one path.
 //
 // The query, header and cookie values of an operation are the tagged fields of

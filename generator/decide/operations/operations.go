@@ -21,6 +21,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/schemas"
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/generator/load"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
@@ -38,10 +39,7 @@ type Operation struct {
 	Successes  []*schemas.Written // those of its JSON results
 }
 
-var (
-	pathVariable  = regexp.MustCompile(`\{([^{}]+)\}`)
-	queryTemplate = regexp.MustCompile(`\{[?&][^{}]*\}`) // RFC 6570's {?page,size}
-)
+var queryTemplate = regexp.MustCompile(`\{[?&][^{}]*\}`) // RFC 6570's {?page,size}
 
 // Declare lists and names every operation.
 func Declare(doc *document.Document, names, methods *goname.Scope) (all []*Operation) {
@@ -85,7 +83,7 @@ func Declare(doc *document.Document, names, methods *goname.Scope) (all []*Opera
 }
 
 func methodClaim(op *Operation) goname.Claim {
-	route := strings.ToLower(op.Method) + " " + pathVariable.ReplaceAllString(op.Path, " by $1 ")
+	route := strings.ToLower(op.Method) + " " + load.PathVariable.ReplaceAllString(op.Path, " by $1 ")
 	claim := goname.Claim{Name: &op.Name, Want: goname.Exported(route), Rank: 2, Source: op.Path + " " + op.Method}
 	if strings.HasSuffix(op.Path, "/") {
 		claim.Else = claim.Want + "Slash"

@@ -17,6 +17,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/schemas"
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/generator/load"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
@@ -88,7 +89,7 @@ func (op *Operation) ParameterAt(at descriptor.Place) *Parameter {
 func (d *Decider) DecideParams(op *Operation) {
 	var arguments, fields goname.Scope
 	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "runtime", "descriptor", "impl", "context", "iter", "io", "download", "upload", "op"+op.Name)
-	for _, match := range pathVariable.FindAllStringSubmatch(op.Template, -1) {
+	for _, match := range load.PathVariable.FindAllStringSubmatch(op.Template, -1) {
 		at := descriptor.Place{In: descriptor.InPath, Name: match[1]}
 		if slices.ContainsFunc(op.PathParams, func(p *contract.Param) bool { return p.At == at }) {
 			continue

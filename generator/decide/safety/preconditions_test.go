@@ -35,9 +35,9 @@ func TestAWeakTagPassesWhereAReadIsShownToGiveOne(t *testing.T) {
 	}
 }
 
+func TestIfMatchSwitchedOffIsAnOrdinaryParameter(t *testing.T) {
+	op, _ := decidetest.BuildOne(t, "put", "x-tenaz-if-match: false, parameters: ["+decidetest.Header("If-Match", "schema: {}")+"], "+decidetest.NoContent)
 	if op.IfMatch != nil || len(op.Params) != 1 || op.Params[0].Name != "IfMatch" || op.Params[0].Type.String() != "*string" {
 		t.Errorf("got %+v and %+v", op.IfMatch, op.Params)
-	if op.IfMatch != nil || signature(op) != "IfMatch *string" {
-		t.Errorf("got %+v and %s", op.IfMatch, signature(op))
 	}
 }

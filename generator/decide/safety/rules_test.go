@@ -38,7 +38,7 @@ func TestRules(t *testing.T) {
 		{"put", "\nx-tenaz-retry: safe", "retry x-tenaz-retry 4"},
 		{"post", key + ",\nx-tenaz-retry: never", "retry x-tenaz-retry 5"},
 		{"post", header("Idempotency-Key", ",\ndeprecated: true"), "retry deprecated-key 5, retry no-honoured-key 3"},
-		{"post", key + ",\ndescription: The idempotency key is ignored.", "retry wording: X 5, retry no-honoured-key 3"},
+		{"post", key + ",\ndescription: The idempotency key is ignored.", "retry wording: negation, limit or condition 5, retry no-honoured-key 3"},
 	})
 	decidetest.Rules(t, []string{"lifetime", "in-flight"}, [][3]string{
 		{"post", key, "lifetime default-lifetime 4"},

@@ -1,9 +1,10 @@
 package wire
 
 import (
-	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // Member says how one member of a form or multipart body is sent.
@@ -64,10 +65,4 @@ func (n Node) contains(test func(Node) bool) bool {
 }
 
 // IsRead reports whether a method changes nothing.
-func IsRead(method string) bool {
-	switch method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
-		return true
-	}
-	return false
-}
+func IsRead(method string) bool { return slices.Contains(descriptor.ReadMethods, method) }
