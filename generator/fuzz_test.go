@@ -192,7 +192,8 @@ func (allowed allowedImports) compile(sources map[string]string) error {
 // FuzzClientsCompile requires of any document a problem with a place, or a client that
 // compiles and is the same on every run.
 func FuzzClientsCompile(f *testing.F) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "context", "io", "iter", "time", emit.RuntimePath)
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "context", "io", "iter", "time",
+		emit.RuntimePath, emit.RuntimePath+"/descriptor", emit.RuntimePath+"/impl")
 	if err != nil {
 		f.Fatal(err)
 	}
