@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tenaz-go/tenaz/generator/decide/internal/decidetest"
+	"github.com/tenaz-go/tenaz/generator/explain"
 )
 
 func TestAnOperationOverridesScopeAndAnswersFieldByField(t *testing.T) {
@@ -24,11 +25,11 @@ paths:
 		t.Fatal(err)
 	}
 	for i, want := range []string{
-		"true [{0 BUSY  } {0 704  } {422 705  }] [{409  X-Accepted-Id }] [{412   } {0 7 Looked-Up yes: really}]",
-		"false [{0 WAIT  }] [{409  X-Accepted-Id }] []",
+		`true ["BUSY" "704" "status 422 with 705"] ["status 409 with header X-Accepted-Id"] ["status 412" "7 with header Looked-Up: yes: really"]`,
+		`false ["WAIT"] ["status 409 with header X-Accepted-Id"] []`,
 	} {
 		key := api.Operations[i].Key
-		if got := fmt.Sprint(key.AccountScope, key.InFlight, key.Applied, key.Conclusive); got != want {
+		if got := fmt.Sprintf("%v %q %q %q", key.AccountScope, explain.Answers(key.InFlight), explain.Answers(key.Applied), explain.Answers(key.Conclusive)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
