@@ -9,21 +9,48 @@ import (
 	"github.com/tenaz-go/tenaz/generator/load/tree"
 )
 
+// A builder builds the document: its servers, operations and what they exchange.
+type builder struct {
+	*reader
+	schemas  schemaBuilder
+	security securityBuilder
+
+	parameters registry[openapi3.Parameter]
+	bodies     registry[openapi3.RequestBody]
+	responses  registry[openapi3.Response]
+	headers    registry[openapi3.Header]
+	targets    map[*openapi3.Operation]string
+	multipart  map[*openapi3.Schema]bool // bodies whose files are marked
+}
+
+func newBuilder(r *reader) *builder {
+	return &builder{
+		reader:     r,
+		schemas:    schemaBuilder{reader: r, registry: newRegistry[openapi3.Schema]("schemas")},
+		security:   securityBuilder{reader: r},
+		parameters: newRegistry[openapi3.Parameter]("parameters"),
+		bodies:     newRegistry[openapi3.RequestBody]("requestBodies"),
+		responses:  newRegistry[openapi3.Response]("responses"),
+		headers:    newRegistry[openapi3.Header]("headers"),
+		multipart:  map[*openapi3.Schema]bool{},
+	}
+}
+
 func (b *builder) document() *openapi3.T {
 	section := b.object(b.inline(b.root.Get("components")))
-	b.parameters.declareAndLend(b, cmp.Or(section.Get("parameters"), b.root.Get("parameters")))
-	b.responses.declareAndLend(b, cmp.Or(section.Get("responses"), b.root.Get("responses")))
-	b.bodies.declareAndLend(b, section.Get("requestBodies"))
-	b.headers.declareAndLend(b, section.Get("headers"))
-	b.schemes = b.securitySchemes(cmp.Or(section.Get("securitySchemes"), b.root.Get("securityDefinitions")))
-	all := &openapi3.Components{Extensions: b.extensions(section), Schemas: b.declareSchemas(section), SecuritySchemes: b.schemes}
+	b.parameters.declareAndLend(b.sources, cmp.Or(section.Get("parameters"), b.root.Get("parameters")))
+	b.responses.declareAndLend(b.sources, cmp.Or(section.Get("responses"), b.root.Get("responses")))
+	b.bodies.declareAndLend(b.sources, section.Get("requestBodies"))
+	b.headers.declareAndLend(b.sources, section.Get("headers"))
+	b.security.schemes = b.security.readSchemes(cmp.Or(section.Get("securitySchemes"), b.root.Get("securityDefinitions")))
+	all := &openapi3.Components{Extensions: b.extensions(section), Schemas: b.schemas.declareSchemas(section), SecuritySchemes: b.security.schemes}
 
-	api := located(b, &openapi3.T{
+	api := located(b.reader, &openapi3.T{
 		OpenAPI:    b.version,
 		Extensions: b.allExtensions(b.root),
 		Info:       b.info(),
 		Servers:    b.servers(b.root.Get("servers")),
-		Security:   b.security(b.root.Get("security")),
+		Security:   b.security.requirements(b.root.Get("security")),
 		Tags:       b.tags(b.root.Get("tags")),
 		Paths:      b.paths(),
 		Components: all,
@@ -34,7 +61,7 @@ func (b *builder) document() *openapi3.T {
 	}
 
 	entry := b.root.File
-	b.finishSchemas(all.Schemas)
+	b.schemas.finishSchemas(all.Schemas)
 	all.Parameters = components(&b.parameters, entry, func(p *openapi3.Parameter) *openapi3.ParameterRef { return &openapi3.ParameterRef{Value: p} })
 	all.RequestBodies = components(&b.bodies, entry, func(r *openapi3.RequestBody) *openapi3.RequestBodyRef { return &openapi3.RequestBodyRef{Value: r} })
 	all.Responses = components(&b.responses, entry, func(r *openapi3.Response) *openapi3.ResponseRef { return &openapi3.ResponseRef{Value: r} })
@@ -43,15 +70,6 @@ func (b *builder) document() *openapi3.T {
 		finish()
 	}
 	return api
-}
-
-// optional is inline for a part that a client can do without.
-func (b *builder) optional(n *tree.Node) *tree.Node {
-	if _, err := b.chain(n); err != nil {
-		b.tolerate(err, "ignored")
-		return nil
-	}
-	return b.inline(n)
 }
 
 func (b *builder) info() *openapi3.Info {
@@ -92,7 +110,7 @@ func (b *builder) servers(list *tree.Node) openapi3.Servers {
 		for _, variable := range b.object(n.Get("variables")).Members() {
 			b.addVariable(server, variable.Key, variable)
 		}
-		servers = append(servers, located(b, server, n))
+		servers = append(servers, located(b.reader, server, n))
 	}
 	return servers
 }

@@ -24,7 +24,7 @@ func Enum(s *openapi3.Schema) []jsontext.Value {
 	return members
 }
 
-func (b *builder) readEnum(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readEnum(s *openapi3.Schema, n *tree.Node) {
 	list := n.Get("enum")
 	var members []*tree.Node
 	if constant := n.Get("const"); constant != nil {
@@ -51,7 +51,7 @@ func (b *builder) readEnum(s *openapi3.Schema, n *tree.Node) {
 	}
 }
 
-func (b *builder) enumMembers(list *tree.Node) []*tree.Node {
+func (b *schemaBuilder) enumMembers(list *tree.Node) []*tree.Node {
 	if referenceOf(list) != nil {
 		if _, err := b.chain(list); err != nil {
 			b.tolerate(err, "any value of the type is allowed")
@@ -71,7 +71,7 @@ func (b *builder) enumMembers(list *tree.Node) []*tree.Node {
 	return b.list(list)
 }
 
-func (b *builder) moveEnumToItems(s *openapi3.Schema, n *tree.Node, members []*tree.Node) {
+func (b *schemaBuilder) moveEnumToItems(s *openapi3.Schema, n *tree.Node, members []*tree.Node) {
 	items := n.Get("items")
 	if referenceOf(n) != nil || referenceOf(items) != nil || items.Get("enum") != nil {
 		b.warn(members[0].Parent, "enum against type", "the members are not arrays, and the items have a type of their own; ignored")
@@ -83,7 +83,7 @@ func (b *builder) moveEnumToItems(s *openapi3.Schema, n *tree.Node, members []*t
 }
 
 // setEnum returns the indexes of the members that it kept.
-func (b *builder) setEnum(s *openapi3.Schema, members []*tree.Node) (kept []int) {
+func (b *schemaBuilder) setEnum(s *openapi3.Schema, members []*tree.Node) (kept []int) {
 	seen := make(map[any]bool, len(members))
 	null := false
 	for i, member := range members {
@@ -184,7 +184,7 @@ func exactNumber(text string) (number any, whole bool) {
 
 // readSamples keeps a schema's default and short examples, where they are
 // scalars: they show the form of a key or a tag.
-func (b *builder) readSamples(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readSamples(s *openapi3.Schema, n *tree.Node) {
 	if preset := n.Get("default"); preset.Scalar() {
 		value, fit := conform(preset, s.Type)
 		if fit != fits {

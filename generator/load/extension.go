@@ -16,27 +16,27 @@ func isOurs(key string) bool {
 }
 
 // extensions returns those of an object on which tenaz's own may not stand.
-func (b *builder) extensions(n *tree.Node) map[string]any {
-	b.refuseOurs(n)
-	return b.allExtensions(n)
+func (r *reader) extensions(n *tree.Node) map[string]any {
+	r.refuseOurs(n)
+	return r.allExtensions(n)
 }
 
-func (b *builder) refuseOurs(n *tree.Node) {
+func (r *reader) refuseOurs(n *tree.Node) {
 	for _, member := range n.Members() {
 		if isOurs(member.Key) {
-			b.fail(member, "misplaced extension", "%s has no effect here; it belongs on the document, an operation or a parameter", member.Key)
+			r.fail(member, "misplaced extension", "%s has no effect here; it belongs on the document, an operation or a parameter", member.Key)
 		}
 	}
 }
 
-func (b *builder) allExtensions(n *tree.Node) map[string]any {
+func (r *reader) allExtensions(n *tree.Node) map[string]any {
 	var extensions map[string]any
 	for _, member := range n.Members() {
 		if !isExtension(member.Key) || !worthKeeping(member) {
 			continue
 		}
 		if isOurs(member.Key) && !strings.HasPrefix(member.Key, "x-tenaz-") {
-			b.fail(member, "misspelt extension", "%s is not an extension of tenaz; their names start with x-tenaz-", member.Key)
+			r.fail(member, "misspelt extension", "%s is not an extension of tenaz; their names start with x-tenaz-", member.Key)
 		}
 		if extensions == nil {
 			extensions = map[string]any{}

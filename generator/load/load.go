@@ -1,5 +1,5 @@
 // Package load reads an OpenAPI 3 or Swagger 2.0 document, in one file or
-// many, and returns it as kin-openapi's types in one normal form:
+// many, and returns it as kin-openapi's types made regular:
 //
 //   - Every reference is resolved, and names a component of its own kind. A
 //     schema reference with siblings is an allOf of the reference.
@@ -10,8 +10,16 @@
 //   - What no client needs is left out: webhooks, callbacks, long examples,
 //     and components other than schemas that no operation uses.
 //
-// The types are filled straight from a [tree.Node] tree, so that each repair
-// knows its place and nothing is parsed twice.
+// Each file is parsed once, into a tree whose nodes know their line. Three
+// layers stand on those trees, and each uses only the ones before it:
+//
+//   - sources opens files and follows references. The hops of a reference are
+//     the nodes from it to its target.
+//   - reader applies overlays, and reads a node as text, a list, a flag and so
+//     on, with a warning for each repair.
+//   - builder, with schemaBuilder and securityBuilder, fills kin-openapi's
+//     types, from Swagger 2.0 and OpenAPI 3 alike. A registry for each kind of
+//     component builds a node once and names it.
 package load
 
 import (
@@ -53,44 +61,45 @@ func File(path string, opts Options) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := newBuilder(src)
+	r := &reader{sources: src, origins: map[any]*tree.Node{}}
 	for _, name := range opts.Overlays {
-		if err := b.applyOverlay(name, opts.LooseOverlays); err != nil {
+		if err := r.applyOverlay(name, opts.LooseOverlays); err != nil {
 			return nil, err
 		}
 	}
-	if err := b.readVersion(); err != nil {
+	if err := r.readVersion(); err != nil {
 		return nil, err
 	}
+	b := newBuilder(r)
 	api := b.document()
-	if err := b.errors.Err(); err != nil {
+	if err := r.errors.Err(); err != nil {
 		return nil, err
 	}
-	return &Document{API: api, Name: filepath.Base(path), Warnings: src.warnings.Sorted(), sources: src, origins: b.origins, targets: b.targets}, nil
+	return &Document{API: api, Name: filepath.Base(path), Warnings: src.warnings.Sorted(), sources: src, origins: r.origins, targets: b.targets}, nil
 }
 
-func (b *builder) readVersion() error {
-	openapi, swagger := b.root.Get("openapi"), b.root.Get("swagger")
+func (r *reader) readVersion() error {
+	openapi, swagger := r.root.Get("openapi"), r.root.Get("swagger")
 	declared := openapi
 	if declared == nil {
 		declared = swagger
 	}
 	switch major, _, _ := strings.Cut(strings.TrimPrefix(declared.Str(), "v"), "."); {
-	case b.root.Get("overlay") != nil && declared == nil:
-		return b.root.Problem("not OpenAPI", "this is an overlay; pass it with --overlay, beside the document")
-	case declared == nil && !b.root.Get("paths").Is(tree.Map):
-		return b.root.Problem("not OpenAPI", `this is not an OpenAPI document: it has no "openapi" or "swagger" field`)
+	case r.root.Get("overlay") != nil && declared == nil:
+		return r.root.Problem("not OpenAPI", "this is an overlay; pass it with --overlay, beside the document")
+	case declared == nil && !r.root.Get("paths").Is(tree.Map):
+		return r.root.Problem("not OpenAPI", `this is not an OpenAPI document: it has no "openapi" or "swagger" field`)
 	case declared == nil:
-		b.swagger = b.root.Get("definitions") != nil || b.root.Get("host") != nil || b.root.Get("basePath") != nil
-		b.warn(b.root, "missing field", `there is no "openapi" or "swagger" field; the version is told from the content`)
+		r.swagger = r.root.Get("definitions") != nil || r.root.Get("host") != nil || r.root.Get("basePath") != nil
+		r.warn(r.root, "missing field", `there is no "openapi" or "swagger" field; the version is told from the content`)
 	case major == "2" || major == "3":
-		b.swagger = major == "2"
+		r.swagger = major == "2"
 	default:
 		return declared.Problem("not OpenAPI", "version %q is not supported; tenaz reads Swagger 2.0 and OpenAPI 3", declared.Str())
 	}
-	b.version = "3.0.3"
+	r.version = "3.0.3"
 	if strings.HasPrefix(declared.Str(), "3.") {
-		b.version = declared.Text
+		r.version = declared.Text
 	}
 	return nil
 }

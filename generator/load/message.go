@@ -13,14 +13,14 @@ import (
 const jsonMedia = "application/json"
 
 func (b *builder) requestBody(n *tree.Node) *openapi3.RequestBodyRef {
-	ref := located(b, &openapi3.RequestBodyRef{}, n)
+	ref := located(b.reader, &openapi3.RequestBodyRef{}, n)
 	hops, err := b.chain(n)
 	if err != nil {
 		b.tolerate(err, "read as a body of any JSON value")
-		ref.Value = located(b, &openapi3.RequestBody{Content: b.jsonContent(n, b.freeForm(n))}, n)
+		ref.Value = located(b.reader, &openapi3.RequestBody{Content: b.jsonContent(n, b.schemas.freeForm(n))}, n)
 		return ref
 	}
-	ref.Value = component(b, &b.bodies, hops, &ref.Ref, func(n *tree.Node) *openapi3.RequestBody {
+	ref.Value = component(b.reader, &b.bodies, hops, &ref.Ref, func(n *tree.Node) *openapi3.RequestBody {
 		content := b.payload(n)
 		if len(content) == 0 {
 			b.warn(n, "missing field", "the request body has no content; the operation sends none")
@@ -30,7 +30,7 @@ func (b *builder) requestBody(n *tree.Node) *openapi3.RequestBodyRef {
 		if !looksLikeSchema(n) {
 			body.Required = b.flag(n.Get("required"))
 		}
-		return located(b, body, n)
+		return located(b.reader, body, n)
 	})
 	if ref.Value == nil {
 		return nil
@@ -45,26 +45,26 @@ func (b *builder) payload(n *tree.Node) openapi3.Content {
 		return b.content(n.Get("content"))
 	case !schema.Absent():
 		b.warn(schema, "mixed versions", "the schema stands outside content, as in Swagger 2.0; read as JSON")
-		return b.jsonContent(n, b.schema(schema))
+		return b.jsonContent(n, b.schemas.schema(schema))
 	case looksLikeSchema(n):
 		b.warn(n, "wrong kind of component", "this schema is used as a whole request body or response; read as its JSON content")
-		return b.jsonContent(n, b.schema(n))
+		return b.jsonContent(n, b.schemas.schema(n))
 	}
 	return nil
 }
 
 func (b *builder) jsonContent(at *tree.Node, schema *openapi3.SchemaRef) openapi3.Content {
-	return openapi3.Content{jsonMedia: located(b, &openapi3.MediaType{Schema: schema}, at)}
+	return openapi3.Content{jsonMedia: located(b.reader, &openapi3.MediaType{Schema: schema}, at)}
 }
 
 func (b *builder) content(n *tree.Node) openapi3.Content {
 	if _, err := b.chain(n); err != nil {
 		b.tolerate(err, "read as any JSON value")
-		return b.jsonContent(n, b.freeForm(n))
+		return b.jsonContent(n, b.schemas.freeForm(n))
 	}
-	read := b.schema
+	read := b.schemas.schema
 	if referenceOf(n) != nil {
-		n, read = b.inline(n), b.sharedSchema
+		n, read = b.inline(n), b.schemas.sharedSchema
 	}
 	if schema := n.Get("schema"); schema != nil && len(n.Kids) == 1 {
 		b.warn(schema, "missing field", "the content names no media type; read as JSON")
@@ -89,10 +89,10 @@ func (b *builder) content(n *tree.Node) openapi3.Content {
 }
 
 func (b *builder) mediaType(name string, member *tree.Node, read func(*tree.Node) *openapi3.SchemaRef) *openapi3.MediaType {
-	n, media := member, located(b, &openapi3.MediaType{}, member)
+	n, media := member, located(b.reader, &openapi3.MediaType{}, member)
 	if referenceOf(n) != nil {
 		if hops, err := b.chain(n); err == nil && !looksLikeSchema(hops[len(hops)-1]) {
-			n, read = b.inline(n), b.sharedSchema
+			n, read = b.inline(n), b.schemas.sharedSchema
 			b.origins[media] = n
 		}
 	}
@@ -164,11 +164,11 @@ func (b *builder) responseMap(operation *tree.Node) *openapi3.Responses {
 }
 
 func (b *builder) response(n *tree.Node, status string, operation *tree.Node) *openapi3.ResponseRef {
-	ref := located(b, &openapi3.ResponseRef{}, n)
+	ref := located(b.reader, &openapi3.ResponseRef{}, n)
 	hops, err := b.chain(n)
 	if err != nil {
 		b.tolerate(err, "read as a response of any JSON value")
-		ref.Value = located(b, &openapi3.Response{Description: new(""), Content: b.jsonContent(n, b.freeForm(n))}, n)
+		ref.Value = located(b.reader, &openapi3.Response{Description: new(""), Content: b.jsonContent(n, b.schemas.freeForm(n))}, n)
 		return ref
 	}
 	if target := flatten(hops); b.swagger && target.Get("schema").Is(tree.Map) && b.afford(n, len(target.Kids)) {
@@ -177,7 +177,7 @@ func (b *builder) response(n *tree.Node, status string, operation *tree.Node) *o
 		ref.Value.Content = b.swaggerContent(target, len(hops) > 1, b.mediaTypes(operation, "produces"), status)
 		return ref
 	}
-	ref.Value = component(b, &b.responses, hops, &ref.Ref, func(n *tree.Node) *openapi3.Response {
+	ref.Value = component(b.reader, &b.responses, hops, &ref.Ref, func(n *tree.Node) *openapi3.Response {
 		response := b.bareResponse(n)
 		response.Content = b.payload(n)
 		return response
@@ -189,7 +189,7 @@ func (b *builder) bareResponse(n *tree.Node) *openapi3.Response {
 	if !n.Is(tree.Map) && !n.Is(tree.Null) {
 		b.wrongType(n, "an object", "read as a response with no body")
 	}
-	return located(b, &openapi3.Response{
+	return located(b.reader, &openapi3.Response{
 		Extensions:  b.extensions(n),
 		Description: new(b.prose(n.Get("description"))),
 		Headers:     b.headerMap(n.Get("headers")),
@@ -203,24 +203,24 @@ func (b *builder) headerMap(n *tree.Node) openapi3.Headers {
 	}
 	headers := make(openapi3.Headers, len(members))
 	for _, member := range members {
-		ref := located(b, &openapi3.HeaderRef{}, member)
+		ref := located(b.reader, &openapi3.HeaderRef{}, member)
 		headers[member.Key] = ref
 		hops, err := b.chain(member)
 		if err != nil {
 			b.tolerate(err, "read as a string")
-			ref.Value = &openapi3.Header{Parameter: openapi3.Parameter{Schema: b.typed(member, openapi3.TypeString, "")}}
+			ref.Value = &openapi3.Header{Parameter: openapi3.Parameter{Schema: b.schemas.typed(member, openapi3.TypeString, "")}}
 			continue
 		}
 		if len(hops) > 1 && hops[len(hops)-1].Get("in") != nil {
 			b.warn(member, "wrong kind of component", "%q is a parameter; read as a header", referenceOf(member).Text)
 		}
-		ref.Value = component(b, &b.headers, hops, &ref.Ref, b.header)
+		ref.Value = component(b.reader, &b.headers, hops, &ref.Ref, b.header)
 	}
 	return headers
 }
 
 func (b *builder) header(n *tree.Node) *openapi3.Header {
-	header := located(b, &openapi3.Header{}, n)
+	header := located(b.reader, &openapi3.Header{}, n)
 	if n.Get("in") == nil {
 		header.Extensions = b.extensions(n)
 	}

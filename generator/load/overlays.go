@@ -11,43 +11,43 @@ import (
 
 // applyOverlay applies an overlay to the entry file, with the operations and
 // components that it keeps in other files brought within reach of the targets.
-func (b *builder) applyOverlay(name string, loose bool) error {
-	file, err := b.parse(name, name)
+func (r *reader) applyOverlay(name string, loose bool) error {
+	file, err := r.parse(name, name)
 	if err != nil {
 		return err
 	}
 	file.Overlay = true
-	b.exposeOperations()
-	loans := b.borrowComponents()
-	err = overlay.Apply(b.root, file.Root, func(missed problem.Problem) error {
+	r.exposeOperations()
+	loans := r.borrowComponents()
+	err = overlay.Apply(r.root, file.Root, func(missed problem.Problem) error {
 		if !loose {
 			return missed
 		}
-		b.warnings = append(b.warnings, missed)
+		r.warnings = append(r.warnings, missed)
 		return nil
 	})
 	for _, l := range loans {
 		l.giveBack()
 	}
 	// The overlay may be the cure for a reference that could not be followed.
-	b.forgetReferences()
+	r.forgetReferences()
 	return err
 }
 
 // expose puts a copy of what n refers to in its place.
-func (b *builder) expose(n *tree.Node) *tree.Node {
-	if hops, err := b.chain(n); err == nil && len(hops) > 1 && hops[len(hops)-1].Is(tree.Map) {
-		n.Become(b.inline(n).Clone())
+func (r *reader) expose(n *tree.Node) *tree.Node {
+	if hops, err := r.chain(n); err == nil && len(hops) > 1 && hops[len(hops)-1].Is(tree.Map) {
+		n.Become(r.inline(n).Clone())
 	}
 	return n
 }
 
-func (b *builder) exposeOperations() {
+func (r *reader) exposeOperations() {
 	for _, key := range []string{"paths", "x-ms-paths"} {
-		for _, item := range b.expose(b.root.Get(key)).Members() {
-			for _, member := range b.expose(item).Members() {
+		for _, item := range r.expose(r.root.Get(key)).Members() {
+			for _, member := range r.expose(item).Members() {
 				if isMethod(member.Key) {
-					b.expose(member)
+					r.expose(member)
 				}
 			}
 		}
@@ -60,13 +60,13 @@ type loan struct {
 	holder, reference, target *tree.Node
 }
 
-func (b *builder) borrowComponents() []loan {
-	sections := append([]*tree.Node{b.root.Get("definitions"), b.root.Get("parameters"), b.root.Get("responses")}, b.root.Get("components").Members()...)
+func (r *reader) borrowComponents() []loan {
+	sections := append([]*tree.Node{r.root.Get("definitions"), r.root.Get("parameters"), r.root.Get("responses")}, r.root.Get("components").Members()...)
 	var offers []loan
 	for _, section := range sections {
 		for _, holder := range section.Members() {
-			hops, err := b.chain(holder)
-			if target := hops[len(hops)-1]; err == nil && len(hops) == 2 && len(holder.Kids) == 1 && target.Is(tree.Map) && target.File != b.root.File {
+			hops, err := r.chain(holder)
+			if target := hops[len(hops)-1]; err == nil && len(hops) == 2 && len(holder.Kids) == 1 && target.Is(tree.Map) && target.File != r.root.File {
 				offers = append(offers, loan{holder, holder.Copy(), target})
 			}
 		}

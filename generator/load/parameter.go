@@ -87,12 +87,12 @@ func (b *builder) addParameters(op *openapi3.Operation, operation *tree.Node, ch
 		case "formData":
 			form = append(form, hops)
 		default:
-			ref := located(b, &openapi3.ParameterRef{}, hops[0])
-			ref.Value = component(b, &b.parameters, hops, &ref.Ref, func(n *tree.Node) *openapi3.Parameter { return b.parameter(n, in) })
+			ref := located(b.reader, &openapi3.ParameterRef{}, hops[0])
+			ref.Value = component(b.reader, &b.parameters, hops, &ref.Ref, func(n *tree.Node) *openapi3.Parameter { return b.parameter(n, in) })
 			if description := hops[0].Get("description"); len(hops) > 1 && description != nil {
 				described := *ref.Value
 				described.Description = b.prose(description)
-				ref.Value = located(b, &described, b.origins[ref.Value])
+				ref.Value = located(b.reader, &described, b.origins[ref.Value])
 			}
 			op.Parameters = append(op.Parameters, ref)
 		}
@@ -101,7 +101,7 @@ func (b *builder) addParameters(op *openapi3.Operation, operation *tree.Node, ch
 }
 
 func (b *builder) parameter(n *tree.Node, in string) *openapi3.Parameter {
-	p := located(b, &openapi3.Parameter{Name: n.Get("name").Text, In: in, Extensions: b.allExtensions(n)}, n)
+	p := located(b.reader, &openapi3.Parameter{Name: n.Get("name").Text, In: in, Extensions: b.allExtensions(n)}, n)
 	b.readValueFields(p, n)
 	if in == "header" {
 		p.Name = strings.TrimSpace(p.Name)
@@ -149,7 +149,7 @@ func (b *builder) readValueFields(p *openapi3.Parameter, n *tree.Node) {
 	schema, content := n.Get("schema"), b.inline(n.Get("content"))
 	switch {
 	case !schema.Absent():
-		p.Schema = b.schema(schema)
+		p.Schema = b.schemas.schema(schema)
 		if len(content.Members()) > 0 {
 			b.warn(content, "schema and content", "there is both a schema and a content; the schema is used")
 		}
@@ -168,7 +168,7 @@ func (b *builder) readValueFields(p *openapi3.Parameter, n *tree.Node) {
 		}
 	}
 	if p.Schema == nil && len(p.Content) == 0 {
-		p.Schema, p.Content = b.typed(n, openapi3.TypeString, ""), nil
+		p.Schema, p.Content = b.schemas.typed(n, openapi3.TypeString, ""), nil
 		if p.In != "" {
 			b.warn(n, "incomplete parameter", "the parameter %q has no schema; read as a string", p.Name)
 		}
@@ -186,7 +186,7 @@ func (b *builder) ownSchema(n *tree.Node) *openapi3.SchemaRef {
 		n = n.Copy()
 		n.Remove(func(field *tree.Node) bool { return field.Key == "required" || isOurs(field.Key) })
 	}
-	return b.schema(n)
+	return b.schemas.schema(n)
 }
 
 func (b *builder) readExamples(p *openapi3.Parameter, n *tree.Node) {

@@ -24,19 +24,6 @@ func isWrite(method string) bool {
 	return slices.Contains([]string{"post", "put", "patch", "delete"}, strings.ToLower(method))
 }
 
-// essential returns n, or what it refers to, as an object. Anything else there
-// would hide operations, so it is an error.
-func (b *builder) essential(n *tree.Node) *tree.Node {
-	n = b.inline(n)
-	if n.Scalar() || n.Is(tree.List) && len(n.Kids) > 0 {
-		b.fail(n, "wrong type", "%s should be an object, not %s", label(n), n.Kind)
-	}
-	if !n.Is(tree.Map) {
-		return nil
-	}
-	return n
-}
-
 func (b *builder) paths() *openapi3.Paths {
 	paths := openapi3.NewPathsWithCapacity(len(b.root.Get("paths").Members()))
 	if b.root.Get("paths").Absent() && b.root.Get("x-ms-paths").Absent() && strings.HasPrefix(b.version, "3.0") {
@@ -97,7 +84,7 @@ func (b *builder) addPath(paths *openapi3.Paths, section string, member *tree.No
 		path := b.bindVariables(template, op, source)
 		item := paths.Value(path)
 		if item == nil {
-			item = located(b, &openapi3.PathItem{Summary: b.prose(n.Get("summary")), Description: b.prose(n.Get("description"))}, n)
+			item = located(b.reader, &openapi3.PathItem{Summary: b.prose(n.Get("summary")), Description: b.prose(n.Get("description"))}, n)
 			paths.Set(path, item)
 		}
 		if other := item.GetOperation(method); other != nil {
@@ -123,7 +110,7 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 			n.Set(field)
 		}
 	}
-	op := located(b, &openapi3.Operation{
+	op := located(b.reader, &openapi3.Operation{
 		Extensions:  b.allExtensions(n),
 		OperationID: strings.TrimSpace(b.text(n.Get("operationId"))),
 		Summary:     b.prose(n.Get("summary")),
@@ -132,7 +119,7 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 		Deprecated:  b.flag(n.Get("deprecated")),
 		Responses:   b.responseMap(n),
 	}, n)
-	if security := b.security(n.Get("security")); security != nil {
+	if security := b.security.requirements(n.Get("security")); security != nil {
 		op.Security = &security
 	}
 	if servers := b.operationServers(n); len(servers) > 0 {
@@ -192,7 +179,7 @@ func (b *builder) bindVariables(template string, op *openapi3.Operation, at *tre
 		if i < 0 && len(unbound) == 1 && len(strays) == 1 {
 			i = 0
 		}
-		parameter, origin := openapi3.Parameter{In: "path", Required: true, Schema: b.typed(at, openapi3.TypeString, "")}, at
+		parameter, origin := openapi3.Parameter{In: "path", Required: true, Schema: b.schemas.typed(at, openapi3.TypeString, "")}, at
 		if i >= 0 {
 			parameter, origin = *strays[i].Value, b.origins[strays[i].Value]
 			strays = slices.Delete(strays, i, i+1)
@@ -201,7 +188,7 @@ func (b *builder) bindVariables(template string, op *openapi3.Operation, at *tre
 			b.warn(at, "path variable without parameter", "{%s} has no parameter; read as a string", name)
 		}
 		parameter.Name = name
-		op.Parameters = append(op.Parameters, &openapi3.ParameterRef{Value: located(b, &parameter, origin)})
+		op.Parameters = append(op.Parameters, &openapi3.ParameterRef{Value: located(b.reader, &parameter, origin)})
 	}
 	for _, stray := range strays {
 		b.warn(cmp.Or(b.origins[stray], at), "path parameter without variable", "%s has no {%s}; the parameter is left out", template, stray.Value.Name)

@@ -45,13 +45,13 @@ func (r *registry[T]) declare(section *tree.Node) {
 
 // declareAndLend is declare, after which a member that only points to another
 // file lends that its name.
-func (r *registry[T]) declareAndLend(b *builder, section *tree.Node) {
-	if hops, err := b.chain(section); err == nil {
+func (r *registry[T]) declareAndLend(src *sources, section *tree.Node) {
+	if hops, err := src.chain(section); err == nil {
 		section = flatten(hops)
 	}
 	r.declare(section)
 	for _, member := range slices.SortedFunc(slices.Values(section.Members()), byKey) {
-		if hops, err := b.chain(member); err == nil && r.names[hops[len(hops)-1]] == "" {
+		if hops, err := src.chain(member); err == nil && r.names[hops[len(hops)-1]] == "" {
 			r.names[hops[len(hops)-1]] = r.names[member]
 		}
 	}
@@ -82,12 +82,12 @@ func (r *registry[T]) settle(entry *tree.File) {
 
 // component builds what n holds or refers to. If that is shared, *ref is set
 // when the registry settles.
-func component[T any](b *builder, r *registry[T], hops []*tree.Node, ref *string, build func(*tree.Node) *T) *T {
+func component[T any](from *reader, r *registry[T], hops []*tree.Node, ref *string, build func(*tree.Node) *T) *T {
 	target := hops[len(hops)-1]
 	for _, hop := range hops[:len(hops)-1] {
 		for _, sibling := range hop.Kids {
 			if sibling.Key != "description" && sibling.Key != "summary" && sibling != referenceOf(hop) {
-				if merged := b.inline(hops[0]); merged != nil {
+				if merged := from.inline(hops[0]); merged != nil {
 					return build(merged)
 				}
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 // fillSchema reads the keywords of n into s. The schemas below are only queued.
-func (b *builder) fillSchema(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) fillSchema(s *openapi3.Schema, n *tree.Node) {
 	switch {
 	case n.Is(tree.Map):
 	case n.Is(tree.Bool):
@@ -86,7 +86,7 @@ func looksLikeSchema(n *tree.Node) bool {
 	})
 }
 
-func (b *builder) readKeyword(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readKeyword(s *openapi3.Schema, n *tree.Node) {
 	switch n.Key {
 	case "title":
 		s.Title = b.prose(n)
@@ -142,7 +142,7 @@ func (b *builder) readKeyword(s *openapi3.Schema, n *tree.Node) {
 	}
 }
 
-func (b *builder) readSubschemas(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readSubschemas(s *openapi3.Schema, n *tree.Node) {
 	if n.Absent() {
 		return
 	}
@@ -175,7 +175,7 @@ func (b *builder) readSubschemas(s *openapi3.Schema, n *tree.Node) {
 
 func isFalse(n *tree.Node) bool { return n.Is(tree.Bool) && !n.True() }
 
-func (b *builder) schemaList(n *tree.Node) openapi3.SchemaRefs {
+func (b *schemaBuilder) schemaList(n *tree.Node) openapi3.SchemaRefs {
 	var schemas openapi3.SchemaRefs
 	for _, item := range b.list(n) {
 		switch {
@@ -188,21 +188,21 @@ func (b *builder) schemaList(n *tree.Node) openapi3.SchemaRefs {
 	return schemas
 }
 
-func (b *builder) boolSchema(n *tree.Node) openapi3.BoolSchema {
+func (b *schemaBuilder) boolSchema(n *tree.Node) openapi3.BoolSchema {
 	if _, ok := parseBool(n.Str()); ok {
 		return openapi3.BoolSchema{Has: new(b.flag(n))}
 	}
 	return openapi3.BoolSchema{Schema: b.schema(n)}
 }
 
-func (b *builder) exclusiveBound(n *tree.Node) openapi3.ExclusiveBound {
+func (b *schemaBuilder) exclusiveBound(n *tree.Node) openapi3.ExclusiveBound {
 	if n.Is(tree.Bool) {
 		return openapi3.ExclusiveBound{Bool: new(n.True())}
 	}
 	return openapi3.ExclusiveBound{Value: b.number(n)}
 }
 
-func (b *builder) readRequired(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readRequired(s *openapi3.Schema, n *tree.Node) {
 	if _, isFlag := parseBool(n.Str()); isFlag {
 		// On a property, readProperties takes it for the enclosing object.
 		if above := n.Parent.Parent; above == nil || above.Key != "properties" {
@@ -220,7 +220,7 @@ func (b *builder) readRequired(s *openapi3.Schema, n *tree.Node) {
 	}
 }
 
-func (b *builder) readProperties(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readProperties(s *openapi3.Schema, n *tree.Node) {
 	read := b.schema
 	if referenceOf(n) != nil {
 		if _, err := b.chain(n); err != nil {
@@ -262,7 +262,7 @@ func (b *builder) readProperties(s *openapi3.Schema, n *tree.Node) {
 	}
 }
 
-func (b *builder) completeArray(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) completeArray(s *openapi3.Schema, n *tree.Node) {
 	if tuple := n.Get("prefixItems"); tuple != nil {
 		s.Items = b.freeForm(tuple)
 	}
@@ -286,9 +286,8 @@ func markFiles(body *openapi3.Schema, seen map[*openapi3.Schema]bool) {
 		markFiles(part.Value, seen)
 	}
 	for _, member := range body.Properties {
-		forms := slices.Concat(openapi3.SchemaRefs{member}, member.Value.AllOf, member.Value.OneOf, member.Value.AnyOf)
-		for _, form := range forms {
-			s := form.Value
+		for _, part := range slices.Concat(openapi3.SchemaRefs{member}, member.Value.AllOf, member.Value.OneOf, member.Value.AnyOf) {
+			s := part.Value
 			if s.Items != nil {
 				s = s.Items.Value
 			}

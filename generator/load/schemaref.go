@@ -10,8 +10,16 @@ import (
 	"github.com/tenaz-go/tenaz/generator/load/tree"
 )
 
+// A schemaBuilder builds each schema once. It hands out an empty value at
+// first and fills it in later, so that schemas can refer to each other.
+type schemaBuilder struct {
+	*reader
+	registry registry[openapi3.Schema]
+	unfilled []*tree.Node // schemas that are referred to and not yet read
+}
+
 // declareSchemas reads the entry file's named schemas.
-func (b *builder) declareSchemas(components *tree.Node) openapi3.Schemas {
+func (b *schemaBuilder) declareSchemas(components *tree.Node) openapi3.Schemas {
 	var declared []*tree.Node
 	for _, section := range []*tree.Node{components.Get("schemas"), b.root.Get("definitions")} {
 		if section = b.object(b.inline(section)); section == nil {
@@ -19,7 +27,7 @@ func (b *builder) declareSchemas(components *tree.Node) openapi3.Schemas {
 		}
 		section = section.Copy()
 		section.Remove(func(n *tree.Node) bool { return isExtension(n.Key) && !n.Is(tree.Map) })
-		b.schemas.declare(section)
+		b.registry.declare(section)
 		declared = append(declared, section.Kids...)
 	}
 	slices.SortStableFunc(declared, byKey)
@@ -31,8 +39,8 @@ func (b *builder) declareSchemas(components *tree.Node) openapi3.Schemas {
 			continue
 		}
 		if hops, err := b.chain(n); err == nil {
-			if target := b.firstNamed(hops[1:]); b.schemas.names[target] == "" {
-				b.schemas.names[target], adopted[n] = b.schemas.names[n], true
+			if target := b.firstNamed(hops[1:]); b.registry.names[target] == "" {
+				b.registry.names[target], adopted[n] = b.registry.names[n], true
 			}
 		}
 	}
@@ -48,22 +56,22 @@ func (b *builder) declareSchemas(components *tree.Node) openapi3.Schemas {
 		default:
 			ref = &openapi3.SchemaRef{Value: b.schemaValue(n)}
 		}
-		schemas[b.schemas.names[n]] = ref
+		schemas[b.registry.names[n]] = ref
 	}
 	return schemas
 }
 
 // finishSchemas reads the schemas that are still waiting, and adds those that
 // became components.
-func (b *builder) finishSchemas(schemas openapi3.Schemas) {
+func (b *schemaBuilder) finishSchemas(schemas openapi3.Schemas) {
 	// A queue, since recursion would go as deep as the longest path of references.
 	for i := 0; i < len(b.unfilled); i++ {
-		b.fillSchema(b.schemas.values[b.unfilled[i]], b.unfilled[i])
+		b.fillSchema(b.registry.values[b.unfilled[i]], b.unfilled[i])
 	}
-	b.schemas.settle(b.root.File)
-	for n, name := range b.schemas.names {
+	b.registry.settle(b.root.File)
+	for n, name := range b.registry.names {
 		if schemas[name] == nil {
-			schemas[name] = &openapi3.SchemaRef{Value: b.schemas.values[n]}
+			schemas[name] = &openapi3.SchemaRef{Value: b.registry.values[n]}
 		}
 	}
 }
@@ -101,9 +109,9 @@ func firstConcrete(hops []*tree.Node) *tree.Node {
 }
 
 // firstNamed returns the hop that a reference to the first should name.
-func (b *builder) firstNamed(hops []*tree.Node) *tree.Node {
+func (b *schemaBuilder) firstNamed(hops []*tree.Node) *tree.Node {
 	for _, hop := range hops {
-		if b.schemas.names[hop] != "" || !isAlias(hop) {
+		if b.registry.names[hop] != "" || !isAlias(hop) {
 			return hop
 		}
 	}
@@ -111,31 +119,31 @@ func (b *builder) firstNamed(hops []*tree.Node) *tree.Node {
 }
 
 // schema returns the schema at n. Its Value is filled in by finishSchemas.
-func (b *builder) schema(n *tree.Node) *openapi3.SchemaRef {
+func (b *schemaBuilder) schema(n *tree.Node) *openapi3.SchemaRef {
 	if isAlias(n) {
 		return b.schemaReference(n)
 	}
 	return b.useSchema(n, n)
 }
 
-func (b *builder) useSchema(named, concrete *tree.Node) *openapi3.SchemaRef {
+func (b *schemaBuilder) useSchema(named, concrete *tree.Node) *openapi3.SchemaRef {
 	ref := &openapi3.SchemaRef{Value: b.schemaValue(concrete)}
-	b.schemas.uses = append(b.schemas.uses, use{&ref.Ref, named})
+	b.registry.uses = append(b.registry.uses, use{&ref.Ref, named})
 	return ref
 }
 
-func (b *builder) schemaValue(n *tree.Node) *openapi3.Schema {
-	value := b.schemas.values[n]
+func (b *schemaBuilder) schemaValue(n *tree.Node) *openapi3.Schema {
+	value := b.registry.values[n]
 	if value == nil {
-		value = located(b, &openapi3.Schema{}, n)
-		b.schemas.values[n] = value
+		value = located(b.reader, &openapi3.Schema{}, n)
+		b.registry.values[n] = value
 		b.unfilled = append(b.unfilled, n)
 	}
 	return value
 }
 
 // schemaReference returns what the $ref of n points to, whatever stands beside it.
-func (b *builder) schemaReference(n *tree.Node) *openapi3.SchemaRef {
+func (b *schemaBuilder) schemaReference(n *tree.Node) *openapi3.SchemaRef {
 	hops, err := b.chain(n)
 	if err != nil && (len(hops) == 1 || err.Kind != dangling) {
 		b.tolerate(err, "read as a schema that allows any value")
@@ -145,16 +153,16 @@ func (b *builder) schemaReference(n *tree.Node) *openapi3.SchemaRef {
 	// A plain string or number inside another schema needs no name, and giving
 	// it one would change the type of the field that it was written for.
 	if parent := named.Parent; parent == nil || parent.Key != "properties" || !isPlain(named) {
-		b.schemas.share(named)
+		b.registry.share(named)
 	}
-	return located(b, b.useSchema(named, concrete), n)
+	return located(b.reader, b.useSchema(named, concrete), n)
 }
 
 // sharedSchema is schema for a node that is used in several places without a
 // reference of its own. It becomes a component if it would declare a type.
-func (b *builder) sharedSchema(n *tree.Node) *openapi3.SchemaRef {
+func (b *schemaBuilder) sharedSchema(n *tree.Node) *openapi3.SchemaRef {
 	if !isAlias(n) && declaresType(n) {
-		b.schemas.share(n)
+		b.registry.share(n)
 	}
 	return b.schema(n)
 }
@@ -178,17 +186,17 @@ func isPlain(n *tree.Node) bool {
 	return !declaresType(n) && referenceOf(n) == nil && n.Get("items") == nil && n.Get("additionalProperties") == nil
 }
 
-func (b *builder) freeForm(at *tree.Node) *openapi3.SchemaRef {
-	return &openapi3.SchemaRef{Value: located(b, &openapi3.Schema{}, at)}
+func (b *schemaBuilder) freeForm(at *tree.Node) *openapi3.SchemaRef {
+	return &openapi3.SchemaRef{Value: located(b.reader, &openapi3.Schema{}, at)}
 }
 
-func (b *builder) typed(at *tree.Node, name, format string) *openapi3.SchemaRef {
-	return &openapi3.SchemaRef{Value: located(b, &openapi3.Schema{Type: &openapi3.Types{name}, Format: format}, at)}
+func (b *schemaBuilder) typed(at *tree.Node, name, format string) *openapi3.SchemaRef {
+	return &openapi3.SchemaRef{Value: located(b.reader, &openapi3.Schema{Type: &openapi3.Types{name}, Format: format}, at)}
 }
 
 // includeHeirs makes components of the schemas that extend parent in its own
 // file. A discriminator selects them by name, so nothing need refer to them.
-func (b *builder) includeHeirs(parent *tree.Node) {
+func (b *schemaBuilder) includeHeirs(parent *tree.Node) {
 	section := schemasOf(parent.File.Root)
 	if parent.File == b.root.File || section == nil || parent.Parent != section || !b.afford(parent, len(section.Kids)/16) {
 		return
@@ -197,13 +205,13 @@ func (b *builder) includeHeirs(parent *tree.Node) {
 		if bases := heir.Get("allOf"); bases.Is(tree.List) && slices.ContainsFunc(bases.Kids, func(base *tree.Node) bool {
 			return strings.HasSuffix(referenceOf(base).Str(), "/"+parent.Key)
 		}) {
-			b.schemas.share(heir)
+			b.registry.share(heir)
 			b.schemaValue(heir)
 		}
 	}
 }
 
-func (b *builder) discriminator(n *tree.Node) *openapi3.Discriminator {
+func (b *schemaBuilder) discriminator(n *tree.Node) *openapi3.Discriminator {
 	if n.Scalar() { // Swagger 2.0 gives only the name
 		return &openapi3.Discriminator{PropertyName: n.Text}
 	}
@@ -223,16 +231,16 @@ func (b *builder) discriminator(n *tree.Node) *openapi3.Discriminator {
 		if d.Mapping == nil {
 			d.Mapping = map[string]openapi3.MappingRef{}
 		}
-		b.schemas.share(named)
+		b.registry.share(named)
 		value := b.schemaValue(concrete)
 		b.finishers = append(b.finishers, func() {
-			d.Mapping[entry.Key] = openapi3.MappingRef{Ref: b.schemas.refTo(named), Value: value}
+			d.Mapping[entry.Key] = openapi3.MappingRef{Ref: b.registry.refTo(named), Value: value}
 		})
 	}
 	return d
 }
 
-func (b *builder) mappingTarget(entry *tree.Node) (named, concrete *tree.Node) {
+func (b *schemaBuilder) mappingTarget(entry *tree.Node) (named, concrete *tree.Node) {
 	const outcome = "left out of the mapping"
 	text := cmp.Or(referenceOf(entry), entry)
 	if !text.Scalar() {

@@ -11,7 +11,13 @@ import (
 	"github.com/tenaz-go/tenaz/generator/load/tree"
 )
 
-func (b *builder) securitySchemes(section *tree.Node) openapi3.SecuritySchemes {
+// A securityBuilder builds security schemes, and the requirements that name them.
+type securityBuilder struct {
+	*reader
+	schemes openapi3.SecuritySchemes
+}
+
+func (b *securityBuilder) readSchemes(section *tree.Node) openapi3.SecuritySchemes {
 	schemes := openapi3.SecuritySchemes{}
 	for _, member := range b.object(b.optional(section)).Members() {
 		if isExtension(member.Key) && member.Get("type") == nil && referenceOf(member) == nil {
@@ -19,14 +25,14 @@ func (b *builder) securitySchemes(section *tree.Node) openapi3.SecuritySchemes {
 		}
 		if n := b.object(b.optional(member)); n != nil {
 			if scheme := b.securityScheme(n); scheme != nil {
-				schemes[member.Key] = &openapi3.SecuritySchemeRef{Value: located(b, scheme, n)}
+				schemes[member.Key] = &openapi3.SecuritySchemeRef{Value: located(b.reader, scheme, n)}
 			}
 		}
 	}
 	return schemes
 }
 
-func (b *builder) securityScheme(n *tree.Node) *openapi3.SecurityScheme {
+func (b *securityBuilder) securityScheme(n *tree.Node) *openapi3.SecurityScheme {
 	const kind = "incomplete security scheme"
 	scheme := &openapi3.SecurityScheme{
 		Extensions:  b.extensions(n),
@@ -59,7 +65,7 @@ func (b *builder) securityScheme(n *tree.Node) *openapi3.SecurityScheme {
 	return scheme
 }
 
-func (b *builder) flows(scheme *tree.Node) *openapi3.OAuthFlows {
+func (b *securityBuilder) flows(scheme *tree.Node) *openapi3.OAuthFlows {
 	flows := &openapi3.OAuthFlows{}
 	add := func(name string, n *tree.Node) {
 		flow := &openapi3.OAuthFlow{
@@ -89,7 +95,7 @@ func (b *builder) flows(scheme *tree.Node) *openapi3.OAuthFlows {
 	return flows
 }
 
-func (b *builder) security(list *tree.Node) openapi3.SecurityRequirements {
+func (b *securityBuilder) requirements(list *tree.Node) openapi3.SecurityRequirements {
 	if list.Absent() {
 		return nil
 	}
@@ -114,7 +120,7 @@ func (b *builder) security(list *tree.Node) openapi3.SecurityRequirements {
 
 // schemeNamed returns the name of the scheme that a requirement means, or "".
 // It never picks another scheme, whose credential would then go astray.
-func (b *builder) schemeNamed(name string, at *tree.Node) string {
+func (b *securityBuilder) schemeNamed(name string, at *tree.Node) string {
 	const kind = "undefined security scheme"
 	if b.schemes[name] != nil {
 		return name
@@ -128,7 +134,7 @@ func (b *builder) schemeNamed(name string, at *tree.Node) string {
 	for _, guess := range [][2]string{{"basic", ""}, {"bearer", ""}, {"oauth", "bearer"}, {"jwt", "bearer"}} {
 		if strings.Contains(folded(name), guess[0]) {
 			scheme := &openapi3.SecurityScheme{Type: "http", Scheme: cmp.Or(guess[1], guess[0])}
-			b.schemes[name] = &openapi3.SecuritySchemeRef{Value: located(b, scheme, at)}
+			b.schemes[name] = &openapi3.SecuritySchemeRef{Value: located(b.reader, scheme, at)}
 			b.warn(at, kind, "%q is not defined; going by its name, it is read as HTTP %s", name, scheme.Scheme)
 			return name
 		}

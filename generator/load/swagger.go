@@ -44,7 +44,7 @@ func (b *builder) swaggerServers(schemes *tree.Node) openapi3.Servers {
 	if server.URL == "" {
 		return nil
 	}
-	return openapi3.Servers{located(b, server, cmp.Or(origin, b.root.Get("basePath")))}
+	return openapi3.Servers{located(b.reader, server, cmp.Or(origin, b.root.Get("basePath")))}
 }
 
 func (b *builder) operationServers(operation *tree.Node) openapi3.Servers {
@@ -107,11 +107,11 @@ func (b *builder) swaggerContent(holder *tree.Node, shared bool, types []string,
 		n, schema = holder, b.ownSchema(holder)
 	case n.Absent():
 		b.warn(holder, "incomplete parameter", "the body has no schema; read as any value")
-		schema = b.freeForm(holder)
+		schema = b.schemas.freeForm(holder)
 	case shared:
-		schema = b.sharedSchema(n)
+		schema = b.schemas.sharedSchema(n)
 	default:
-		schema = b.schema(n)
+		schema = b.schemas.schema(n)
 	}
 	hops, _ := b.chain(n)
 	kind, format := hops[len(hops)-1].Get("type").Str(), hops[len(hops)-1].Get("format").Str()
@@ -128,7 +128,7 @@ func (b *builder) swaggerContent(holder *tree.Node, shared bool, types []string,
 	}
 	content := openapi3.Content{}
 	for _, name := range types {
-		content[name] = located(b, &openapi3.MediaType{Schema: schema}, holder)
+		content[name] = located(b.reader, &openapi3.MediaType{Schema: schema}, holder)
 	}
 	return content
 }
@@ -156,7 +156,7 @@ func (b *builder) bodyFromParameters(operation *tree.Node, body, form [][]*tree.
 		}
 	}
 	n := flatten(hops)
-	return &openapi3.RequestBodyRef{Value: located(b, &openapi3.RequestBody{
+	return &openapi3.RequestBodyRef{Value: located(b.reader, &openapi3.RequestBody{
 		Extensions:  b.extensions(n),
 		Description: b.prose(n.Get("description")),
 		Required:    b.flag(n.Get("required")),
@@ -166,7 +166,7 @@ func (b *builder) bodyFromParameters(operation *tree.Node, body, form [][]*tree.
 
 func (b *builder) formBody(operation *tree.Node, fields [][]*tree.Node) *openapi3.RequestBody {
 	at := fields[0][0]
-	schema := b.typed(at, openapi3.TypeObject, "")
+	schema := b.schemas.typed(at, openapi3.TypeObject, "")
 	schema.Value.Properties = openapi3.Schemas{}
 	encoding := openapi3.Encodings{}
 	hasFile := false
@@ -178,10 +178,10 @@ func (b *builder) formBody(operation *tree.Node, fields [][]*tree.Node) *openapi
 			source = n.Get("schema")
 		}
 		if looksLikeSchema(source) {
-			schema.Value.Properties[name] = b.schema(source)
+			schema.Value.Properties[name] = b.schemas.schema(source)
 		} else {
 			b.warn(n, "incomplete parameter", "the parameter %q has no type; read as a string", name)
-			schema.Value.Properties[name] = b.typed(n, openapi3.TypeString, "")
+			schema.Value.Properties[name] = b.schemas.typed(n, openapi3.TypeString, "")
 		}
 		if b.flag(n.Get("required")) {
 			schema.Value.Required = append(schema.Value.Required, name)
@@ -195,7 +195,7 @@ func (b *builder) formBody(operation *tree.Node, fields [][]*tree.Node) *openapi
 	}
 	content := openapi3.Content{}
 	add := func(name string) {
-		content[name] = located(b, &openapi3.MediaType{Schema: schema, Encoding: encoding}, at)
+		content[name] = located(b.reader, &openapi3.MediaType{Schema: schema, Encoding: encoding}, at)
 	}
 	for _, name := range b.mediaTypes(operation, "consumes") {
 		if lower := strings.ToLower(name); strings.HasPrefix(lower, multipartMedia) || strings.HasPrefix(lower, formMedia) && !hasFile {
@@ -207,5 +207,5 @@ func (b *builder) formBody(operation *tree.Node, fields [][]*tree.Node) *openapi
 	} else if len(content) == 0 {
 		add(formMedia)
 	}
-	return located(b, &openapi3.RequestBody{Required: len(schema.Value.Required) > 0, Content: content}, at)
+	return located(b.reader, &openapi3.RequestBody{Required: len(schema.Value.Required) > 0, Content: content}, at)
 }

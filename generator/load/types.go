@@ -33,7 +33,7 @@ func namesType(n *tree.Node) bool {
 }
 
 // readType sets the type of s from n, with null turned into Nullable.
-func (b *builder) readType(s *openapi3.Schema, n *tree.Node) {
+func (b *schemaBuilder) readType(s *openapi3.Schema, n *tree.Node) {
 	if n == nil || n.Is(tree.Null) && n.Text == "" {
 		return
 	}

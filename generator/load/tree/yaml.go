@@ -39,8 +39,8 @@ func (p *parser) readYAML(data []byte) error {
 	if err != nil {
 		return err
 	}
-	sizes := scale{anchors: map[*yaml.Node]int64{}}
-	expanded := sizes.weigh(root)
+	sizes := sizer{anchors: map[*yaml.Node]int64{}}
+	expanded := sizes.measure(root)
 	if sizes.loop != nil {
 		return failure(p.placeOf(sizes.loop), "the alias *%s is inside its own anchor; use $ref for a recursive schema", sizes.loop.Value)
 	}
@@ -49,7 +49,7 @@ func (p *parser) readYAML(data []byte) error {
 		if expanded <= MaxGrowth*sizes.written {
 			growth = fmt.Sprintf("more than %d MiB", MaxBytes>>20)
 		}
-		return problem.Problem{Place: p.placeOf(sizes.heaviest), Kind: "limit", Message: "aliases expand the file to " + growth}
+		return problem.Problem{Place: p.placeOf(sizes.largest), Kind: "limit", Message: "aliases expand the file to " + growth}
 	}
 	p.file.Root = p.node(nil, "", int32(root.Line), int32(root.Column))
 	err = p.convert(p.file.Root, root, 1)
@@ -105,37 +105,37 @@ func (p *parser) onlyDocument(data []byte) (*yaml.Node, error) {
 	return nil, failure(place, "invalid YAML: %s%s", message, likelyCause(data, place.Line))
 }
 
-// A scale weighs a document with its aliases expanded, without expanding them.
-type scale struct {
-	anchors  map[*yaml.Node]int64
-	written  int64
-	nodes    int
-	heaviest *yaml.Node // the alias that adds most
-	loop     *yaml.Node // an alias within its own anchor
+// A sizer measures a document with its aliases expanded, without expanding them.
+type sizer struct {
+	anchors map[*yaml.Node]int64
+	written int64
+	nodes   int
+	largest *yaml.Node // the alias that adds most
+	loop    *yaml.Node // an alias within its own anchor
 }
 
-func (s *scale) weigh(n *yaml.Node) int64 {
+func (s *sizer) measure(n *yaml.Node) int64 {
 	const perNode, ceiling = 16, 1 << 60
-	weight := int64(perNode + len(n.Value))
-	s.written += weight
+	size := int64(perNode + len(n.Value))
+	s.written += size
 	s.nodes++
 	if n.Kind == yaml.AliasNode {
 		target, closed := s.anchors[n.Alias]
 		if !closed {
 			s.loop = n
 		}
-		if s.heaviest == nil || target > s.anchors[s.heaviest.Alias] {
-			s.heaviest = n
+		if s.largest == nil || target > s.anchors[s.largest.Alias] {
+			s.largest = n
 		}
 		return target
 	}
 	for _, child := range n.Content {
-		weight = min(weight+s.weigh(child), ceiling)
+		size = min(size+s.measure(child), ceiling)
 	}
 	if n.Anchor != "" {
-		s.anchors[n] = weight
+		s.anchors[n] = size
 	}
-	return weight
+	return size
 }
 
 func dealias(n *yaml.Node) *yaml.Node {
