@@ -1,4 +1,13 @@
 // Package emit prints a contract as Go source. It decides nothing.
+//
+// Each model and each operation becomes one declaration: unformatted source,
+// and the imports that jennifer found in it. Operations are built with jennifer;
+// models go through oapi-codegen and the template in package templates.
+// Declarations are then shared among files by name and size, and formatted.
+//
+// What the runtime must know of an operation is built as a value of package
+// descriptor and printed by reflection. Every other name of the runtime is
+// listed in names.go, with its package.
 package emit
 
 import (
@@ -66,9 +75,10 @@ type emitter struct {
 	// expected holds the variables among those that describe a body.
 	expected map[*descriptor.Expected]jen.Code
 	// aliases names the packages of x-go-type-import in the declaration at hand, by path.
-	aliases map[string]string
+	aliases      map[string]string
+	packageNames map[string]string
 }
 
 func newEmitter(api *contract.API, opts Options) *emitter {
-	return &emitter{api, opts, map[string]declaration{}, map[*descriptor.Expected]jen.Code{}, map[string]string{}}
+	return &emitter{api, opts, map[string]declaration{}, map[*descriptor.Expected]jen.Code{}, map[string]string{}, packageNames(opts.RuntimePath)}
 }

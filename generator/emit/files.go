@@ -111,12 +111,14 @@ func (e *emitter) file(name string, declarations []declaration) ([]byte, error) 
 		source.WriteString(comment(fmt.Sprintf("Package %s is a client for %s.", e.opts.Package, e.title())))
 	}
 	fmt.Fprintf(&source, "package %s\n\n", e.opts.Package)
-	var used []string
+	used := map[string]bool{}
 	for _, d := range declarations {
-		used = append(used, d.imports...)
+		for _, line := range d.imports {
+			used[line] = true
+		}
 	}
-	if slices.Sort(used); used != nil {
-		fmt.Fprintf(&source, "import (\n%s)\n\n", strings.Join(slices.Compact(used), ""))
+	if len(used) > 0 {
+		fmt.Fprintf(&source, "import (\n%s)\n\n", strings.Join(slices.Sorted(maps.Keys(used)), ""))
 	}
 	source.Grow(size(declarations))
 	for _, d := range declarations {

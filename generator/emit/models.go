@@ -25,14 +25,10 @@ var codegenMutex sync.Mutex
 func (e *emitter) models() ([]declaration, error) {
 	schemas := make(openapi3.Schemas, len(e.api.Models))
 	imports := map[string][]string{}
-	names := map[string]declaration{}
-	for name := range packageOf {
-		names[name] = e.render(e.runtime(name))
-	}
+	text := &templateText{emitter: e, rendered: map[string]declaration{}}
 	for i, m := range e.api.Models {
-		var schema *openapi3.Schema
-		schema, imports[m.Name] = e.flatSchema(m, names)
-		schemas[placeholder(i)] = &openapi3.SchemaRef{Value: schema}
+		schemas[placeholder(i)] = &openapi3.SchemaRef{Value: text.flatSchema(m)}
+		imports[m.Name], text.imports = text.imports, nil
 	}
 	flat := &openapi3.T{OpenAPI: "3.0.3", Paths: openapi3.NewPaths(), Components: &openapi3.Components{Schemas: schemas}}
 
@@ -73,41 +69,64 @@ var templateNames = map[contract.ModelKind][]string{
 	contract.Union:  {"Union", "UnionOf", "UnionAs"},
 }
 
-// flatSchema returns what the template needs for m, and the imports of the result.
-func (e *emitter) flatSchema(m *contract.Model, names map[string]declaration) (schema *openapi3.Schema, imports []string) {
-	defer clear(e.aliases)
-	use := func(d declaration) string {
-		imports = append(imports, d.imports...)
-		return d.source
+// templateText turns code into text for the template, and keeps its imports.
+type templateText struct {
+	*emitter
+	rendered map[string]declaration // types and names, most of which recur
+	imports  []string               // of the model at hand
+}
+
+func (t *templateText) use(d declaration) string {
+	t.imports = append(t.imports, d.imports...)
+	return d.source
+}
+
+func (t *templateText) once(key string, code func() jen.Code) string {
+	if _, ok := t.rendered[key]; !ok {
+		t.rendered[key] = t.render(code())
+		clear(t.aliases)
 	}
+	return t.use(t.rendered[key])
+}
+
+func (t *templateText) ofType(goType *contract.Type) string {
+	return t.once(goType.Source(strconv.Quote), func() jen.Code { return t.goType(goType) })
+}
+
+func (t *templateText) ofName(name string) string {
+	return t.once("."+name, func() jen.Code { return t.runtime(name) })
+}
+
+func (t *templateText) flatSchema(m *contract.Model) *openapi3.Schema {
 	x := map[string]any{"x-go-name": m.Name, "x-kind": modelKinds[m.Kind], "x-doc": comment(m.Doc, deprecation(m.Deprecated))}
 	for _, name := range templateNames[m.Kind] {
-		x[name] = use(names[name])
+		x[name] = t.ofName(name)
 	}
 	switch m.Kind {
 	case contract.Struct:
 		// Not as properties, for which oapi-codegen takes some kilobytes each.
-		x["x-go-type"], x["x-fields"] = "struct{}", use(e.render(e.fields(m)...))
+		x["x-go-type"], x["x-fields"] = "struct{}", t.fields(m)
 	case contract.Union:
 		var variants []variantSource
 		for _, v := range m.Variants {
-			variants = append(variants, variantSource{v.Accessor, v.Constructor, use(e.render(e.goType(v.Type))), use(e.render(e.variant(v)))})
+			variants = append(variants, variantSource{v.Accessor, v.Constructor, t.ofType(v.Type), t.use(t.render(t.variant(v)))})
 		}
-		x["x-go-type"], x["x-variants"], x["Variant"] = "struct{}", variants, use(e.render(e.typeOf(descriptor.Variant{})))
+		x["x-go-type"], x["x-variants"], x["Variant"] = "struct{}", variants, t.use(t.render(t.typeOf(descriptor.Variant{})))
 	default:
 		// Not as an enum: oapi-codegen compares each enum with every other type.
 		constants := make([]contract.Constant, len(m.Values))
 		for i, value := range m.Values {
 			constants[i] = contract.Constant{Name: value.Name, Literal: value.Literal, Doc: comment(value.Doc)}
 		}
-		x["x-go-type"], x["x-constants"] = use(e.render(e.goType(m.Base))), constants
+		x["x-go-type"], x["x-constants"] = t.ofType(m.Base), constants
 	}
-	return &openapi3.Schema{Extensions: x}, imports
+	return &openapi3.Schema{Extensions: x}
 }
 
-func (e *emitter) fields(m *contract.Model) (fields []jen.Code) {
-	add := func(doc *jen.Statement, name string, goType jen.Code, tag string) {
-		fields = append(fields, join(doc, jen.Id(name).Add(goType).Id(quote("json:"+strconv.Quote(tag)))))
+func (t *templateText) fields(m *contract.Model) string {
+	var source strings.Builder
+	add := func(name, goType, tag, doc string) {
+		fmt.Fprintf(&source, "%s%s %s %s\n", doc, name, goType, quote("json:"+strconv.Quote(tag)))
 	}
 	for _, field := range m.Fields {
 		tag := field.JSON
@@ -116,18 +135,18 @@ func (e *emitter) fields(m *contract.Model) (fields []jen.Code) {
 		} else if tag == "-" {
 			tag += ",case:strict" // alone it would mean "skip this field"
 		}
-		add(documented(field.Doc, deprecation(field.Deprecated)), field.Name, e.goType(field.Type), tag)
+		add(field.Name, t.ofType(field.Type), tag, comment(field.Doc, deprecation(field.Deprecated)))
 	}
-	add(jen.Line(), "Extra", e.goType(&contract.Type{Kind: contract.Map, Elem: m.Extra}), ",embed")
+	add("Extra", "map[string]"+t.ofType(m.Extra), ",embed", "\n")
 	if slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return !field.OmitZero }) {
 		// The runtime finds this field by its type, so a property keeps the name.
 		name := "Lacking"
 		for slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return field.Name == name }) {
 			name += "_"
 		}
-		add(jen.Null(), name, e.runtime("Lacking"), "-")
+		add(name, t.ofName("Lacking"), "-", "")
 	}
-	return fields
+	return source.String()
 }
 
 type variantSource struct{ Accessor, Constructor, Type, Descriptor string }

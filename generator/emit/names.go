@@ -22,8 +22,6 @@ const (
 	uploadPackage     = "/upload"
 )
 
-var runtimePackages = []string{rootPackage, descriptorPackage, implPackage, downloadPackage, uploadPackage}
-
 // packageOf says where each name is that generated code takes from the runtime.
 // Descriptors are not listed: they are written with the package of their type.
 var packageOf = map[string]string{
@@ -137,18 +135,22 @@ func lowerLetter(r rune) rune {
 	return r
 }
 
+// packageNames returns the names of the packages that need no alias, by path.
+func packageNames(runtimePath string) map[string]string {
+	names := map[string]string{"context": "context", "io": "io", "iter": "iter", "time": "time"}
+	for _, pkg := range []string{rootPackage, descriptorPackage, implPackage, downloadPackage, uploadPackage} {
+		names[runtimePath+pkg] = path.Base(RuntimePath + pkg)
+	}
+	return names
+}
+
 // nameImports fixes what each package is called, whichever a file names first.
 // No argument has the name of a package that a method's body uses.
 func (e *emitter) nameImports(file *jen.File) {
 	for importPath, alias := range e.aliases {
 		file.ImportAlias(importPath, alias)
 	}
-	for _, standard := range []string{"context", "io", "iter", "time"} {
-		file.ImportName(standard, standard)
-	}
-	for _, pkg := range runtimePackages {
-		file.ImportName(e.opts.RuntimePath+pkg, path.Base(RuntimePath+pkg))
-	}
+	file.ImportNames(e.packageNames)
 	if path.Base(e.opts.RuntimePath) != "runtime" {
 		file.ImportAlias(e.opts.RuntimePath, "runtime")
 	}
