@@ -11,6 +11,7 @@ const (
 	constantKey = "this idempotency key is a constant, so the server takes every call for a repeat of the first; leave the key to the client, or store one from NewKey with each request"
 	freshKey    = "this key is new in every round of a retry loop, so a repeat can take effect twice; make it once before the loop, or drop the loop and set runtime.WithRetry"
 	drawnKey    = "this call draws a new key in every round of a retry loop, so a repeat can take effect twice; pass runtime.WithKey with a key made before the loop, or drop the loop and set runtime.WithRetry"
+	noKey       = "this write has no key and is in a retry loop, so a repeat can take effect twice; name it with runtime.Once and let runtime.Confirm look whether it happened, or drop the loop and set Retry.Refused"
 )
 
 var (
@@ -38,8 +39,14 @@ func (c *checker) checkKey(at cursor) {
 			c.report(key, "key", freshKey)
 		}
 	}
-	if _, method := c.callee(call); len(keys) == 0 && complete && c.originOf(method).DrawsKey {
+	if len(keys) > 0 || !complete {
+		return
+	}
+	switch _, method := c.callee(call); {
+	case c.originOf(method).DrawsKey:
 		c.report(call, "key", drawnKey)
+	case c.originOf(method).Unkeyed:
+		c.report(call, "key", noKey)
 	}
 }
 

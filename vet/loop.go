@@ -32,8 +32,9 @@ func (c *checker) retryLoop(call cursor) ast.Node {
 				break
 			}
 			graph := cfg.New(body, c.mayReturn)
+			_, method := c.callee(call.Node())
 			repeats := func(failed bool) bool {
-				return scenario{c, c.variable(target), failed}.comesRound(graph, call.Node(), loop.Node())
+				return scenario{c, c.variable(target), failed, c.originOf(method).Unkeyed}.comesRound(graph, call.Node(), loop.Node())
 			}
 			if repeats(true) && !repeats(false) {
 				return loop.Node()
@@ -71,6 +72,8 @@ type scenario struct {
 	*checker
 	err    *types.Var
 	failed bool
+	// unkeyed is set where such a failure matches ErrUnsettled.
+	unkeyed bool
 }
 
 // comesRound reports whether the loop can start another round after the call.
@@ -159,12 +162,21 @@ func (s scenario) holds(condition ast.Expr) verdict {
 		}
 	case *ast.CallExpr:
 		// A question about an error, such as errors.As or isTemporary, is false of nil.
-		if _, function := s.callee(e); slices.ContainsFunc(e.Args, s.isErr) &&
+		_, function := s.callee(e)
+		if slices.ContainsFunc(e.Args, s.isErr) &&
 			(!s.failed || isIn(function, "errors", "Is") && s.nameIn(partClient, s.info.TypeOf(e.Args[1])) == "Code") {
 			return no
 		}
+		if s.unkeyed && isIn(function, "errors", "Is") && s.isErr(e.Args[0]) && s.isUnsettled(e.Args[1]) {
+			return yes
+		}
 	}
 	return maybe
+}
+
+func (s scenario) isUnsettled(e ast.Expr) bool {
+	name, ok := e.(*ast.SelectorExpr)
+	return ok && name.Sel.Name == "ErrUnsettled"
 }
 
 func (s scenario) isErr(e ast.Expr) bool { return s.variable(e) == s.err }

@@ -22,6 +22,8 @@ type origin struct {
 	Part part
 	// DrawsKey marks a method that makes a new key unless an option gives one.
 	DrawsKey bool
+	// Unkeyed marks a method whose write has no key and is not marked safe.
+	Unkeyed bool
 }
 
 func (*origin) AFact() {}
@@ -61,26 +63,45 @@ func (c *checker) exportOrigins() part {
 			case *ast.TypeSpec:
 				c.pass.ExportObjectFact(c.info.Defs[node.Name], &origin{Part: part})
 			case *ast.FuncDecl:
-				c.pass.ExportObjectFact(c.info.Defs[node.Name], &origin{Part: part, DrawsKey: part == partClient && c.drawsKey(node)})
+				fact := &origin{Part: part}
+				if operation := c.operationOf(node); part == partClient && operation != nil {
+					fact.DrawsKey, fact.Unkeyed = c.drawsKey(operation), c.isUnkeyedWrite(operation)
+				}
+				c.pass.ExportObjectFact(c.info.Defs[node.Name], fact)
 			}
 		}
 	}
 	return part
 }
 
-// drawsKey reports whether a generated method calls an operation whose key
-// travels outside the body. One in the body may have been set by the caller.
-func (c *checker) drawsKey(method *ast.FuncDecl) bool {
+// operationOf returns the descriptor that a generated method calls, or nil.
+func (c *checker) operationOf(method *ast.FuncDecl) ast.Expr {
 	if method.Recv == nil || method.Body == nil {
-		return false
+		return nil
 	}
 	for node := range ast.Preorder(method.Body) {
 		if call, function := c.callee(node); function != nil && function.Name() == "Call" && len(call.Args) > 0 {
-			place, _ := c.member(c.member(c.member(call.Args[0], "Key"), "At"), "In").(*ast.SelectorExpr)
-			return place != nil && place.Sel.Name != "InBody"
+			return call.Args[0]
 		}
 	}
-	return false
+	return nil
+}
+
+// drawsKey reports whether an operation's key travels outside the body. One in
+// the body may have been set by the caller.
+func (c *checker) drawsKey(operation ast.Expr) bool {
+	place, _ := c.member(c.member(c.member(operation, "Key"), "At"), "In").(*ast.SelectorExpr)
+	return place != nil && place.Sel.Name != "InBody"
+}
+
+func (c *checker) isUnkeyedWrite(operation ast.Expr) bool {
+	method := c.member(operation, "Method")
+	if method == nil || c.member(operation, "Key") != nil {
+		return false
+	}
+	name, _ := c.text(method)
+	class, _ := c.member(operation, "Retry").(*ast.SelectorExpr)
+	return slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, name) && (class == nil || class.Sel.Name == "RetryNever")
 }
 
 // member returns a field of the struct literal that e leads to, or nil.
