@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,10 +15,19 @@ type Texts []string
 // Replacing anything shorter would mangle ordinary words and protect nothing.
 const shortestSecret = 6
 
+// longestEscaped keeps the pattern of a secret's escapings cheap to compile.
+const longestEscaped = 8 << 10
+
+// Redact takes the secrets out of a text, however a URL in it escapes them.
 func (s Texts) Redact(text string) string {
-	for _, secret := range s {
-		if len(secret) >= shortestSecret {
-			text = strings.ReplaceAll(text, secret, "[redacted]")
+	// One may be a part of another, which would then be left in pieces.
+	for _, secret := range slices.SortedFunc(slices.Values(s), func(a, b string) int { return len(b) - len(a) }) {
+		if len(secret) < shortestSecret {
+			break
+		}
+		text = strings.ReplaceAll(text, secret, "[redacted]")
+		if len(secret) <= min(len(text), longestEscaped) && strings.ContainsAny(text, "%+") {
+			text = anyEscaping(secret).ReplaceAllLiteralString(text, "[redacted]")
 		}
 	}
 	return text

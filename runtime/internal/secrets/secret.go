@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,12 +64,18 @@ func AddCookie(header http.Header, pair string) {
 	header.Set("Cookie", pair)
 }
 
+// encodedRun matches a signature or token within a header that has more to it.
+var encodedRun = regexp.MustCompile(`[\w+/-]{24,}=*`)
+
 // TextsOf lists every form in which the credentials could come back.
 func TextsOf(sent []Secret) Texts {
 	var texts Texts
 	for _, s := range sent {
 		for _, text := range append([]string{s.Token}, s.QueryValues()...) {
 			texts = append(texts, text, wire.Escape(text))
+		}
+		if s.Added || s.Extra {
+			texts = append(texts, encodedRun.FindAllString(s.Token, -1)...)
 		}
 		if scheme, token, ok := strings.Cut(s.Sent, " "); ok && s.At.In == descriptor.InHeader {
 			texts = append(texts, token)

@@ -37,6 +37,8 @@ type attempt struct {
 	// that the request has had its one such repeat.
 	renewed []secrets.Secret
 	spent   bool
+	// earlier are the credentials of the attempts before, which a stored answer may echo.
+	earlier []secrets.Secret
 
 	ctx      context.Context
 	cancel   context.CancelCauseFunc

@@ -133,7 +133,7 @@ func (b *Body) MaxEvent() int64 { return b.attempt.session.Config.MaxEvent }
 
 // ReadError fills a failure from the API's error envelope.
 func (b *Body) ReadError(failure *runtime.Error, envelope *descriptor.Envelope, answer *response.Response) {
-	sent := secrets.TextsOf(b.attempt.Secrets)
+	sent := append(secrets.TextsOf(b.attempt.Secrets), secrets.TextsOf(b.attempt.earlier)...)
 	response.ReadEnvelope(failure, envelope, answer, sent)
 	keepBody(failure, answer.Body)
 	if b.attempt.session.Call.Client.ShowMessages {

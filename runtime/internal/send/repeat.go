@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -26,11 +27,11 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 	permission := verdict.PermissionFor(retry, req.Op, req.Key != "", step.Repeat)
 	outcome, attempts := req.Before, 0
 	var last *runtime.Error
-	var renewed []secrets.Secret
+	var renewed, earlier []secrets.Secret
 	spent := false
 	for {
 		a := &attempt{session: s, step: step, req: req, permission: permission, Try: keys.Try{Number: attempts + 1}, caller: ctx}
-		a.renewed, a.spent, renewed = renewed, spent, nil
+		a.renewed, a.spent, a.earlier, renewed = renewed, spent, earlier, nil
 		answer, failure := a.run()
 		if failure == nil {
 			if s.Call.transfer {
@@ -83,6 +84,11 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 			return response.Response{Meta: runtime.Meta{Key: req.Key, Attempts: attempts}}, err
 		}
 		last = failure
+		for _, secret := range a.Secrets {
+			if !slices.Contains(earlier, secret) {
+				earlier = append(earlier, secret)
+			}
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package verdict
 import (
 	"math"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,9 +82,12 @@ func parseRetryAfter(value string, now time.Time) (time.Duration, bool) {
 	return max(until.Sub(now), 0), err == nil
 }
 
+// quoted matches a string of RFC 9651, within which nothing is a separator.
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
 // parseRateLimit reads the IETF field, a list of quotas such as "hour";r=0;t=30.
 func parseRateLimit(value string) (wait time.Duration, said bool) {
-	for quota := range strings.SplitSeq(value, ",") {
+	for quota := range strings.SplitSeq(quoted.ReplaceAllString(value, ""), ",") {
 		parameters := map[string]string{}
 		for parameter := range strings.SplitSeq(quota, ";") {
 			name, value, _ := strings.Cut(strings.TrimSpace(parameter), "=")
