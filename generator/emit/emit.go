@@ -6,8 +6,8 @@
 // Declarations are then shared among files by name and size, and formatted.
 //
 // What the runtime must know of an operation is built as a value of package
-// descriptor and printed by reflection. Every other name of the runtime is
-// listed in names.go, with its package.
+// descriptor and printed by reflection. names.go says which package has each of
+// the runtime's other names.
 package emit
 
 import (

@@ -90,7 +90,11 @@ func (t *templateText) once(key string, code func() jen.Code) string {
 }
 
 func (t *templateText) ofType(goType *contract.Type) string {
-	return t.once(goType.Source(strconv.Quote), func() jen.Code { return t.goType(goType) })
+	source := goType.Source(strconv.Quote)
+	if !strings.Contains(source, ".") { // most name no package, and rendering has a cost
+		return source
+	}
+	return t.once(source, func() jen.Code { return t.goType(goType) })
 }
 
 func (t *templateText) ofName(name string) string {

@@ -3,6 +3,7 @@ package emit
 import (
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -22,59 +23,18 @@ const (
 	uploadPackage     = "/upload"
 )
 
-// packageOf says where each name is that generated code takes from the runtime.
-// Descriptors are not listed: they are written with the package of their type.
-var packageOf = map[string]string{
-	"CallOption":   rootPackage,
-	"ClientOption": rootPackage,
-	"CodeOf":       rootPackage,
-	"Date":         rootPackage,
-	"Event":        rootPackage,
-	"File":         rootPackage,
-	"Lacking":      rootPackage,
-	"Meta":         rootPackage,
-	"Nullable":     rootPackage,
-	"Precondition": rootPackage,
-	"RawJSON":      rootPackage,
-	"Recovered":    rootPackage,
-	"Time":         rootPackage,
-
-	"All":                implPackage,
-	"Client":             implPackage,
-	"DecodeModel":        implPackage,
-	"Decoder":            implPackage,
-	"Do":                 implPackage,
-	"Download":           implPackage,
-	"EncodeModel":        implPackage,
-	"Encoder":            implPackage,
-	"Events":             implPackage,
-	"MarshalModel":       implPackage,
-	"NewClient":          implPackage,
-	"NewKey":             implPackage,
-	"NewestFormat":       implPackage,
-	"OldestFormat":       implPackage,
-	"Recover":            implPackage,
-	"Union":              implPackage,
-	"UnionAs":            implPackage,
-	"UnionOf":            implPackage,
-	"UnmarshalModel":     implPackage,
-	"UploadByTus":        implPackage,
-	"UploadInParts":      implPackage,
-	"WithCredential":     implPackage,
-	"WithCredentialFunc": implPackage,
-	"WithPassword":       implPackage,
-
-	"GeneratedCodeIsTooOld_RunGoGenerate":               implPackage,
-	"RuntimeIsTooOld_UpgradeItWithGoGetOrVendorItAgain": implPackage,
+// rootNames are the names that generated code shares with its users.
+var rootNames = []string{
+	"CallOption", "ClientOption", "CodeOf", "Date", "Event", "File", "Lacking",
+	"Meta", "Nullable", "Precondition", "RawJSON", "Recovered", "Time",
 }
 
-// runtime writes a name that packageOf lists.
+// runtime writes a name of the runtime: one of rootNames, or else one of impl.
 func (e *emitter) runtime(name string) *jen.Statement {
-	pkg, listed := packageOf[name]
-	if !listed {
-		panic("emit: packageOf lacks " + name)
+	if slices.Contains(rootNames, name) {
+		return e.from(rootPackage, name)
 	}
-	return e.from(pkg, name)
+	return e.from(implPackage, name)
 }
 
 // from writes a name of one of the runtime's packages.
