@@ -93,8 +93,8 @@ func BlockSize(bytes int64) CallOption {
 	return settings.ForCall(func(c *settings.Call) { c.Transfer.BlockSize = bytes })
 }
 
-// Expect gives a verified download the size and SHA-256 of its object, so that the
-// server is not asked for them.
+// Expect gives a download the size and SHA-256 of its object, which it
+// must then have. A verified download does not ask the server for them.
 func Expect(size int64, sha256 string) CallOption {
 	return settings.ForCall(func(c *settings.Call) { c.Transfer.Expect = &settings.Expectation{Size: size, SHA256: sha256} })
 }

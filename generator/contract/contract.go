@@ -70,10 +70,12 @@ type Operation struct {
 	Errors   *Envelope
 	Codes    []string // sorted
 
-	Download *Download // or nil
-	Upload   *Upload   // or nil
-	Pages    *Pages    // or nil
-	Events   *Events   // or nil
+	// Resumable names the method that downloads the stream of a GET, or is "".
+	Resumable string
+	Download  *Download // or nil
+	Upload    *Upload   // or nil
+	Pages     *Pages    // or nil
+	Events    *Events   // or nil
 
 	Evidence []Evidence
 }

@@ -12,6 +12,9 @@ import (
 // transfers writes the <Op>Verified and <Op>Resumable of op, where it has them.
 func (e *emitter) transfers(op *contract.Operation) jen.Code {
 	code := jen.Null()
+	if op.Resumable != "" {
+		code.Add(e.resumableDownload(op))
+	}
 	if op.Download != nil {
 		code.Add(e.verified(op))
 	}
@@ -19,6 +22,18 @@ func (e *emitter) transfers(op *contract.Operation) jen.Code {
 		code.Add(e.resumable(op))
 	}
 	return code
+}
+
+func (e *emitter) resumableDownload(op *contract.Operation) jen.Code {
+	doc := op.Resumable + " is [Client." + op.Name + "] as a download that survives broken\n" +
+		"connections, and checks any digest that the server announces."
+	digestHeader := ""
+	if d := op.Download; d != nil && d.SHA256.In == descriptor.InHeader {
+		digestHeader = d.SHA256.Name
+	}
+	return jen.Line().Add(documented(doc, deprecation(op.Deprecated))).
+		Add(clientMethod(op.Resumable, e.arguments(op)...)).Op("*").Add(e.from(downloadPackage, "Resumable")).
+		Block(jen.Return(e.runtime("Resumable").Call(call(op), e.literal(digestHeader)))).Line()
 }
 
 func (e *emitter) verified(op *contract.Operation) jen.Code {

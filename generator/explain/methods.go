@@ -9,7 +9,7 @@ import (
 
 // ExtraMethod is a further method of an operation, such as <Op>Verified.
 type ExtraMethod struct {
-	Kind    string           `json:"kind"` // download, upload, pages or events
+	Kind    string           `json:"kind"` // resumable, download, upload, pages or events
 	Go      string           `json:"go"`
 	Binding contract.Binding `json:"binding"`
 	// Yields is the type of a list's items or of an event's data, and nil for a transfer.
@@ -18,6 +18,9 @@ type ExtraMethod struct {
 
 // ExtraMethods returns the further methods of an operation.
 func ExtraMethods(op *contract.Operation) (all []*ExtraMethod) {
+	if op.Resumable != "" {
+		all = append(all, &ExtraMethod{"resumable", op.Resumable, contract.Binding{}, nil})
+	}
 	if op.Download != nil {
 		all = append(all, &ExtraMethod{"download", op.Download.Method, op.Download.Binding(), nil})
 	}

@@ -234,6 +234,12 @@ var opReadBlob = descriptor.Operation{
 	Accept: "application/octet-stream", Replies: replies_11d07681, Errors: errors_01200904,
 }
 
+// ReadBlobResumable is [Client.ReadBlob] as a download that survives broken
+// connections, and checks any digest that the server announces.
+func (c *Client) ReadBlobResumable(blob string, params *ReadBlobParams) *download.Resumable {
+	return impl.Resumable(c.core.Call(&opReadBlob, params, blob), "")
+}
+
 // ReadBlobVerified is [Client.ReadBlob] as a download that survives broken
 // connections and succeeds only with the right bytes.
 // Its size and SHA-256 come from [Client.DescribeBlob], or from runtime.Expect.

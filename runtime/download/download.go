@@ -1,10 +1,16 @@
-// Package download fetches an object in ranges and proves it whole.
+// Package download fetches an object across broken connections, and never joins
+// the bytes of two versions of it.
+//
+// A generated <Op>Resumable method, and [URL], return a [Resumable]. It works with
+// any server: it starts with a plain GET, goes on after a break where the server
+// shows that the object is unchanged, and checks whatever digest is announced.
 //
 // A generated <Op>Verified method returns a [Download]. It learns the object's
-// size and SHA-256, asks for one range after another, repeats a range that
-// breaks, and holds the last one back until the digest of everything matches.
-// So a stream that reaches [io.EOF] had the right bytes, and one that ends in
-// an error must be thrown away or resumed, however many bytes it gave.
+// size and SHA-256 first, asks for one range after another, and holds the last one
+// back until the digest of everything matches.
+//
+// With either, only [io.EOF] ends a stream well. One that ends in an error must be
+// thrown away or resumed, however many bytes it gave.
 //
 // Every failure is a [*runtime.Error].
 package download
@@ -22,7 +28,7 @@ import (
 //
 // The methods take [runtime.Expect], [runtime.WithProgress], [runtime.Parallel]
 // and [runtime.BlockSize] beside the usual call options.
-type Download downloads.Target
+type Download downloads.Verified
 
 // Open returns the object's bytes, which are verified only once Read returns
 // [io.EOF]. The caller must close the stream; ctx governs it until then. After a
@@ -35,7 +41,7 @@ func (d *Download) Open(ctx context.Context, opts ...runtime.CallOption) (io.Rea
 // reads prefix before it returns, and the stream holds only the rest. A wrong
 // prefix makes the stream end in KindIntegrity. A nil prefix is empty.
 func (d *Download) Resume(ctx context.Context, prefix *io.SectionReader, opts ...runtime.CallOption) (io.ReadCloser, error) {
-	return (*downloads.Target)(d).Resume(ctx, prefix, opts)
+	return (*downloads.Verified)(d).Resume(ctx, prefix, opts)
 }
 
 // SaveTo stores the object at path, which changes only once all of it is
@@ -47,5 +53,5 @@ func (d *Download) Resume(ctx context.Context, prefix *io.SectionReader, opts ..
 // starts over. Calls on one path, in any process, take turns. If that file is
 // deleted or changed under a call, the call fails with KindStorage.
 func (d *Download) SaveTo(ctx context.Context, path string, opts ...runtime.CallOption) error {
-	return (*downloads.Target)(d).SaveTo(ctx, path, opts)
+	return (*downloads.Verified)(d).SaveTo(ctx, path, opts)
 }

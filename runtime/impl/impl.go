@@ -94,7 +94,13 @@ func Events[T any](ctx context.Context, call Call, stream descriptor.Stream, opt
 
 // Download binds a call to its x-tenaz-download.
 func Download(call Call, binding *descriptor.Download) *download.Download {
-	return (*download.Download)(downloads.New(call, binding))
+	return (*download.Download)(downloads.NewVerified(call, binding))
+}
+
+// Resumable binds a call that returns a stream. digestHeader is where its
+// x-tenaz-download finds the SHA-256, or "".
+func Resumable(call Call, digestHeader string) *download.Resumable {
+	return (*download.Resumable)(downloads.NewResumable(call, digestHeader))
 }
 
 // UploadInParts binds the call that opens an upload to its x-tenaz-upload.

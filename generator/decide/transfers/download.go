@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/extension"
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
 	"github.com/tenaz-go/tenaz/generator/goname"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // downloadExtension is x-tenaz-download.
@@ -28,7 +30,21 @@ var (
 	etagTemplate = regexp.MustCompile(`^("([!#-z|~]|\{sha256\}|\{value\})*"|([!#-z|~]|\{sha256\}|\{value\})+)$`)
 )
 
+// returnsFile reports whether the success of a GET is a raw stream, other than of events.
+func returnsFile(op *operations.Operation) bool {
+	i := slices.IndexFunc(op.Replies, func(r descriptor.Reply) bool { return r.Field != "" })
+	if op.Method != http.MethodGet || i < 0 || op.Replies[i].As != descriptor.AsStream || op.Replies[i].Status[0] != '2' {
+		return false
+	}
+	expected := op.Replies[i].Expect
+	return expected == nil || !slices.Equal(expected.Media, []string{"text/event-stream"})
+}
+
 func (d *Decider) decideDownload(op *operations.Operation) {
+	if returnsFile(op) {
+		op.Record("resumable", "get-returns-stream", op.Pointer)
+		d.methods.Add(goname.Claim{Name: &op.Resumable, Want: op.Name + "Resumable"})
+	}
 	own := extension.Read[downloadExtension](d.ext, op.Spec.Extensions, op.Pointer, "x-tenaz-download")
 	ext, bind := own.Value, binder{d, op, own.Pointer}
 	if ext == nil {

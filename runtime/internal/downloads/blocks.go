@@ -1,20 +1,46 @@
+// Package downloads fetches an object across broken connections, and holds it to
+// what is known of it. Package download is its face to users.
+//
+// A [Verified] download is told the size and digest beforehand, and asks for one
+// range after another. A [Resumable] one starts with a plain GET, and learns what
+// it can from the response. Either makes an object, whose blocks are hashed and
+// handed to a reader or to a partial file in the same way.
 package downloads
 
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"hash"
 	"io"
 	"sync"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
 )
 
-const largestBlock = 8 << 20
+const (
+	largestBlock = 8 << 20
+	// A response that is followed gives what has arrived, in many small blocks.
+	followedBlock, followedBuffers = 256 << 10, 16
+)
+
+// object is what one call is to fetch.
+type object struct {
+	session *send.Session
+	size    int64 // or -1
+	claims  claims
+	state   state // by which a partial file is known to be of it
+
+	// fetch fills block with the bytes at offset. Where it is nil, the object
+	// comes from follow, which gives the next bytes and says whether they are the last.
+	fetch  func(ctx context.Context, block []byte, offset int64) error
+	follow func(ctx context.Context, block []byte) (n int, last bool, err error)
+	// release lets go of a response that is open. It may be nil, and may interrupt the others.
+	release func()
+}
 
 // errVerified ends the blocks of an object that is whole.
 var errVerified = errors.New("the object is whole")
@@ -26,7 +52,7 @@ type blocks struct {
 	*object
 	ctx       context.Context
 	cancel    context.CancelFunc
-	hash      hash.Hash
+	sums      sums
 	done      int64 // bytes that the consumer has
 	blockSize int64
 	lanes     int // requests at once
@@ -36,6 +62,7 @@ type blocks struct {
 	free    chan *block // nil stands for a buffer that is yet to be made
 	ready   chan *block
 	held    *block // by the consumer
+	ended   bool   // that was the last
 }
 
 type block struct {
@@ -50,20 +77,23 @@ type block struct {
 // Nothing is requested before the first call of next. The caller calls stop.
 func (o *object) blocksAfter(ctx context.Context, prefix *io.SectionReader) (*blocks, error) {
 	options := o.session.Transfer()
-	b := &blocks{object: o, hash: sha256.New(), blockSize: min(cmp.Or(options.BlockSize, largestBlock), largestBlock)}
+	b := &blocks{object: o, sums: o.claims.sums(), blockSize: min(cmp.Or(options.BlockSize, largestBlock), largestBlock)}
 	if prefix != nil {
 		b.done = prefix.Size()
-		if err := hashAll(ctx, b.hash, io.NewSectionReader(prefix, 0, min(b.done, o.size))); err != nil {
+		if err := hashAll(ctx, b.sums, io.NewSectionReader(prefix, 0, cmp.Or(min(b.done, max(o.size, 0)), b.done))); err != nil {
 			return nil, err
 		}
 	}
 	b.lanes = int(max(1, min(int64(options.Parallel), (o.size-b.done)/b.blockSize+1)))
 	b.ctx, b.cancel = context.WithCancel(ctx)
+	if o.release != nil {
+		context.AfterFunc(b.ctx, o.release)
+	}
 	b.advance(0)
 	return b, nil
 }
 
-func hashAll(ctx context.Context, hash hash.Hash, content *io.SectionReader) error {
+func hashAll(ctx context.Context, hash io.Writer, content *io.SectionReader) error {
 	buffer := make([]byte, min(content.Size(), 256<<10))
 	for left := content.Size(); left > 0; {
 		if ctx.Err() != nil {
@@ -76,7 +106,7 @@ func hashAll(ctx context.Context, hash hash.Hash, content *io.SectionReader) err
 		if err != nil {
 			return transfer.Errorf(runtime.KindStorage, "reading the stored bytes: %w", err)
 		}
-		hash.Write(buffer[:n])
+		_, _ = hash.Write(buffer[:n]) // a hash never fails
 		left -= int64(n)
 	}
 	return nil
@@ -86,7 +116,10 @@ func hashAll(ctx context.Context, hash hash.Hash, content *io.SectionReader) err
 // errVerified once the whole object is. After using a block, and before
 // calling next again, the consumer calls advance.
 func (b *blocks) next() ([]byte, error) {
-	if b.done >= b.size {
+	if b.ended {
+		return nil, errVerified
+	}
+	if b.isWhole() {
 		return nil, cmp.Or(b.verify(), errVerified)
 	}
 	b.begin.Do(b.start)
@@ -102,12 +135,18 @@ func (b *blocks) next() ([]byte, error) {
 	if b.held.err != nil {
 		return nil, b.held.err
 	}
+	if b.ended = b.held.last; b.ended && len(b.held.data) == 0 {
+		return nil, errVerified
+	}
 	return b.held.data, nil
 }
 
+// isWhole reports whether nothing is left to fetch. Of a response, only its end shows that.
+func (b *blocks) isWhole() bool { return b.ended || b.fetch != nil && b.done >= b.size }
+
 func (b *blocks) advance(n int) {
 	b.done += int64(n)
-	if report := b.session.Transfer().Progress; report != nil && b.done <= b.size {
+	if report := b.session.Transfer().Progress; report != nil && (b.done <= b.size || b.size < 0) {
 		report(b.done, b.size)
 	}
 }
@@ -120,13 +159,16 @@ func (b *blocks) stop() {
 }
 
 func (b *blocks) start() {
-	buffers := b.lanes + 1
+	buffers, produce := b.lanes+1, b.request
+	if b.fetch == nil {
+		buffers, produce = followedBuffers, b.read
+	}
 	b.free, b.ready = make(chan *block, buffers), make(chan *block, buffers)
 	for range buffers {
 		b.free <- nil
 	}
 	requested, offset := make(chan *block, buffers), b.done
-	b.running.Go(func() { b.request(offset, requested) })
+	b.running.Go(func() { produce(offset, requested) })
 	b.running.Go(func() { b.deliver(requested) })
 }
 
@@ -166,6 +208,31 @@ func (b *blocks) request(offset int64, requested chan<- *block) {
 	}
 }
 
+// read takes each block from the object's response as soon as a buffer is free.
+func (b *blocks) read(_ int64, requested chan<- *block) {
+	defer close(requested)
+	for {
+		next := &block{fetched: make(chan struct{}), hashed: make(chan struct{})}
+		select {
+		case used := <-b.free:
+			if used == nil {
+				next.data = make([]byte, followedBlock)
+			} else {
+				<-used.hashed
+				next.data = used.data[:followedBlock]
+			}
+		case <-b.ctx.Done():
+			return
+		}
+		n, last, err := b.follow(b.ctx, next.data)
+		next.data, next.last, next.err = next.data[:n], last, err
+		close(next.fetched)
+		if requested <- next; last || err != nil {
+			return
+		}
+	}
+}
+
 // deliver hashes the blocks in order. The consumer reads each meanwhile, but
 // for the last, which waits for the verdict.
 func (b *blocks) deliver(requested <-chan *block) {
@@ -173,14 +240,14 @@ func (b *blocks) deliver(requested <-chan *block) {
 	for block := range requested {
 		<-block.fetched
 		if block.err == nil && block.last {
-			b.hash.Write(block.data)
-			block.err = b.compare()
+			b.sums.add(block.data)
+			block.err = b.claims.check(b.sums)
 		}
 		b.ready <- block
 		if block.err != nil || block.last {
 			return
 		}
-		b.hash.Write(block.data)
+		b.sums.add(block.data)
 		close(block.hashed)
 	}
 }
@@ -190,12 +257,5 @@ func (b *blocks) verify() error {
 	if b.done > b.size {
 		return transfer.Errorf(runtime.KindIntegrity, "the prefix is longer than the object's %d bytes", b.size)
 	}
-	return b.compare()
-}
-
-func (b *blocks) compare() error {
-	if got := transfer.Digest(b.hash.Sum(nil)); got != b.digest {
-		return transfer.Errorf(runtime.KindIntegrity, "the SHA-256 is %s, not %s", got, b.digest)
-	}
-	return nil
+	return b.claims.check(b.sums)
 }

@@ -19,23 +19,27 @@ import (
 
 // These names and state are a stored format, described in docs/transfers.md.
 const (
-	dataSuffix   = ".tenaz-part"
-	stateSuffix  = ".tenaz-state"
-	doneSuffix   = ".tenaz-done"
-	stateVersion = 1
-	longestName  = 255
+	dataSuffix  = ".tenaz-part"
+	stateSuffix = ".tenaz-state"
+	doneSuffix  = ".tenaz-done"
+	longestName = 255
 )
 
 // state says which object the data file is the start of. How much of it is
-// there is that file's length: the final digest catches what a crash spoiled,
-// so nothing needs to be synced or recorded on the way.
+// there is that file's length: a final digest catches what a crash spoiled, so
+// nothing is recorded on the way.
 type state struct {
-	Version int    `json:"version"`
-	Size    int64  `json:"size"`
-	SHA256  string `json:"sha256"`
+	Version int   `json:"version"`
+	Size    int64 `json:"size"` // or -1
+	// Version 1 knows an object by its digest.
+	SHA256 string `json:"sha256,omitzero"`
+	// Version 2 knows it by a strong validator, and by digests of the address that
+	// was asked and of the one that answered. Claims are what it announced.
+	Validator string `json:"validator,omitzero"`
+	Asked     string `json:"asked,omitzero"`
+	Answered  string `json:"answered,omitzero"`
+	Claims    string `json:"claims,omitzero"`
 }
-
-func stateOf(o *object) state { return state{stateVersion, o.size, o.digest.String()} }
 
 // partial is the pair of files beside a target. The state file is their lock.
 // Anyone may delete either, so the data is locked too, and no name is trusted
@@ -46,7 +50,7 @@ type partial struct {
 	replaced fs.FileInfo // nil where there is no target yet
 	lock     *os.File
 	stored   state
-	data     *os.File // nil before continueWith
+	data     *os.File // nil before open
 }
 
 func lockPartial(ctx context.Context, target string) (*partial, error) {
@@ -98,11 +102,11 @@ func (p *partial) workingMode() fs.FileMode {
 // renaming the data and removing the state.
 func (p *partial) mayBePublished(o *object) bool {
 	_, err := os.Lstat(p.dataPath)
-	return p.stored == stateOf(o) && errors.Is(err, fs.ErrNotExist)
+	return p.stored == o.state && errors.Is(err, fs.ErrNotExist)
 }
 
-// continueWith opens the data file for o, and returns how many bytes it keeps.
-func (p *partial) continueWith(ctx context.Context, o *object) (kept int64, err error) {
+// open opens the data file, and returns its length.
+func (p *partial) open(ctx context.Context) (length int64, err error) {
 	if p.data, err = filelock.Open(ctx, p.dataPath, p.workingMode()); err != nil {
 		if ctx.Err() != nil {
 			return 0, fault.Cancelled(ctx)
@@ -113,18 +117,25 @@ func (p *partial) continueWith(ctx context.Context, o *object) (kept int64, err 
 	if err != nil {
 		return 0, err
 	}
-	if p.stored == stateOf(o) && info.Size() <= o.size {
-		return info.Size(), nil
-	}
-	text, err := codec.Marshal(stateOf(o))
+	return info.Size(), nil
+}
+
+// startOver empties the data file, and makes it that of o. The data goes first,
+// so that no crash leaves one object's bytes under another's state.
+func (p *partial) startOver(o *object) error {
+	text, err := codec.Marshal(o.state)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	if err := errors.Join(p.data.Truncate(0), p.lock.Truncate(0)); err != nil {
-		return 0, err
+	info, err := p.data.Stat()
+	if err == nil && info.Size() > 0 {
+		err = cmp.Or(p.data.Truncate(0), p.data.Sync())
 	}
-	_, err = p.lock.WriteAt(append(text, '\n'), 0)
-	return 0, err
+	if err = cmp.Or(err, p.lock.Truncate(0)); err == nil {
+		_, err = p.lock.WriteAt(append(text, '\n'), 0)
+	}
+	p.stored = o.state
+	return err
 }
 
 // publish puts the data in the target's place, if it is what was verified.

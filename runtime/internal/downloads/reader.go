@@ -30,7 +30,7 @@ type reader struct {
 
 func newReader(blocks *blocks) *reader {
 	r := &reader{blocks: blocks}
-	if blocks.done >= blocks.size {
+	if blocks.isWhole() {
 		r.verdict = blocks.verify()
 		r.complete.Store(true)
 	}
@@ -102,7 +102,7 @@ func (r *reader) end(err error) error {
 func (r *reader) consume(n int) {
 	if r.used += n; n > 0 && r.used == len(r.block) {
 		r.blocks.advance(len(r.block))
-		r.complete.Store(r.blocks.done == r.blocks.size)
+		r.complete.Store(r.blocks.isWhole())
 	}
 }
 

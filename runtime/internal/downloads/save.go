@@ -2,7 +2,6 @@ package downloads
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
@@ -13,70 +12,94 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
 )
 
-// SaveTo stores the object at path.
-func (d *Target) SaveTo(ctx context.Context, path string, opts []runtime.CallOption) error {
-	ctx, session, err := send.Begin(ctx, d.call, opts)
+// saveTo is the frame of a call that stores an object at path. work gets the
+// partial files, locked.
+func saveTo(ctx context.Context, call send.Call, path string, opts []runtime.CallOption, work func(context.Context, *send.Session, *partial) error) error {
+	ctx, session, err := send.Begin(ctx, call, opts)
 	if err != nil {
 		return err
 	}
-	err = d.save(ctx, session, path)
-	if _, known := errors.AsType[*runtime.Error](err); err != nil && !known {
-		err = fault.New(runtime.KindStorage, runtime.Unknown, err)
+	if path == "" {
+		return session.End(transfer.Invalidf("the path is empty"))
+	}
+	partial, err := lockPartial(ctx, path)
+	if err != nil && ctx.Err() != nil {
+		return session.End(fault.Cancelled(ctx))
+	}
+	if err != nil {
+		return session.End(fault.New(runtime.KindStorage, runtime.NotSent, err))
+	}
+	defer partial.release()
+	if err = work(ctx, session, partial); err != nil {
+		err = fault.From(err, runtime.KindStorage)
 	}
 	return session.End(err)
 }
 
-func (d *Target) save(ctx context.Context, session *send.Session, path string) error {
-	if path == "" {
-		return transfer.Invalidf("the path is empty")
-	}
-	partial, err := lockPartial(ctx, path)
-	if err != nil && ctx.Err() != nil {
-		return fault.Cancelled(ctx)
-	}
-	if err != nil {
-		return fault.New(runtime.KindStorage, runtime.NotSent, err)
-	}
-	defer partial.release()
-
-	object, err := d.describe(ctx, session)
-	if err != nil {
-		return err
-	}
-	if partial.mayBePublished(object) && object.isAt(ctx, path) {
-		syncFolderOf(path)
-		return nil
-	}
-	kept, err := partial.continueWith(ctx, object)
-	if err != nil {
-		return err
-	}
-	for {
-		data := &tally{file: partial.data, sum: newSum()}
-		err := object.appendTo(ctx, data, kept)
-		if err == nil {
-			return partial.publish(ctx, data)
-		}
-		if failure, ok := errors.AsType[*runtime.Error](err); !ok || failure.Kind != runtime.KindIntegrity {
+// SaveTo stores the object at path.
+func (d *Verified) SaveTo(ctx context.Context, path string, opts []runtime.CallOption) error {
+	return saveTo(ctx, d.call, path, opts, func(ctx context.Context, session *send.Session, partial *partial) error {
+		object, err := d.describe(ctx, session)
+		if err != nil {
 			return err
 		}
-		// No one can tell which bytes are wrong, so none is worth keeping.
-		if cleared := partial.data.Truncate(0); cleared != nil || kept == 0 {
+		if partial.mayBePublished(object) && object.isAt(ctx, path) {
+			syncFolderOf(path)
+			return nil
+		}
+		kept, err := partial.open(ctx)
+		if err != nil {
 			return err
 		}
-		kept = 0
-	}
+		if partial.stored != object.state || kept > object.size {
+			kept = 0
+		}
+		if _, err = partial.complete(ctx, object, kept); kept > 0 && isIntegrity(err) {
+			_, err = partial.complete(ctx, object, 0)
+		}
+		return err
+	})
 }
 
-// appendTo completes a file that holds the object's first kept bytes.
-func (o *object) appendTo(ctx context.Context, file *tally, kept int64) error {
-	blocks, err := o.blocksAfter(ctx, io.NewSectionReader(file, 0, kept))
-	if err != nil {
-		return err
+func isIntegrity(err error) bool {
+	failure, ok := errors.AsType[*runtime.Error](err)
+	return ok && failure.Kind == runtime.KindIntegrity
+}
+
+// complete adds the rest of an object to its first kept bytes, and publishes the file.
+func (p *partial) complete(ctx context.Context, o *object, kept int64) (Receipt, error) {
+	if kept == 0 {
+		if err := p.startOver(o); err != nil {
+			return Receipt{}, err
+		}
 	}
-	defer blocks.stop()
+	file := &tally{file: p.data, sum: newSum()}
+	blocks, err := o.blocksAfter(ctx, io.NewSectionReader(file, 0, kept))
+	if err == nil {
+		err = blocks.appendTo(file)
+	}
+	if err == nil {
+		receipt := Receipt{Size: blocks.done, SHA256: blocks.sums.hex("sha256"), Verified: len(o.claims) > 0}
+		return receipt, p.publish(ctx, file)
+	}
+	// No one can tell which bytes are wrong, or whether they are the start of a later response.
+	if isIntegrity(err) || o.state.SHA256 == "" && o.state.Validator == "" {
+		_ = p.data.Truncate(0)
+	}
+	return Receipt{}, err
+}
+
+// Receipt is download.Receipt.
+type Receipt struct {
+	Size     int64
+	SHA256   string
+	Verified bool
+}
+
+func (b *blocks) appendTo(file *tally) error {
+	defer b.stop()
 	for {
-		block, err := blocks.next()
+		block, err := b.next()
 		if errors.Is(err, errVerified) {
 			return nil
 		}
@@ -86,7 +109,7 @@ func (o *object) appendTo(ctx context.Context, file *tally, kept int64) error {
 		if err := file.append(block); err != nil {
 			return err
 		}
-		blocks.advance(len(block))
+		b.advance(len(block))
 	}
 }
 
@@ -98,7 +121,6 @@ func (o *object) isAt(ctx context.Context, path string) bool {
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	hash := sha256.New()
-	return err == nil && info.Size() == o.size &&
-		hashAll(ctx, hash, io.NewSectionReader(file, 0, o.size)) == nil && transfer.Digest(hash.Sum(nil)) == o.digest
+	sums := o.claims.sums()
+	return err == nil && info.Size() == o.size && hashAll(ctx, sums, io.NewSectionReader(file, 0, o.size)) == nil && o.claims.check(sums) == nil
 }

@@ -69,9 +69,9 @@ func (s *Session) checkOptions() *runtime.Error {
 	case transfer.Parallel < 0, transfer.BlockSize < 0:
 		return fault.Invalid("Parallel and BlockSize cannot be negative")
 	case !s.Call.transfer && transfer.Expect != nil:
-		return fault.Invalid("Expect needs a verified download, and this call checks no content")
+		return fault.Invalid("Expect needs a verified or resumable download, and this call checks no content")
 	case !s.Call.transfer && (transfer.Parallel > 0 || transfer.BlockSize > 0):
-		return fault.Invalid("Parallel and BlockSize need a verified download or a resumable upload")
+		return fault.Invalid("Parallel and BlockSize need a verified or resumable transfer")
 	case !s.Call.transfer && transfer.Progress != nil && !returnsStream(op) && !takesStream(op):
 		return fault.Invalid("WithProgress needs a call that sends or returns a stream")
 	case config.Confirm != nil && (s.Call.Result == nil || wire.IsRead(op.Method)):

@@ -68,7 +68,7 @@ func (a *attempt) receive(resp *http.Response) (response.Response, *runtime.Erro
 	switch streamed := step.Result != nil && !step.KeepBody; {
 	case reply == nil:
 		return answer, a.refusal(resp, answer)
-	case step.Consume != nil:
+	case step.Consume != nil && (!step.Declared || resp.ContentLength == 0 || !response.MayBeStandIn(reply, resp.Header)):
 		failure = a.consume(resp)
 	case streamed && reply.Field == "" && op.ETagFrom.In != descriptor.InBody:
 		answer.Body = a.body.glance(resp)
@@ -86,7 +86,7 @@ func (a *attempt) receive(resp *http.Response) (response.Response, *runtime.Erro
 func (a *attempt) consume(resp *http.Response) *runtime.Error {
 	watched := *resp
 	watched.Body, watched.Request = io.NopCloser(&a.body), nil
-	err := a.step.Consume(&Unread{Response: &watched, URL: a.url, Foreign: a.foreign, Stream: &a.body})
+	err := a.step.Consume(&Unread{Response: &watched, URL: a.url, Foreign: a.foreign, Redirects: a.redirects, Stream: &a.body})
 	if err == nil {
 		return nil
 	}
@@ -128,8 +128,7 @@ func (a *attempt) decode(resp *http.Response, answer *response.Response, reply *
 	if failure == nil {
 		err = answer.Decode(a.req.Op, a.step.Result)
 	}
-	// Where only the end of the connection ends the body, a cut looks like that end.
-	unframed := resp.ContentLength < 0 && resp.ProtoMajor == 1 && len(resp.TransferEncoding) == 0 && !resp.Uncompressed
+	unframed := IsUnframed(resp)
 	switch {
 	case unframed && failure != nil && len(answer.Body) == 0:
 		failure.Kind, detail.Of(failure).Cause = runtime.KindTransport, io.ErrUnexpectedEOF
@@ -206,4 +205,9 @@ func (a *attempt) standIn(answer *response.Response, reply *descriptor.Reply) *r
 		a.body.ReadError(failure, a.req.Op.Errors, &envelope)
 	}
 	return failure
+}
+
+// IsUnframed reports whether only the end of the connection ends the body, so that a cut looks like that end.
+func IsUnframed(resp *http.Response) bool {
+	return resp.ContentLength < 0 && resp.ProtoMajor == 1 && len(resp.TransferEncoding) == 0 && !resp.Uncompressed
 }

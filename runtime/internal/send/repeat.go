@@ -117,3 +117,21 @@ func (s *Session) LogRepeat(ctx context.Context, last *runtime.Error, wait time.
 	logger := cmp.Or(s.Call.Client.Logger, slog.Default())
 	logger.LogAttrs(ctx, slog.LevelWarn, "tenaz: repeating a request", append(last.LogValue().Group(), slog.Duration("wait", wait))...)
 }
+
+// Pause is the wait before the session goes on after a body that broke off outside
+// its attempt, for the number'th time in a row. It returns the failure if it may not.
+func (s *Session) Pause(ctx context.Context, failure *runtime.Error, number int) *runtime.Error {
+	retry := s.Config.Retry
+	v := verdict.Of(&verdict.End{
+		Failure: failure, Lasting: ctx.Err() != nil,
+		Permission: verdict.PermissionFor(retry, s.Call.Op, false, verdict.RepeatPart), Retry: retry, Number: number,
+	})
+	switch {
+	case !v.Repeat, !verdict.AllowsWait(ctx, retry, v.Wait):
+		return failure
+	case !s.SpendRepeat():
+		return fault.Because(failure, errBudgetSpent)
+	}
+	_, interrupted := s.beforeRepeat(ctx, &Step{}, failure, v.Wait)
+	return interrupted
+}

@@ -46,6 +46,8 @@ type Step struct {
 	// the body, io.ErrUnexpectedEOF and an *Error of KindTransport lead to a
 	// repeat. Any other *Error is final, as is any other error, as KindProtocol.
 	Consume func(*Unread) error
+	// Declared keeps from Consume a page or an error that stands in for the declared stream.
+	Declared bool
 	// Result points to the operation's result struct, to be filled.
 	Result any
 	// KeepBody fills Response.Body although Result is set.
@@ -60,7 +62,9 @@ type Unread struct {
 	URL *url.URL
 	// Foreign says that URL is not at the origin of the operation's server.
 	Foreign bool
-	Stream  *Body // is Body, for a consumer that takes it out of the attempt
+	// Redirects are the headers of the redirects that led there, in their order.
+	Redirects []http.Header
+	Stream    *Body // is Body, for a consumer that takes it out of the attempt
 }
 
 // Prepare builds the request of a step, under the given key if one is set.

@@ -1,5 +1,3 @@
-// Package downloads fetches an object in ranges and proves it whole. Package download
-// is its face to users.
 package downloads
 
 import (
@@ -8,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -18,20 +18,20 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 )
 
-// Target is something to fetch. Its methods are those of download.Download, which
+// Verified is an object that a binding describes. Its methods are those of download.Download, which
 // explains them.
-type Target struct {
+type Verified struct {
 	call    send.Call
 	binding *descriptor.Download
 }
 
-// New binds a call.
-func New(call send.Call, binding *descriptor.Download) *Target {
-	return &Target{call.ForTransfer(), binding}
+// NewVerified binds a call.
+func NewVerified(call send.Call, binding *descriptor.Download) *Verified {
+	return &Verified{call.ForTransfer(), binding}
 }
 
 // Resume returns the rest of the object after prefix, which may be nil.
-func (d *Target) Resume(ctx context.Context, prefix *io.SectionReader, opts []runtime.CallOption) (io.ReadCloser, error) {
+func (d *Verified) Resume(ctx context.Context, prefix *io.SectionReader, opts []runtime.CallOption) (io.ReadCloser, error) {
 	ctx, session, err := send.Begin(ctx, d.call, opts)
 	if err != nil {
 		return nil, err
@@ -48,14 +48,14 @@ func (d *Target) Resume(ctx context.Context, prefix *io.SectionReader, opts []ru
 }
 
 // describe finds out what the download must amount to.
-func (d *Target) describe(ctx context.Context, session *send.Session) (*object, error) {
+func (d *Verified) describe(ctx context.Context, session *send.Session) (*object, error) {
 	binding := d.binding
 	if expect := session.Transfer().Expect; expect != nil {
-		digest, ok := transfer.ParseDigest(expect.SHA256)
-		if !ok || expect.Size < 0 {
-			return nil, transfer.Invalidf("Expect needs a size that is not negative and a SHA-256 in hex or base64")
+		digest, err := expectedDigest(expect)
+		if err != nil {
+			return nil, err
 		}
-		return newObject(session, binding, expect.Size, digest, expectedETag(binding, digest, "")), nil
+		return describedObject(session, binding, expect.Size, digest, expectedETag(binding, digest, "")), nil
 	}
 	if binding.Describe.Operation == nil {
 		return nil, transfer.Invalidf("the API does not describe this object; give its size and SHA-256 with Expect")
@@ -90,7 +90,7 @@ func (d *Target) describe(ctx context.Context, session *send.Session) (*object, 
 	if !isStrong(etag) && size > 0 {
 		return nil, transfer.Unusable(&answer, binding.ETagValue, "strong ETag")
 	}
-	return newObject(session, binding, size, digest, etag), nil
+	return describedObject(session, binding, size, digest, etag), nil
 }
 
 // ofOwnBody are the headers in which a redirect describes itself, not its target.
@@ -126,4 +126,12 @@ func expectedETag(b *descriptor.Download, digest transfer.Digest, value string) 
 func isStrong(etag string) bool {
 	return len(etag) >= 2 && etag[0] == '"' && strings.IndexByte(etag[1:], '"') == len(etag)-2 &&
 		!strings.ContainsFunc(etag, func(r rune) bool { return r < ' ' || r == 0x7f })
+}
+
+func expectedDigest(expect *settings.Expectation) (transfer.Digest, error) {
+	digest, ok := transfer.ParseDigest(expect.SHA256)
+	if !ok || expect.Size < 0 {
+		return digest, transfer.Invalidf("Expect needs a size that is not negative and a SHA-256 in hex or base64")
+	}
+	return digest, nil
 }
