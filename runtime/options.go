@@ -35,7 +35,7 @@ func WithHTTPClient(client *http.Client) ClientOption {
 // *http.Transport, and else a standard one: a RoundTripper of the caller's own
 // may add a credential to whatever it sends.
 func WithOtherOrigins(client *http.Client) ClientOption {
-	return settings.ForClient(func(c *settings.Client) { c.Abroad = client })
+	return settings.ForClient(func(c *settings.Client) { c.OtherOrigins = client })
 }
 
 // WithLogger names the logger that gets a warning for each repeat. The default

@@ -70,15 +70,15 @@ func (t *Transport) nextFault() Fault {
 // ForOtherOrigins lets t see the requests that a client makes to other origins,
 // without passing them to a base that may add credentials. Tests need not call it.
 func (t *Transport) ForOtherOrigins(choose origins.Choice) http.RoundTripper {
-	return abroad{t, choose(t.base)}
+	return otherOrigins{t, choose(t.base)}
 }
 
-type abroad struct {
+type otherOrigins struct {
 	faults *Transport
 	base   http.RoundTripper
 }
 
-func (a abroad) RoundTrip(req *http.Request) (*http.Response, error) {
+func (a otherOrigins) RoundTrip(req *http.Request) (*http.Response, error) {
 	return a.faults.nextFault()(a.base, req)
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/document"
-	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
 	"github.com/tenaz-go/tenaz/generator/decide/schemas"
 	"github.com/tenaz-go/tenaz/generator/goname"
 )
@@ -165,37 +164,6 @@ func (d *Decider) Finish() []*contract.Model {
 	return d.all
 }
 
-func (d *Decider) fillStruct(m *contract.Model, f *schemas.Resolved) {
-	s := f.Merged
-	var names goname.Scope
-	names.Reserve("Extra", "MarshalJSON", "MarshalJSONTo", "UnmarshalJSON", "UnmarshalJSONFrom")
-	m.Extra = d.elemType(s.Extra)
-	if !d.schemas.Grow(f.Written, len(s.Props)) {
-		return
-	}
-	for _, name := range ordered.Keys(s.Props) {
-		prop := s.Props[name]
-		if name == "" || strings.ContainsAny(name, ",\\'\"`") {
-			d.doc.Warn(prop.Pointer, "raw JSON", "no struct tag can hold the name %q, so this property is kept in the field Extra", name)
-			m.Extra = &contract.Type{}
-			continue
-		}
-		field := d.field(name, prop, s.Required[name])
-		m.Fields = append(m.Fields, field)
-		claim := NameClaim(&field.Name, "", name)
-		if claim.Else == claim.Want && claim.Want == "Extra" {
-			claim.Else = "ExtraField"
-		}
-		for _, declaration := range d.schemas.Declarations(prop) {
-			if declaration.Property && declaration.Schema != nil {
-				claim = WithChosenName(claim, declaration.Schema.Extensions)
-			}
-		}
-		names.Add(claim)
-	}
-	names.Settle()
-}
-
 // NameClaim asks for prefix and the words of text, spelling out its symbols on a clash.
 func NameClaim(name *string, prefix, text string) goname.Claim {
 	return goname.Claim{
@@ -209,25 +177,6 @@ func WithChosenName(claim goname.Claim, extensions map[string]any) goname.Claim 
 		claim.Want, claim.Rank = chosen, 0
 	}
 	return claim
-}
-
-func (d *Decider) field(name string, prop *schemas.Written, required bool) *contract.Field {
-	s := d.schemas.Merged(prop)
-	field := &contract.Field{JSON: name, Type: d.ValueType(prop), Required: required && !s.ReadOnly, Deprecated: s.Deprecated}
-	if !required || s.ReadOnly || s.WriteOnly {
-		field.Type, field.OmitZero = Optional(field.Type), true
-	}
-	switch t := field.Type; t.Kind {
-	case contract.Raw, contract.Nullable, contract.File:
-		field.OmitZero = true // their zero value is "unset", and has no JSON
-	case contract.Named:
-		field.OmitZero = field.OmitZero || t.Model.Kind == contract.Union
-	}
-	// The description of a named type is not repeated at each use.
-	if declared := d.schemas.Resolved(prop).Written; declared.Component == "" || d.Types[declared].Kind != contract.Named || s.Doc != d.schemas.Merged(declared).Doc {
-		field.Doc = s.Doc
-	}
-	return field
 }
 
 func (d *Decider) fillEnum(m *contract.Model, f *schemas.Resolved) {

@@ -1,10 +1,13 @@
 package keys
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 )
 
@@ -27,4 +30,26 @@ func IdentityOf(sent []secrets.Secret) string {
 	}
 	slices.Sort(parts)
 	return strings.Join(parts, " ")
+}
+
+// BindsCredential reports whether the server may keep the key apart by credential.
+func (g *Guard) BindsCredential() bool { return g.Op != nil && !g.Op.Key.AccountScope }
+
+// MayCarry says why the key must not go with a credential, if so.
+func (g *Guard) MayCarry(source, credential string) *runtime.Error {
+	if g.Unclear && g.Credential.Differs(source, credential) {
+		return fault.Barred(ErrOtherCredential)
+	}
+	return nil
+}
+
+// MayCarryAdded is MayCarry for a credential that shows only as the request is written.
+func (g *Guard) MayCarryAdded(ctx context.Context, source, credential string) *runtime.Error {
+	if !g.BindsCredential() {
+		return nil
+	}
+	if obstacle := g.MayCarry(source, credential); obstacle != nil || g.Named == nil {
+		return obstacle
+	}
+	return g.Named.Bind(ctx, g, source, credential)
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
-	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/fingerprint"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 )
@@ -41,15 +40,15 @@ type Past struct {
 type Guard struct {
 	Past
 	Op     *descriptor.Operation // nil where the request does not rely on a key
-	Named  Journal               // nil without Once
+	Named  SharedPast            // nil without Once
 	Kept   []secrets.Secret      // the credentials of the last attempt
 	Pinned bool                  // the next attempt carries them too
 	// Concluded says that the last answer showed that no send had an effect.
 	Concluded bool
 }
 
-// Journal is the journal's side of a key that other processes may send too.
-type Journal interface {
+// SharedPast is the journal's side of a key that other processes may send too.
+type SharedPast interface {
 	// Admit brings the journal up to date before an attempt.
 	Admit(context.Context, *Guard, *Try) *runtime.Error
 	// Bind has the journal know a credential before the key goes with it.
@@ -72,41 +71,6 @@ type Tried struct {
 	// credentials that it put in, by source.
 	Seen  bool
 	Added map[string]string
-}
-
-// outlived reports whether the server may have forgotten a key by the time that
-// a request sent now arrives.
-func outlived(k *descriptor.Key, firstSent time.Time) bool {
-	transit := min(k.Lifetime/20, 10*time.Second)
-	now := time.Now()
-	// The monotonic clock stands still while a machine sleeps, and the wall clock may be set back.
-	age := max(now.Sub(firstSent), now.Round(0).Sub(firstSent))
-	// The clocks of machines that share a journal differ a little.
-	return age >= k.Lifetime-transit || age < -min(transit, time.Second)
-}
-
-// BindsCredential reports whether the server may keep the key apart by credential.
-func (g *Guard) BindsCredential() bool { return g.Op != nil && !g.Op.Key.AccountScope }
-
-// Obstacle says why the key must not be sent after a wait, if so.
-func (g *Guard) Obstacle(wait time.Duration) *runtime.Error {
-	switch {
-	case g.Op == nil || !g.Unclear:
-		return nil
-	case g.Op.Retry == descriptor.RetryNever:
-		return fault.Barred(ErrSentOnce)
-	case outlived(g.Op.Key, g.FirstSent), outlived(g.Op.Key, g.FirstSent.Add(-wait)):
-		return fault.Barred(ErrExpired)
-	}
-	return nil
-}
-
-// MayCarry says why the key must not go with a credential, if so.
-func (g *Guard) MayCarry(source, credential string) *runtime.Error {
-	if g.Unclear && g.Credential.Differs(source, credential) {
-		return fault.Barred(ErrOtherCredential)
-	}
-	return nil
 }
 
 // Admit is asked last before each attempt, and may choose other credentials for it.
@@ -155,23 +119,4 @@ func (g *Guard) hasHeld(a *Try, end Tried) bool {
 	}
 	// A transport that shows nothing of what it sends may have added a credential.
 	return !g.BindsCredential() || len(a.Secrets) > 0 || len(g.Op.Security) == 0 || end.Seen
-}
-
-// MayCarryAdded is MayCarry for a credential that shows only as the request is written.
-func (g *Guard) MayCarryAdded(ctx context.Context, source, credential string) *runtime.Error {
-	if !g.BindsCredential() {
-		return nil
-	}
-	if obstacle := g.MayCarry(source, credential); obstacle != nil || g.Named == nil {
-		return obstacle
-	}
-	return g.Named.Bind(ctx, g, source, credential)
-}
-
-// KeyExpired says that the request must not go any more, if so.
-func (a *Try) KeyExpired(op *descriptor.Operation) *runtime.Error {
-	if a.KeySince.IsZero() || !outlived(op.Key, a.KeySince) {
-		return nil
-	}
-	return fault.Barred(ErrExpired)
 }

@@ -44,8 +44,8 @@ func NewClient(api *descriptor.API, baseURL string, opts []runtime.ClientOption)
 	if c.HTTP == nil {
 		c.HTTP = sharedHTTPClient()
 	}
-	if c.Abroad == nil {
-		c.Abroad = &http.Client{Transport: origins.Without(transportOf(c.HTTP), transportOf(sharedHTTPClient())), Jar: c.HTTP.Jar}
+	if c.OtherOrigins == nil {
+		c.OtherOrigins = &http.Client{Transport: origins.Without(transportOf(c.HTTP), transportOf(sharedHTTPClient())), Jar: c.HTTP.Jar}
 	}
 	var unusable *runtime.Error
 	c.Bases, unusable = servers.New(api.Servers, baseURL, c.Servers, c.Variables)

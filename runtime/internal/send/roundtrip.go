@@ -28,7 +28,7 @@ var harmlessHeaders = []string{
 // httpClient returns the one that serves the attempt's latest URL.
 func (a *attempt) httpClient() *http.Client {
 	if a.foreign {
-		return a.session.Call.Client.Abroad
+		return a.session.Call.Client.OtherOrigins
 	}
 	return a.session.Call.Client.HTTP
 }

@@ -31,15 +31,15 @@ type Key struct {
 // Client is what the options of a client set.
 type Client struct {
 	Shared
-	HTTP        *http.Client
-	Abroad      *http.Client // for other origins
-	Logger      *slog.Logger
-	Servers     map[string]string     // actual URLs by declared URL
-	Credentials map[string]Credential // by the scheme's name
-	Variables   map[string]string     // of the servers
-	Observer    any                   // a runtime.Observer, or nil
-	Journal     any                   // a runtime.Journal, or nil
-	Account     string
+	HTTP         *http.Client
+	OtherOrigins *http.Client // for other origins
+	Logger       *slog.Logger
+	Servers      map[string]string     // actual URLs by declared URL
+	Credentials  map[string]Credential // by the scheme's name
+	Variables    map[string]string     // of the servers
+	Observer     any                   // a runtime.Observer, or nil
+	Journal      any                   // a runtime.Journal, or nil
+	Account      string
 	// Signer and Verifier are each a func(context.Context, *runtime.Message) error, or nil.
 	Signer, Verifier any
 	ShowMessages     bool
