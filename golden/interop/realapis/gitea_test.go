@@ -24,5 +24,10 @@ func TestGiteaClient(t *testing.T) {
 	document := filepath.Join(t.TempDir(), "swagger.json")
 	check(t, os.WriteFile(document, text, 0o600))
 
-	generate(t, "gitea", document).run("GITEA_URL="+site, "GITEA_USER="+servers.GiteaUser, "GITEA_TOKEN="+token)
+	// Of the connections through it, some lose their response and some their request.
+	lostResponse, lostRequest := servers.CutAfter("downstream", 5), servers.CutAfter("upstream", 100)
+	lostResponse.Toxicity, lostRequest.Toxicity = 0.25, 0.03
+	lossy := servers.Toxiproxy(t, site, lostResponse, lostRequest)
+
+	generate(t, "gitea", document).run("GITEA_URL="+site, "GITEA_LOSSY_URL="+lossy, "GITEA_USER="+servers.GiteaUser, "GITEA_TOKEN="+token)
 }
