@@ -32,19 +32,31 @@ var (
 type call struct {
 	*send.Session
 	name     *string // or nil
-	attempts int
+	attempts int     // made so far
+	limit    int     // Retry.Attempts
 }
 
 // Run makes the session's call, and fills its result.
 func Run(ctx context.Context, session *send.Session) *runtime.Error {
-	c := call{Session: session, name: session.Config.Once}
+	c := call{Session: session, name: session.Config.Once, limit: session.Config.Retry.Attempts}
+	var last *runtime.Error
 	for {
 		failure := c.send(ctx)
 		if failure == nil || c.Config.Confirm == nil {
 			return failure
 		}
+		if last != nil && errors.Is(failure, once.ErrSpent) && failure.Outcome == runtime.Rejected {
+			return rejected(last)
+		}
+		if last == nil || failure.Attempts > 0 {
+			last = failure
+		}
 		c.attempts += failure.Attempts
 		failure.Attempts = c.attempts
+		// The next send has only the attempts that are left (R3).
+		if c.Config.Retry.Attempts = max(0, c.limit-c.attempts); c.Call.Op.Never && c.attempts > 0 {
+			c.Config.Retry.Attempts = 0
+		}
 		if again, failure := c.settle(ctx, failure); !again {
 			return failure
 		}
@@ -174,11 +186,15 @@ func (c *call) afterNo(ctx context.Context, failure *runtime.Error, entry *once.
 		c.Call.Client.Reported.Remember(c.Call.Op.ID, failure.Key, keys.Past{})
 	}
 	retry := c.Config.Retry
-	if c.attempts == 0 || !c.Call.Op.Never && c.attempts < retry.Attempts && failure.RetryAfter <= max(retry.Quiet, verdict.LimitOf(retry.MaxWait)) && c.SpendRepeat() {
+	if c.attempts == 0 || retry.Attempts > 0 && failure.RetryAfter <= max(retry.Quiet, verdict.LimitOf(retry.MaxWait)) && c.SpendRepeat() {
 		c.LogRepeat(ctx, failure, 0)
 		return true, nil
 	}
+	return false, rejected(failure)
+}
+
+func rejected(failure *runtime.Error) *runtime.Error {
 	failure = fault.Because(failure, errNotApplied)
 	failure.Outcome, failure.Advice = runtime.Rejected, ""
-	return false, failure
+	return failure
 }

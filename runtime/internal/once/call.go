@@ -24,6 +24,9 @@ import (
 
 var errNoReceipt = errors.New("the call has succeeded before, and its receipt is not kept")
 
+// ErrSpent is the cause where a call with no attempt left finds that it would have to send.
+var ErrSpent = errors.New("the call has no attempt left")
+
 // Run is Session.Run for a plain call that has a name.
 func Run(ctx context.Context, s *send.Session, step *send.Step) (response.Response, *runtime.Error) {
 	named := ledgerFor(s.Call.Client, *s.Config.Once)
@@ -99,7 +102,13 @@ func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *reque
 		return named.receipt(req.Op, step.Result)
 	}
 	named.lease = leaseFor(s.Config.Retry)
-	switch obstacle := readyNamed(ctx, s, step, req, named, e); {
+	obstacle := readyNamed(ctx, s, step, req, named, e)
+	if obstacle == nil && s.Config.Retry.Attempts == 0 {
+		if obstacle = fault.Barred(ErrSpent); hadNoEffect(e) {
+			return response.Response{}, fault.New(runtime.KindInvalid, runtime.Rejected, ErrSpent)
+		}
+	}
+	switch {
 	case obstacle == errOvertaken:
 		return response.Response{}, obstacle
 	case applied && obstacle != nil && detail.Of(obstacle).Unsettled:

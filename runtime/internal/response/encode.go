@@ -41,6 +41,10 @@ func Encode(op *descriptor.Operation, result any) (Response, error) {
 			err = codec.Describe(err, field.Type())
 		}
 	case field.IsZero():
+		// A result's stream is never nil, and the receipt gives an empty one.
+		if field.Type() == reflect.TypeFor[io.ReadCloser]() {
+			SetField(result, reply.Field, io.ReadCloser(http.NoBody))
+		}
 	case reply.As == descriptor.AsText:
 		encoded.Body = []byte(reflect.Indirect(field).String())
 	default:
