@@ -55,6 +55,8 @@ type call struct {
 	// and hindered that something did that may end the call.
 	disturbed, hindered atomic.Bool
 	exchanges           []*exchange
+	// looked is how often the func of Confirm was asked.
+	looked int
 
 	began, ended time.Time
 	err          error
@@ -143,6 +145,9 @@ func (p *process) invoke(ctx context.Context, c *call) error {
 	case work == tusUpload:
 		return transfer(ctx, c, p.client.CreateUnkeyedResumable(&api.CreateUnkeyedParams{UploadMetadata: metadata}), options)
 	case work == unkeyedOrder:
+		if p.Plan.StrayKey {
+			options = append(options, runtime.WithHeader(keyHeader, deed))
+		}
 		return order(ctx, c, "unkeyed", options)
 	}
 	return order(ctx, c, p.Declared.OperationID(), options)
@@ -161,6 +166,9 @@ func transfer[R any](ctx context.Context, c *call, target *upload.Upload[R], opt
 
 // order finds an operation's method by its name, since each has types of its own.
 func order(ctx context.Context, c *call, operationID string, options []runtime.CallOption) error {
+	if c.process.Plan.Confirms {
+		options = append(options, confirmers[operationID](c))
+	}
 	method := reflect.ValueOf(c.process.client).MethodByName(strings.ToUpper(operationID[:1]) + operationID[1:])
 	params := reflect.New(method.Type().In(1).Elem())
 	params.Elem().FieldByName("Body").Set(reflect.ValueOf(api.Order{Deed: deed, Revision: c.revision}))

@@ -99,6 +99,10 @@ func (c *caller) rest(last *call) {
 	if last.failure != nil {
 		pause = max(pause, last.failure.RetryAfter)
 	}
+	if c.selfReliant() && c.fruitless >= maxFruitless {
+		// A key that only gets a stored error has to run out.
+		pause = max(pause, c.lifetime())
+	}
 	time.Sleep(pause)
 	c.restartIfNeeded()
 }
@@ -125,7 +129,7 @@ func (c *caller) decide(last *call) (next intent, done bool) {
 	case c.persistent > 0 && last.reported(runtime.Unknown) && (c.named || !c.unpublished()):
 		c.persistent--
 		return c.resume(last, "Unknown")
-	case step == findOut || c.fruitless >= maxFruitless:
+	case step == findOut || c.fruitless >= maxFruitless && !c.selfReliant():
 		return c.look()
 	}
 
@@ -202,8 +206,14 @@ func keyOf(c *call) string {
 	return c.key
 }
 
+// selfReliant reports whether the program has to finish with no person to look or settle.
+func (c *caller) selfReliant() bool { return c.named && c.Plan.Confirms }
+
 // look reads the ledger once every request has landed, and settles the name.
 func (c *caller) look() (next intent, done bool) {
+	if c.selfReliant() {
+		return c.anew("Confirm"), false
+	}
 	c.landing.Wait()
 	outcome := runtime.Rejected
 	if done = len(c.server.Effects(deed)) > 0; done {

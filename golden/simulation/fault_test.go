@@ -18,6 +18,7 @@ const (
 	requestLate     wireFault = "reset, and the request lands late"
 	requestSlow     wireFault = "request slow"
 	requestStalled  wireFault = "request stalled"
+	gatewayGivesUp  wireFault = "504, and the request lands late"
 	responseLost    wireFault = "response lost"
 	responseCut     wireFault = "response cut"
 	responseStalled wireFault = "response stalled"

@@ -3,6 +3,7 @@ package simulation
 import (
 	"slices"
 	"testing"
+	"time"
 )
 
 // No client is safe under a false document, so these show that the scenarios
@@ -18,7 +19,7 @@ func TestAFalseDeclarationIsFoundOut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(10_000) {
-				w := simulate(t, seed, func(s *scenario) {
+				w := simulate(t, drawScenario, seed, func(s *scenario) {
 					if s.Plan.Work != keyedOrder || s.Plan.Tokens != fromFunc {
 						*s = scenario{Plan: plan{Work: unkeyedOrder, Tokens: fromFunc}}
 						return
@@ -31,5 +32,18 @@ func TestAFalseDeclarationIsFoundOut(t *testing.T) {
 			}
 			t.Errorf("no seed gave %q", test.want)
 		})
+	}
+}
+
+func TestARequestThatLandsAfterQuietIsFoundOut(t *testing.T) {
+	for _, named := range []bool{false, true} {
+		found := false
+		for seed := uint64(0); seed < 10_000 && !found; seed++ {
+			w := simulate(t, drawUnsettled, seed, func(s *scenario) { s.overdue = time.Second })
+			found = w.Plan.Named == named && slices.ContainsFunc(w.violations, func(v violation) bool { return v.kind == secondEffect })
+		}
+		if !found {
+			t.Errorf("named %v: no seed gave %q", named, secondEffect)
+		}
 	}
 }

@@ -20,6 +20,9 @@ const (
 
 // missedChance says how a call fell short of the end that the facts allowed, or returns "".
 func (w *world) missedChance(c *call, effects []Effect) string {
+	if cause := w.missedSettling(c); cause != "" {
+		return cause
+	}
 	if c.succeeded() || c.hindered.Load() || c.method == byRecover && w.Plan.uploads() {
 		return ""
 	}
@@ -36,6 +39,40 @@ func (w *world) missedChance(c *call, effects []Effect) string {
 		return fmt.Sprintf("%s sends nothing though its key holds", c.method)
 	}
 	return ""
+}
+
+// missedSettling is about what Once, Confirm and Retry.Refused promise.
+func (w *world) missedSettling(c *call) string {
+	unkeyed := w.Plan.Work == unkeyedOrder
+	switch {
+	case c.method == byRecover && unkeyed && len(c.exchanges) > 0:
+		return "Recover sends an order without a key"
+	case c.failure != nil && !w.Plan.uploads() && c.failure.Attempts > attempts:
+		return "more sends than Attempts"
+	case c.method == byRecover || c.hindered.Load() || w.Plan.uploads():
+	case errors.Is(c.err, runtime.ErrNameReused) && c.revision > 0:
+		// The caller corrected its request while a racer sent the first.
+	case c.method == byName && (!c.succeeded() || len(c.exchanges)+c.looked > 0) && w.hasReceipt(c):
+		return "a name with a receipt does not just give it"
+	case c.succeeded():
+	case w.Plan.Confirms && errors.Is(c.err, runtime.ErrUnsettled):
+		return "ErrUnsettled though Confirm answers"
+	case w.Plan.Confirms && unkeyed && c.reported(runtime.Unknown):
+		return "Unknown though Confirm answers"
+	case unkeyed && w.Plan.RepeatsRefused && !c.racing && len(c.exchanges) > 0 && c.failure.Attempts < attempts && c.deniesEffect():
+		x := c.exchanges[len(c.exchanges)-1]
+		if x.fault.wire == refused || x.heard && x.status == http.StatusTooManyRequests && x.fault.mishap.RetryAfter <= longestWait {
+			return "no repeat under Retry.Refused"
+		}
+	}
+	return ""
+}
+
+// hasReceipt reports whether the name had succeeded, with a sound journal, before c began.
+func (w *world) hasReceipt(c *call) bool {
+	return w.Plan.FailedWrite == 0 && slices.ContainsFunc(w.calls, func(earlier *call) bool {
+		return earlier.method == byName && earlier.succeeded() && earlier.ended.Before(c.began)
+	})
 }
 
 // missedFreshOrder is about an untroubled order with nothing in doubt before it.
@@ -96,7 +133,7 @@ func (w *world) onlySender(c *call) bool {
 func (w *world) keyHolds(c *call, at time.Time) bool {
 	key := keyOf(c)
 	first := slices.IndexFunc(w.exchanges, func(x *exchange) bool { return x.key == key })
-	if first < 0 {
+	if first < 0 || w.Plan.Work == unkeyedOrder {
 		return false
 	}
 	// A named call's lifetime may run from when it was journalled.

@@ -19,8 +19,18 @@ type Mishap struct {
 	Forwarded bool
 
 	// Work is how long the server takes.
-	Work  time.Duration
+	Work time.Duration
+	// Hurry, once closed, has the server finish its work at once.
+	Hurry <-chan struct{}
 	Fault Fault
+}
+
+// take lets d pass, unless the request is hurried.
+func (m Mishap) take(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-m.Hurry:
+	}
 }
 
 // Hollow is the body of a 200 that is not the server's.

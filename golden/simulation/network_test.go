@@ -15,12 +15,8 @@ import (
 	"time"
 )
 
-const (
-	// stallFor is how long a silent connection lasts before it is reset.
-	stallFor = 15 * time.Minute
-	// maxExchanges is more than any scenario needs; a call that passes it is in a loop.
-	maxExchanges = 400
-)
+// maxExchanges is more than any scenario needs; a call that passes it is in a loop.
+const maxExchanges = 400
 
 var (
 	errRefused = &net.OpError{Op: "dial", Net: "tcp", Err: syscall.ECONNREFUSED}
@@ -42,6 +38,8 @@ type exchange struct {
 	code   string
 	// heard says that the client got the response whole.
 	heard bool
+	// hurry is closed when the request has to land.
+	hurry chan struct{}
 }
 
 // network carries the requests of one process to the server.
@@ -85,7 +83,11 @@ func (n network) RoundTrip(req *http.Request) (*http.Response, error) {
 	case responseLost:
 		return nil, breakAfter(ctx, 2*PromptTransit)
 	case requestStalled, responseStalled:
-		return nil, breakAfter(ctx, stallFor)
+		return nil, breakAfter(ctx, n.Plan.stall())
+	case gatewayGivesUp:
+		answer := httptest.NewRecorder()
+		page(http.StatusGatewayTimeout).write(answer)
+		return n.receive(&exchange{}, req, answer), nil
 	}
 	select {
 	case <-ctx.Done():
@@ -100,6 +102,7 @@ func (n network) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (n network) begin(req *http.Request) *exchange {
 	x := &exchange{call: callOf(req.Context()), sent: time.Now(), method: req.Method, key: req.Header.Get(keyHeader), credential: credential(req)}
+	x.hurry = make(chan struct{})
 	n.locked(func() {
 		if len(n.exchanges) < len(n.faults) {
 			x.fault = n.faults[len(n.exchanges)]
@@ -119,6 +122,9 @@ func (n network) begin(req *http.Request) *exchange {
 }
 
 func (n network) end(x *exchange) {
+	if n.Plan.Quiet > 0 {
+		time.AfterFunc(n.Plan.Quiet+n.overdue-time.Millisecond, func() { close(x.hurry) })
+	}
 	if x.id == n.Plan.RotateAfter {
 		x.call.disturbed.Store(true)
 		n.rotate()
@@ -155,7 +161,9 @@ func write(req *http.Request, trace *httptrace.ClientTrace) (body []byte, err er
 
 // deliver has the server handle a request, whatever becomes of its sender.
 func (n network) deliver(x *exchange, req *http.Request, body []byte) <-chan *httptest.ResponseRecorder {
-	arriving := req.Clone(context.WithValue(context.Background(), mishapKey{}, x.fault.mishap))
+	mishap := x.fault.mishap
+	mishap.Hurry = x.hurry
+	arriving := req.Clone(context.WithValue(context.Background(), mishapKey{}, mishap))
 	arriving.Header.Set("X-Request-Id", strconv.Itoa(x.id))
 	arriving.Body = io.NopCloser(bytes.NewReader(body))
 	if x.fault.wire == requestCut && len(body) > 0 {
@@ -166,7 +174,7 @@ func (n network) deliver(x *exchange, req *http.Request, body []byte) <-chan *ht
 	answered := make(chan *httptest.ResponseRecorder, 1)
 	n.locked(func() { n.underWay++ })
 	n.landing.Go(func() {
-		time.Sleep(transit)
+		mishap.take(transit)
 		answer := httptest.NewRecorder()
 		n.server.ServeHTTP(answer, arriving)
 		var envelope struct{ Error struct{ Code string } }
@@ -190,7 +198,7 @@ func (n network) receive(x *exchange, req *http.Request, answer *httptest.Respon
 	case len(body) > 0 && x.fault.wire == responseCut:
 		content = io.MultiReader(bytes.NewReader(body[:len(body)/2]), iotest.ErrReader(io.ErrUnexpectedEOF))
 	case len(body) > 0 && x.fault.wire == bodyStalled:
-		content = io.MultiReader(bytes.NewReader(body[:len(body)/2]), silence{req.Context()})
+		content = io.MultiReader(bytes.NewReader(body[:len(body)/2]), silence{req.Context(), n.Plan.stall()})
 	default:
 		n.locked(func() { x.heard = true })
 	}
@@ -201,9 +209,12 @@ func (n network) receive(x *exchange, req *http.Request, answer *httptest.Respon
 }
 
 // silence is a body that has stalled.
-type silence struct{ ctx context.Context }
+type silence struct {
+	ctx   context.Context
+	lasts time.Duration
+}
 
-func (s silence) Read([]byte) (int, error) { return 0, breakAfter(s.ctx, stallFor) }
+func (s silence) Read([]byte) (int, error) { return 0, breakAfter(s.ctx, s.lasts) }
 
 func breakAfter(ctx context.Context, d time.Duration) error {
 	if err := sleep(ctx, d); err != nil {

@@ -26,6 +26,7 @@ func (w *world) startProcess() *process {
 	p := &process{world: w, firstToken: w.currentToken()}
 	p.ctx, p.kill = context.WithCancel(context.Background())
 	options := []runtime.ClientOption{runtime.WithLogger(slog.New(slog.DiscardHandler)), runtime.WithJournal(processJournal{p}, account)}
+	options = append(options, runtime.WithRetry(w.Plan.retry()))
 	var transport http.RoundTripper = network{p}
 	switch w.Plan.Tokens {
 	case fromFunc:
@@ -42,7 +43,7 @@ func (w *world) startProcess() *process {
 	return p
 }
 
-// step is a point at which the process may crash: there is one on each side of
+// step is a point at which the process may crash: there is one in Confirm, and on each side of
 // every exchange, and of every write to the journal.
 func (p *process) step() {
 	if p.reaches(&p.steps, p.Plan.CrashAt) {

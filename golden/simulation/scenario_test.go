@@ -33,6 +33,9 @@ type scenario struct {
 	Plan     plan
 
 	faults []fault // by request; after these, faults stop
+	looks  []look  // the same, for the func of Confirm
+	// overdue is how much later than Quiet a request may land, which no client survives.
+	overdue time.Duration
 }
 
 // plan is what the caller does and what befalls it. Each count of events is
@@ -59,9 +62,17 @@ type plan struct {
 	Timeout     time.Duration
 	Refusal     int // the status with which validation fails at first
 	RefusedFor  time.Duration
+
+	Confirms       bool
+	Quiet          time.Duration // if set, each request lands within it of its sender's giving up
+	RepeatsRefused bool          // Retry.Refused
+	StrayKey       bool          // an unkeyed order carries a key, which the server ignores
 }
 
 const forever = 100_000 * time.Hour
+
+// family draws the scenarios of one kind.
+type family func(*rand.Rand) scenario
 
 func drawScenario(r *rand.Rand) scenario {
 	s := scenario{Traits: DrawTraits(r)}
@@ -118,6 +129,14 @@ func rarely(r *rand.Rand, n, limit int) int {
 }
 
 func (p plan) uploads() bool { return p.Work == partsUpload || p.Work == tusUpload }
+
+// stall is how long a silent connection lasts before it is reset.
+func (p plan) stall() time.Duration {
+	if p.Quiet > 0 {
+		return 3 * p.Quiet
+	}
+	return 15 * time.Minute
+}
 
 // lifetime is how long the document lets a key be sent.
 func (s scenario) lifetime() time.Duration {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"time"
 )
 
 // Server is one server of the family, with the gateway in front of it. Every
@@ -89,7 +88,7 @@ func (s *Server) pause(wait func()) {
 // work takes the time that a request needs.
 func (s *Server) work(r *request) {
 	if r.mishap.Work > 0 {
-		s.pause(func() { time.Sleep(r.mishap.Work) })
+		s.pause(func() { r.mishap.take(r.mishap.Work) })
 	}
 }
 

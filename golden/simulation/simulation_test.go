@@ -14,13 +14,18 @@ import (
 
 var (
 	seedFlag  = flag.Uint64("seed", 0, "replay this seed alone, and print its trace")
-	callsFlag = flag.Uint64("calls", 0, "how many logical calls to simulate")
+	callsFlag = flag.Uint64("calls", 0, "how many logical calls of each family to simulate")
 	fromFlag  = flag.Uint64("from", 1, "the first seed")
 )
 
 func TestSimulation(t *testing.T) {
+	t.Run("keys", func(t *testing.T) { simulateAll(t, drawScenario) })
+	t.Run("confirm", func(t *testing.T) { simulateAll(t, drawUnsettled) })
+}
+
+func simulateAll(t *testing.T, draw family) {
 	if *seedFlag != 0 {
-		replay(t, *seedFlag)
+		replay(t, draw, *seedFlag)
 		return
 	}
 	// The live heap is tiny, so the collector would otherwise run all the time.
@@ -32,7 +37,7 @@ func TestSimulation(t *testing.T) {
 			t.Run(fmt.Sprint(worker), func(t *testing.T) {
 				t.Parallel()
 				for i := worker; i < calls; i += workers {
-					total.add(simulate(t, *fromFlag+i, nil))
+					total.add(simulate(t, draw, *fromFlag+i, nil))
 				}
 			})
 		}
@@ -56,14 +61,14 @@ func size() uint64 {
 }
 
 // simulate runs a seed's scenario, after change has had it unless that is nil.
-func simulate(t *testing.T, seed uint64, change func(*scenario)) (w *world) {
+func simulate(t *testing.T, draw family, seed uint64, change func(*scenario)) (w *world) {
 	defer func() {
 		if p := recover(); p != nil {
 			t.Fatalf("seed %d: %v", seed, p)
 		}
 	}()
 	synctest.Test(t, func(*testing.T) {
-		w = newWorld(seed)
+		w = newWorld(seed, draw)
 		if change != nil {
 			change(&w.scenario)
 		}
@@ -73,10 +78,10 @@ func simulate(t *testing.T, seed uint64, change func(*scenario)) (w *world) {
 }
 
 // replay runs a seed until it fails, since no seed fixes the client's jitter.
-func replay(t *testing.T, seed uint64) {
+func replay(t *testing.T, draw family, seed uint64) {
 	var w *world
 	for range 1000 {
-		if w = simulate(t, seed, nil); len(w.violations) > 0 {
+		if w = simulate(t, draw, seed, nil); len(w.violations) > 0 {
 			t.Fatalf("%v\n%v", w.violations, w)
 		}
 	}

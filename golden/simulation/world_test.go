@@ -29,6 +29,7 @@ type world struct {
 	mu                          sync.Mutex
 	underWay                    int // as landing
 	token, asks, steps, written int
+	looked                      int
 	calls                       []*call
 	exchanges                   []*exchange
 	events                      []event
@@ -41,9 +42,9 @@ type event struct {
 	args   []any
 }
 
-func newWorld(seed uint64) *world {
+func newWorld(seed uint64, draw family) *world {
 	w := &world{seed: seed, start: time.Now(), random: rand.New(rand.NewPCG(seed, 0)), journal: memoryJournal{}}
-	w.scenario = drawScenario(w.random)
+	w.scenario = draw(w.random)
 	return w
 }
 
