@@ -117,7 +117,7 @@ func TestTokenIsKeptUntilShortlyBeforeItsEnd(t *testing.T) {
 			wantToken(ctx, t, get, "a1")
 			time.Sleep(kept - 1)
 			wantToken(ctx, t, get, "a1")
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 			wantToken(ctx, t, get, "a2")
 		})
 	}

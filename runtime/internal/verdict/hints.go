@@ -108,8 +108,8 @@ func parseReset(value string, now time.Time) (time.Duration, bool) {
 	if !ok || span < leastUnix {
 		return span, ok
 	}
-	if inMilliseconds, _ := parseSpan(value, time.Millisecond); inMilliseconds >= leastUnix {
-		span = inMilliseconds
+	if shorter, _ := parseSpan(value, time.Millisecond); shorter >= leastUnix {
+		span = shorter
 	}
 	if span == forever {
 		return forever, true
