@@ -7,6 +7,7 @@ require (
 	github.com/dlclark/regexp2/v2 v2.18.0
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/go-json-experiment/json v1.27.2
+	github.com/google/go-cmp v0.7.0
 	github.com/jackc/pgx/v5 v5.14.1
 	github.com/oapi-codegen/oapi-codegen/v2 v2.9.0
 	github.com/rogpeppe/go-internal v1.16.0

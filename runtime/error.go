@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/detail"
+	"github.com/tenaz-go/tenaz/runtime/internal/equal"
 )
 
 // Kind says what sort of failure an [Error] is.
@@ -80,10 +82,10 @@ type Error struct {
 	Attempts   int
 	RetryAfter time.Duration // how long to wait before trying again
 
-	hidden //nolint:unused // detail.Of reaches it
+	hidden // detail.Of reaches it
 }
 
-type hidden = detail.Slot //nolint:unused // it keeps the field unexported
+type hidden = detail.Slot // it keeps the field unexported
 
 // CodeOf returns the API's error code in err, or "".
 func CodeOf(err error) string {
@@ -91,6 +93,17 @@ func CodeOf(err error) string {
 		return e.Code
 	}
 	return ""
+}
+
+// Equal reports whether two errors have the same fields, text and response body.
+// Its receiver is a value, so that go-cmp finds it for a copy as for a pointer.
+func (e Error) Equal(other Error) bool {
+	if e.Error() != other.Error() || e.Is(ErrUnsettled) != other.Is(ErrUnsettled) ||
+		!slices.Equal(e.RawBody(), other.RawBody()) || !equal.Values(e.Body, other.Body) {
+		return false
+	}
+	e.Body, e.hidden, other.Body, other.hidden = nil, hidden{}, nil, hidden{}
+	return reflect.DeepEqual(e, other)
 }
 
 // Header returns the headers of the error response, or nil.

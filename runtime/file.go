@@ -3,6 +3,7 @@ package runtime
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"mime"
@@ -23,6 +24,8 @@ type File struct {
 	// The client closes what it returns. Where it fails the second time or gives
 	// other bytes, the request is not repeated.
 	Open func() (io.ReadCloser, error)
+
+	opened *atomic.Bool // set where the content can be read only once
 }
 
 // FileAt returns the file at path, which is streamed when the request is sent.
@@ -44,8 +47,8 @@ func FileOf(name string, content []byte) File {
 // FileFrom returns a file that can be read only once, so a request that has
 // begun to send it is not repeated. The caller closes reader.
 func FileFrom(name string, reader io.Reader) File {
-	var opened atomic.Bool
-	return File{Name: name, Open: func() (io.ReadCloser, error) {
+	opened := new(atomic.Bool)
+	return File{Name: name, opened: opened, Open: func() (io.ReadCloser, error) {
 		if value := reflect.ValueOf(reader); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
 			return nil, errNilReader
 		}
@@ -73,6 +76,33 @@ func (r sizedReader) Size() int64 { return r.size }
 type memoryFile struct{ *bytes.Reader }
 
 func (memoryFile) Close() error { return nil }
+
+// Equal reports whether two files have the same name, type and content, which it
+// reads. A file from [FileFrom] is left unread, and equals only its own copies.
+func (f File) Equal(other File) bool {
+	if f.Name != other.Name || f.ContentType != other.ContentType || f.opened != other.opened {
+		return false
+	}
+	if f.Open == nil || other.Open == nil || f.opened != nil {
+		return (f.Open == nil) == (other.Open == nil)
+	}
+	sum := f.digest()
+	return sum != nil && bytes.Equal(sum, other.digest())
+}
+
+// digest returns nil for a file that cannot be read.
+func (f File) digest() []byte {
+	reader, err := f.Open()
+	if err != nil || reader == nil {
+		return nil
+	}
+	defer reader.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, reader); err != nil {
+		return nil
+	}
+	return sum.Sum(nil)
+}
 
 // MarshalJSON writes the content as a string, for a File that stands in a JSON body.
 func (f File) MarshalJSON() ([]byte, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/equal"
 )
 
 // Nullable is absent, null or a value. The zero Nullable is absent and is left
@@ -45,6 +46,11 @@ func (n Nullable[T]) IsSet() bool { return n.set }
 
 // IsNull reports whether n is an explicit null.
 func (n Nullable[T]) IsNull() bool { return n.set && n.value == nil }
+
+// Equal reports whether both are absent, both are null, or their values are equal.
+func (n Nullable[T]) Equal(other Nullable[T]) bool {
+	return n.set == other.set && equal.Values(n.value, other.value)
+}
 
 // String prints the value, "null" or "absent".
 func (n Nullable[T]) String() string { return describeNullable(n.value, n.set) }

@@ -109,6 +109,14 @@ func WithMaxEventBytes(limit int64) Option {
 	})
 }
 
+// WithoutReadOnly leaves the properties that the document marks readOnly out of
+// requests, at any depth, for a server that refuses them. The caller's values
+// keep them. By default those that are set are sent, since a version among them
+// may guard against a lost update.
+func WithoutReadOnly() Option {
+	return settings.ForBoth(func(s *settings.Shared) { s.WithoutReadOnly = true })
+}
+
 // WithUserAgent sets the User-Agent header. The default is "tenaz", and an
 // empty one inherits.
 func WithUserAgent(userAgent string) Option {

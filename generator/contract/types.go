@@ -17,6 +17,7 @@ const (
 	Int
 	Uint
 	Float
+	Decimal
 	Bool
 	Time
 	Date
@@ -32,7 +33,7 @@ const (
 
 var kindNames = [...]string{
 	Raw: "runtime.RawJSON", String: "string", Int: "int64", Uint: "uint64", Float: "float64", Bool: "bool",
-	Time: "runtime.Time", Date: "runtime.Date", File: "runtime.File", Stream: "io.ReadCloser",
+	Decimal: "runtime.Decimal", Time: "runtime.Time", Date: "runtime.Date", File: "runtime.File", Stream: "io.ReadCloser",
 }
 
 // Type is a Go type, as a kind and its parts.
@@ -171,6 +172,7 @@ type Model struct {
 	Base     *Type       // of an Enum, Defined or Alias
 	Values   []*Constant // of an Enum, sorted by name
 	Variants []*Variant  // of a Union, sorted by name
+	Of       string      // of a Union: the name of the constructor for every variant
 }
 
 // Field is a property of a Struct.
@@ -180,6 +182,8 @@ type Field struct {
 	Type       *Type
 	Required   bool // a request must hold it
 	OmitZero   bool
+	ReadOnly   bool
+	Constant   string // the JSON that is sent for the zero value, or ""
 	Doc        string
 	Deprecated bool
 }
@@ -202,11 +206,13 @@ type Variant struct {
 	Values   []string
 	Tags     []Tag
 	Required []string
+	Fallback string
 	Common   bool
 }
 
 // Tag is a property whose values, given as JSON, tell variants apart.
 type Tag struct {
-	Name   string
-	Values []string
+	Name    string
+	Values  []string
+	Default string // the one of several values that a constructor fills in, or ""
 }

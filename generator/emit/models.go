@@ -66,7 +66,7 @@ var modelKinds = map[contract.ModelKind]string{
 // templateNames lists the runtime's names that the template uses for each kind of model.
 var templateNames = map[contract.ModelKind][]string{
 	contract.Struct: {"MarshalModel", "UnmarshalModel", "Encoder", "EncodeModel", "Decoder", "DecodeModel"},
-	contract.Union:  {"Union", "UnionOf", "UnionAs"},
+	contract.Union:  {"Union", "UnionOf", "UnionOfType", "UnionAs", "UnionValue"},
 }
 
 // templateText turns code into text for the template, and keeps its imports.
@@ -115,6 +115,7 @@ func (t *templateText) flatSchema(m *contract.Model) *openapi3.Schema {
 		for _, v := range m.Variants {
 			variants = append(variants, variantSource{v.Accessor, v.Constructor, t.ofType(v.Type), t.use(t.render(t.variant(v)))})
 		}
+		x["x-of"], x["x-terms"] = m.Of, t.terms(m)
 		x["x-go-type"], x["x-variants"], x["Variant"] = "struct{}", variants, t.use(t.render(t.typeOf(descriptor.Variant{})))
 	default:
 		// Not as an enum: oapi-codegen compares each enum with every other type.
@@ -129,8 +130,8 @@ func (t *templateText) flatSchema(m *contract.Model) *openapi3.Schema {
 
 func (t *templateText) fields(m *contract.Model) string {
 	var source strings.Builder
-	add := func(name, goType, tag, doc string) {
-		fmt.Fprintf(&source, "%s%s %s %s\n", doc, name, goType, quote("json:"+strconv.Quote(tag)))
+	add := func(name, goType, tag, doc string, more ...string) {
+		fmt.Fprintf(&source, "%s%s %s %s\n", doc, name, goType, quote("json:"+strconv.Quote(tag)+strings.Join(more, "")))
 	}
 	for _, field := range m.Fields {
 		tag := field.JSON
@@ -139,7 +140,14 @@ func (t *templateText) fields(m *contract.Model) string {
 		} else if tag == "-" {
 			tag += ",case:strict" // alone it would mean "skip this field"
 		}
-		add(field.Name, t.ofType(field.Type), tag, comment(field.Doc, deprecation(field.Deprecated)))
+		var more []string
+		if field.ReadOnly {
+			more = append(more, ` readOnly:"true"`)
+		}
+		if field.Constant != "" {
+			more = append(more, " const:"+strconv.Quote(field.Constant))
+		}
+		add(field.Name, t.ofType(field.Type), tag, comment(field.Doc, deprecation(field.Deprecated)), more...)
 	}
 	add("Extra", "map[string]"+t.ofType(m.Extra), ",embed", "\n")
 	if slices.ContainsFunc(m.Fields, func(field *contract.Field) bool { return !field.OmitZero }) {
@@ -153,15 +161,41 @@ func (t *templateText) fields(m *contract.Model) string {
 	return source.String()
 }
 
+// mostTerms is how many types the compiler takes in one constraint.
+const mostTerms = 100
+
+// terms returns the constraint that admits the variants of a union.
+func (t *templateText) terms(m *contract.Model) string {
+	var terms []string
+	for _, v := range m.Variants {
+		// A type from an overlay may be an interface, or an alias of another variant.
+		if v.Type.Kind == contract.External || len(terms) > mostTerms {
+			return "any"
+		}
+		if term := t.ofType(v.Type); !slices.Contains(terms, term) {
+			terms = append(terms, term)
+		}
+	}
+	if slices.Contains(terms, "int64") {
+		terms = append(terms, "int") // for an untyped constant
+	}
+	if len(terms) == 0 || len(terms) > mostTerms {
+		return "any"
+	}
+	return strings.Join(terms, " | ")
+}
+
 type variantSource struct{ Accessor, Constructor, Type, Descriptor string }
 
 func (e *emitter) variant(v *contract.Variant) jen.Code {
-	variant := descriptor.Variant{Kinds: v.Kinds, Values: v.Values, Required: v.Required, Common: v.Common}
+	variant := descriptor.Variant{Kinds: v.Kinds, Values: v.Values, Required: v.Required, Fallback: v.Fallback, Common: v.Common}
 	for _, tag := range v.Tags {
 		variant.Tags = append(variant.Tags, descriptor.Tag(tag))
 	}
 	if v.Type.Kind == contract.Named && v.Type.Model.Kind == contract.Struct {
 		variant.Model = e.nilPointer(v.Type)
+	} else {
+		variant.Type = e.nilPointer(v.Type)
 	}
 	return e.literalOf(reflect.ValueOf(variant), false)
 }

@@ -25,7 +25,7 @@ const (
 
 // rootNames are the names that generated code shares with its users.
 var rootNames = []string{
-	"CallOption", "ClientOption", "CodeOf", "Date", "Event", "File", "Lacking",
+	"CallOption", "ClientOption", "CodeOf", "Date", "Decimal", "Event", "File", "Lacking",
 	"Meta", "Nullable", "Precondition", "RawJSON", "Recovered", "Time",
 }
 
@@ -62,7 +62,7 @@ func (e *emitter) reflected(t reflect.Type) *jen.Statement {
 
 func (e *emitter) typeOf(value any) *jen.Statement { return e.reflected(reflect.TypeOf(value)) }
 
-var runtimeKinds = map[contract.Kind]string{contract.Raw: "RawJSON", contract.Time: "Time", contract.Date: "Date", contract.File: "File"}
+var runtimeKinds = map[contract.Kind]string{contract.Raw: "RawJSON", contract.Decimal: "Decimal", contract.Time: "Time", contract.Date: "Date", contract.File: "File"}
 
 // goType writes a type of the contract.
 func (e *emitter) goType(t *contract.Type) *jen.Statement {
@@ -75,7 +75,7 @@ func (e *emitter) goType(t *contract.Type) *jen.Statement {
 		return join(jen.Op("*"), e.goType(t.Elem))
 	case contract.Nullable:
 		return join(e.runtime("Nullable"), jen.Types(e.goType(t.Elem)))
-	case contract.Raw, contract.Time, contract.Date, contract.File:
+	case contract.Raw, contract.Decimal, contract.Time, contract.Date, contract.File:
 		return e.runtime(runtimeKinds[t.Kind])
 	case contract.Stream:
 		return jen.Qual("io", "ReadCloser")

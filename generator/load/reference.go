@@ -122,15 +122,23 @@ func (s *sources) resource(ref *tree.Node, home *tree.File, address string) (*tr
 		}
 		return home.Root, nil
 	}
-	id := absoluteID(scope, address)
-	for _, file := range []*tree.File{home, s.root.File} {
-		if found := s.labelsOf(file)[id]; found != nil {
-			return found, nil
+	id := absoluteID(scope, home, address)
+	for _, label := range []string{id, address} {
+		for _, file := range []*tree.File{home, s.root.File} {
+			if found := s.labelsOf(file)[label]; found != nil {
+				return found, nil
+			}
 		}
 	}
 	address = strings.ReplaceAll(address, `\`, "/")
 	if remote.MatchString(address) {
 		return nil, new(ref.Problem("forbidden reference", "%q is not a local path, and tenaz fetches nothing; save the file beside the document and point to it with an overlay", ref.Text))
+	}
+	// An $id moves the folder that a path starts from, though authors often mean the file's.
+	if moved := pathFrom(home, id); scope != nil && moved != "" {
+		if file, err := s.open(moved); err == nil {
+			return file.Root, nil
+		}
 	}
 	file, err := s.open(beside(home, unescaped(address)))
 	if errors.Is(err, errNoFile) {
@@ -260,64 +268,4 @@ func schemasOf(root *tree.Node) *tree.Node {
 		return schemas
 	}
 	return root.Get("definitions")
-}
-
-// scopeOf returns the nearest schema above n that has an $id, or nil.
-func scopeOf(n *tree.Node) *tree.Node {
-	for n = n.Parent; n != nil; n = n.Parent {
-		if id := n.Get("$id"); id.Is(tree.String) && !strings.HasPrefix(id.Text, "#") {
-			return n
-		}
-	}
-	return nil
-}
-
-// idOf returns the $id of n as an absolute address, or "".
-func idOf(n *tree.Node) string {
-	id := n.Get("$id")
-	if !id.Is(tree.String) || strings.HasPrefix(id.Text, "#") {
-		return ""
-	}
-	return absoluteID(scopeOf(n), strings.TrimSuffix(id.Text, "#"))
-}
-
-func absoluteID(scope *tree.Node, address string) string {
-	if scope == nil {
-		return address
-	}
-	base, err := url.Parse(idOf(scope))
-	if err != nil {
-		return address
-	}
-	absolute, err := base.Parse(address)
-	if err != nil {
-		return address
-	}
-	return absolute.String()
-}
-
-// labelsOf returns the schemas of a file by $id, by "#anchor", and by both.
-func (s *sources) labelsOf(file *tree.File) map[string]*tree.Node {
-	if labels, ok := s.labels[file]; ok {
-		return labels
-	}
-	labels := map[string]*tree.Node{}
-	var visit func(n *tree.Node, scope string)
-	visit = func(n *tree.Node, scope string) {
-		if id := idOf(n); id != "" {
-			scope, labels[id] = id, n
-		}
-		for _, kid := range n.Kids {
-			switch {
-			case kid.Is(tree.String) && (kid.Key == "$anchor" || kid.Key == "$dynamicAnchor" || kid.Key == "$id" && strings.HasPrefix(kid.Text, "#")):
-				anchor := "#" + strings.TrimPrefix(kid.Text, "#")
-				labels[anchor], labels[scope+anchor] = n, n
-			case kid.Key != "example" && kid.Key != "examples" && len(kid.Kids) > 0:
-				visit(kid, scope)
-			}
-		}
-	}
-	visit(file.Root, "")
-	s.labels[file] = labels
-	return labels
 }

@@ -47,6 +47,7 @@ func (b *schemaBuilder) fillSchema(s *openapi3.Schema, n *tree.Node) {
 	}
 	b.readType(s, n.Get("type"))
 	b.readProperties(s, n.Get("properties"))
+	b.readPatterns(s, n)
 	b.readEnum(s, n)
 	b.readSamples(s, n)
 	if referenceOf(n) != nil && s.Items == nil && s.Properties == nil {
@@ -164,13 +165,32 @@ func (b *schemaBuilder) readSubschemas(s *openapi3.Schema, n *tree.Node) {
 	case "additionalProperties":
 		s.AdditionalProperties = b.boolSchema(n)
 	case "unevaluatedProperties":
-		s.UnevaluatedProperties = b.boolSchema(n)
-	case "patternProperties":
-		s.PatternProperties = openapi3.Schemas{}
-		for _, member := range b.object(n).Members() {
-			s.PatternProperties[member.Key] = b.schema(member)
+		// One that gives no type would only make a schema differ from the one that it extends.
+		if !isBlank(n) || isFalse(n) {
+			s.UnevaluatedProperties = b.boolSchema(n)
+		}
+	case "then":
+		s.Then = b.branch(n)
+	case "else":
+		s.Else = b.branch(n)
+	case "dependentSchemas", "dependencies": // the second is of earlier drafts
+		for _, member := range n.Members() {
+			if member.Is(tree.Map) {
+				if s.DependentSchemas == nil {
+					s.DependentSchemas = openapi3.Schemas{}
+				}
+				s.DependentSchemas[member.Key] = b.schema(member)
+			}
 		}
 	}
+}
+
+// branch reads then or else, which mean nothing without if.
+func (b *schemaBuilder) branch(n *tree.Node) *openapi3.SchemaRef {
+	if n.Parent.Get("if") == nil || !n.Is(tree.Map) {
+		return nil
+	}
+	return b.schema(n)
 }
 
 func isFalse(n *tree.Node) bool { return n.Is(tree.Bool) && !n.True() }
@@ -259,19 +279,6 @@ func (b *schemaBuilder) readProperties(s *openapi3.Schema, n *tree.Node) {
 		if !slices.Contains(listed, name) {
 			s.Required = append(s.Required, name)
 		}
-	}
-}
-
-func (b *schemaBuilder) completeArray(s *openapi3.Schema, n *tree.Node) {
-	if tuple := n.Get("prefixItems"); tuple != nil {
-		s.Items = b.freeForm(tuple)
-	}
-	if s.Items != nil || !s.Type.Includes(openapi3.TypeArray) {
-		return
-	}
-	s.Items = b.freeForm(n)
-	if strings.HasPrefix(b.version, "3.0") && len(s.AllOf)+len(s.OneOf)+len(s.AnyOf) == 0 {
-		b.warn(n, "array without items", "the array does not say what it holds; its items may be any value")
 	}
 }
 

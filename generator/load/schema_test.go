@@ -17,7 +17,7 @@ func TestSchemasTakeOneForm(t *testing.T) {
 		{"x-nullable", `{type: string, x-nullable: true}`, `{"type":"string","nullable":true,"x-nullable":true}`},
 		{"const", `{const: 5}`, `{"enum":[5]}`},
 		{"boolean schemas", `{properties: {a: true, b: false}, additionalProperties: false}`, `{"properties":{"a":{}},"additionalProperties":false}`},
-		{"tuple", `{type: array, prefixItems: [{type: string}], items: {type: integer}}`, `{"type":"array","items":{}}`},
+		{"tuple", `{type: array, prefixItems: [{type: string}], items: false}`, `{"type":"array","items":{"type":"string"}}`},
 		{"unquoted text", `{type: string, title: 1.0, enum: [yes, no, 007, 2020-01-01, true, 1.10, NULL]}`, `{"type":"string","title":"1.0","enum":["yes","no","007","2020-01-01","true","1.10","NULL"]}`},
 		{"YAML numbers", `{type: integer, enum: [0x1F, 010, +5, 1_000], maximum: .inf}`, `{"type":"integer","enum":[31,10,5,1000]}`},
 		{"keywords as property names", `{properties: {$ref: {type: string}, type: {type: string}, x-tenaz-key: {type: string}}}`, `{"properties":{"$ref":{"type":"string"},"type":{"type":"string"},"x-tenaz-key":{"type":"string"}}}`},

@@ -91,6 +91,8 @@ func isAlias(n *tree.Node) bool {
 		case "description", "format", "enum", "const", "pattern", "minLength", "maxLength", "minimum", "maximum",
 			"properties", "additionalProperties", "items", "allOf", "oneOf", "anyOf", "discriminator", "x-go-name":
 			return true
+		case "unevaluatedProperties", "then", "else", "dependentSchemas":
+			return !isBlank(sibling)
 		case "x-go-type":
 			return sibling.File.Overlay
 		}
@@ -149,6 +151,9 @@ func (b *schemaBuilder) schemaReference(n *tree.Node) *openapi3.SchemaRef {
 		b.tolerate(err, "read as a schema that allows any value")
 		return b.freeForm(n)
 	}
+	if ref := referenceOf(n); ref.Key == "$dynamicRef" && b.isOverridden(hops[1]) {
+		b.warn(ref, "dynamic reference", "several schemas have this $dynamicAnchor; the type is always that of %s", hops[1].Place())
+	}
 	named, concrete := b.firstNamed(hops[1:]), firstConcrete(hops[1:])
 	// A plain string or number inside another schema needs no name, and giving
 	// it one would change the type of the field that it was written for.
@@ -172,7 +177,8 @@ func (b *schemaBuilder) sharedSchema(n *tree.Node) *openapi3.SchemaRef {
 func declaresType(n *tree.Node) bool {
 	return slices.ContainsFunc(n.Members(), func(member *tree.Node) bool {
 		switch member.Key {
-		case "properties", "enum", "allOf", "oneOf", "anyOf", "patternProperties", "not", "contentSchema", "schema", "content", "unevaluatedProperties":
+		case "properties", "enum", "allOf", "oneOf", "anyOf", "patternProperties", "not", "contentSchema", "schema", "content", "unevaluatedProperties",
+			"then", "else", "dependentSchemas":
 			return true
 		case "items", "additionalProperties":
 			return declaresType(member)
@@ -237,7 +243,27 @@ func (b *schemaBuilder) discriminator(n *tree.Node) *openapi3.Discriminator {
 			d.Mapping[entry.Key] = openapi3.MappingRef{Ref: b.registry.refTo(named), Value: value}
 		})
 	}
+	if fallback := n.Get(defaultMapping); !fallback.Absent() {
+		if named, concrete := b.mappingTarget(fallback); named != nil {
+			b.registry.share(named)
+			b.schemaValue(concrete)
+			b.finishers = append(b.finishers, func() { d.Extensions = map[string]any{defaultMapping: b.registry.refTo(named)} })
+		}
+	}
 	return d
+}
+
+// defaultMapping is of OpenAPI 3.2, and kin-openapi has no field for it.
+const defaultMapping = "defaultMapping"
+
+// DefaultMapping returns the reference to the schema of the values that a
+// discriminator does not map, or "". The discriminator may be nil.
+func DefaultMapping(d *openapi3.Discriminator) string {
+	if d == nil {
+		return ""
+	}
+	ref, _ := d.Extensions[defaultMapping].(string)
+	return ref
 }
 
 func (b *schemaBuilder) mappingTarget(entry *tree.Node) (named, concrete *tree.Node) {

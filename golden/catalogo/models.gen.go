@@ -63,7 +63,7 @@ type AnalysisRunningResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo AnalysisRunningResponseErroCodigo `json:"codigo"`
+	Codigo AnalysisRunningResponseErroCodigo `json:"codigo" const:"\"ANALISE_NAO_CONCLUIDA\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -155,7 +155,7 @@ type BadKeyResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo BadKeyResponseErroCodigo `json:"codigo"`
+	Codigo BadKeyResponseErroCodigo `json:"codigo" const:"\"IDEMPOTENCIA_INVALIDA\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -351,7 +351,7 @@ type ConflictResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo ConflictResponseErroCodigo `json:"codigo"`
+	Codigo ConflictResponseErroCodigo `json:"codigo" const:"\"LOTE_CONFLITANTE\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -483,7 +483,7 @@ type InvalidResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo InvalidResponseErroCodigo `json:"codigo"`
+	Codigo InvalidResponseErroCodigo `json:"codigo" const:"\"REQUISICAO_INVALIDA\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -508,12 +508,12 @@ const (
 type Order struct {
 	// Who buys.
 	Cliente string      `json:"cliente"`
-	ID      *string     `json:"id,omitzero"`
+	ID      *string     `json:"id,omitzero" readOnly:"true"`
 	Itens   []OrderItem `json:"itens"`
 	// A free note.
 	Observacao runtime.Nullable[string] `json:"observacao,omitzero"`
 	// Counts changes. It is not the ETag.
-	Versao *int64 `json:"versao,omitzero"`
+	Versao *int64 `json:"versao,omitzero" readOnly:"true"`
 
 	Extra   map[string]runtime.RawJSON `json:",embed"`
 	Lacking runtime.Lacking            `json:"-"`
@@ -556,14 +556,14 @@ type Product struct {
 	// Needed where the company has several catalogues.
 	CatalogoID *string                  `json:"catalogo_id,omitzero"`
 	Descricao  runtime.Nullable[string] `json:"descricao,omitzero"`
-	ID         *string                  `json:"id,omitzero"`
+	ID         *string                  `json:"id,omitzero" readOnly:"true"`
 	// The Mercosur tariff code.
 	Ncm           *string `json:"ncm,omitzero"`
 	Nome          string  `json:"nome"`
 	PrecoCentavos *int64  `json:"preco_centavos,omitzero"`
 	SKU           string  `json:"sku"`
 	// Counts changes. It is not the ETag.
-	Versao *int64 `json:"versao,omitzero"`
+	Versao *int64 `json:"versao,omitzero" readOnly:"true"`
 
 	Extra   map[string]runtime.RawJSON `json:",embed"`
 	Lacking runtime.Lacking            `json:"-"`
@@ -606,7 +606,7 @@ type UnauthorizedResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo UnauthorizedResponseErroCodigo `json:"codigo"`
+	Codigo UnauthorizedResponseErroCodigo `json:"codigo" const:"\"CREDENCIAL_INVALIDA\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -649,7 +649,7 @@ type VersionChangedResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo VersionChangedResponseErroCodigo `json:"codigo"`
+	Codigo VersionChangedResponseErroCodigo `json:"codigo" const:"\"VERSAO_DIVERGENTE\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -692,7 +692,7 @@ type VersionRequiredResponseErro struct {
 	// The field at fault, if there is one.
 	Caminho *string `json:"caminho,omitzero"`
 	// What programs decide on.
-	Codigo VersionRequiredResponseErroCodigo `json:"codigo"`
+	Codigo VersionRequiredResponseErroCodigo `json:"codigo" const:"\"VERSAO_OBRIGATORIA\""`
 	// For people. Its wording may change.
 	Mensagem string `json:"mensagem"`
 	// What support asks for.
@@ -720,7 +720,7 @@ const (
 type Webhook struct {
 	// All events where absent.
 	Eventos []string `json:"eventos,omitzero"`
-	ID      *string  `json:"id,omitzero"`
+	ID      *string  `json:"id,omitzero" readOnly:"true"`
 	URL     string   `json:"url"`
 
 	Extra   map[string]runtime.RawJSON `json:",embed"`

@@ -42,7 +42,8 @@ var ReadMethods = []string{"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"}
 // deepObject explode and the others do not, unless the flag "explode" or "flat"
 // says otherwise. "reserved" leaves reserved characters unescaped where that
 // cannot change the URL's structure, "required" makes a nil value an error and
-// "secret" makes the value a credential.
+// "secret" makes the value a credential. A last flag "const=JSON" gives what is
+// sent for the zero value.
 type Operation struct {
 	ID     string
 	Method string

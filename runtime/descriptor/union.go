@@ -11,6 +11,11 @@ type Variant struct {
 	Required []string
 	// Model is a nil pointer to the variant's struct, if it is one.
 	Model any
+	// Type is a nil pointer to its type, if that is no struct.
+	Type any
+	// Fallback names a discriminator. A value that lacks it, or has it with a value
+	// of no variant, is of this one.
+	Fallback string
 	// Common marks the properties that all variants share. It fits any object.
 	Common bool
 }
@@ -19,4 +24,6 @@ type Variant struct {
 type Tag struct {
 	Name   string
 	Values []string // as JSON
+	// Default is the one of several values that a constructor fills in, or "".
+	Default string
 }

@@ -47,6 +47,18 @@ type Union = union.Union
 //go:noinline
 func UnionOf(value any, variant *descriptor.Variant) Union { return union.Of(value, variant) }
 
+// UnionOfType is the constructor that finds the variant by the type of value.
+//
+//go:noinline
+func UnionOfType(value any, variants []descriptor.Variant) Union {
+	return union.OfType(value, variants)
+}
+
+// UnionValue is the Value method of a union.
+//
+//go:noinline
+func UnionValue(u Union, variants []descriptor.Variant) any { return union.Value(u, variants) }
+
 // UnionAs is the accessor for variants[index].
 //
 //go:noinline

@@ -91,6 +91,16 @@ func (d *Decider) elemType(w *schemas.Written) *contract.Type {
 	return d.ValueType(w)
 }
 
+// numberFormats are those whose values a float64 would round.
+var numberFormats = map[string]contract.Kind{
+	"int": contract.Int, "integer": contract.Int, "long": contract.Int,
+	"int8": contract.Int, "int16": contract.Int, "int32": contract.Int, "int64": contract.Int,
+	"uint8": contract.Int, "uint16": contract.Int, "uint32": contract.Int, "uint64": contract.Uint, "uint": contract.Uint,
+	"decimal": contract.Decimal, "decimal32": contract.Decimal, "decimal64": contract.Decimal, "decimal128": contract.Decimal,
+	"bigdecimal": contract.Decimal, "bigint": contract.Decimal, "biginteger": contract.Decimal,
+	"numeric": contract.Decimal, "money": contract.Decimal, "currency": contract.Decimal,
+}
+
 func scalarKind(s *schemas.Merged) contract.Kind {
 	switch s.Types {
 	case schemas.TypeString:
@@ -101,7 +111,7 @@ func scalarKind(s *schemas.Merged) contract.Kind {
 		}
 		return contract.Int
 	case schemas.TypeNumber:
-		return contract.Float
+		return cmp.Or(numberFormats[document.Squash(s.Format)], contract.Float)
 	case schemas.TypeBoolean:
 		return contract.Bool
 	}
@@ -156,6 +166,13 @@ func (d *Decider) Finish() []*contract.Model {
 		work()
 	}
 	d.names.Settle()
+	// These come last, so that they take no name from a type, a constant or a variant.
+	for _, m := range d.all {
+		if m.Kind == contract.Union {
+			d.names.Add(goname.Claim{Name: &m.Of, Want: m.Name + "Of", Else: m.Name + "OfVariant", Source: m.Name})
+		}
+	}
+	d.names.Settle()
 	slices.SortFunc(d.all, func(x, y *contract.Model) int { return cmp.Compare(x.Name, y.Name) })
 	for _, m := range d.all {
 		slices.SortFunc(m.Values, func(x, y *contract.Constant) int { return cmp.Compare(x.Name, y.Name) })
@@ -182,8 +199,8 @@ func WithChosenName(claim goname.Claim, extensions map[string]any) goname.Claim 
 func (d *Decider) fillEnum(m *contract.Model, f *schemas.Resolved) {
 	s := f.Merged
 	m.Base = &contract.Type{Kind: scalarKind(&schemas.Merged{Types: s.Types})}
-	if s.Types == schemas.TypeInteger {
-		m.Base.Kind = scalarKind(s)
+	if kind := scalarKind(s); kind == contract.Int || kind == contract.Uint {
+		m.Base.Kind = kind
 	}
 	if !d.schemas.Grow(f.Written, len(s.Enum)) {
 		return

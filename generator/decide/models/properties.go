@@ -24,11 +24,17 @@ func (d *Decider) fillStruct(m *contract.Model, f *schemas.Resolved) {
 			m.Extra = &contract.Type{}
 			continue
 		}
-		field := d.field(name, prop, s.Required[name])
+		field := d.field(name, prop, s.Required[name] && !s.Conditional[name])
+		if field.Required && !s.Varying[name] {
+			field.Constant = d.schemas.Constant(prop)
+		}
 		m.Fields = append(m.Fields, field)
 		claim := NameClaim(&field.Name, "", name)
 		if claim.Else == claim.Want && claim.Want == "Extra" {
 			claim.Else = "ExtraField"
+		}
+		if s.Conditional[name] {
+			claim.Rank++
 		}
 		for _, declaration := range d.schemas.Declarations(prop) {
 			if declaration.Property && declaration.Schema != nil {
@@ -43,6 +49,7 @@ func (d *Decider) fillStruct(m *contract.Model, f *schemas.Resolved) {
 func (d *Decider) field(name string, prop *schemas.Written, required bool) *contract.Field {
 	s := d.schemas.Merged(prop)
 	field := &contract.Field{JSON: name, Type: d.ValueType(prop), Required: required && !s.ReadOnly, Deprecated: s.Deprecated}
+	field.ReadOnly = s.ReadOnly && !s.SometimesWritable
 	if !required || s.ReadOnly || s.WriteOnly {
 		field.Type, field.OmitZero = Optional(field.Type), true
 	}

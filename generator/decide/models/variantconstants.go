@@ -71,7 +71,7 @@ func (d *Decider) enumProperties(s *schemas.Merged) []string {
 	names, known := d.enumNames[s]
 	if !known {
 		for _, name := range ordered.Keys(s.Props) {
-			if enum := d.schemas.Merged(s.Props[name]).Enum; len(enum) > 0 && len(enum) <= 128 {
+			if enum := d.schemas.Merged(s.Props[name]).Enum; len(enum) > 0 && len(enum) <= 128 && !s.Conditional[name] {
 				names = append(names, name)
 			}
 		}

@@ -31,7 +31,7 @@ func (d *Decider) fillUnion(m *contract.Model, f *schemas.Resolved) {
 	constants := d.constantsOf(f.Variants)
 	for i, v := range f.Variants {
 		s := v.Resolved.Merged
-		out := &contract.Variant{Type: d.typeOfResolved(v.Resolved), Kinds: cmp.Or(jsonKinds[s.Types], `{["0tf`), Common: v.Common}
+		out := &contract.Variant{Type: d.typeOfResolved(v.Resolved), Kinds: cmp.Or(jsonKinds[s.Types], `{["0tf`), Fallback: v.Fallback, Common: v.Common}
 		if v.Resolved.IsEnum() {
 			out.Values = d.schemas.MemberTexts(s.Enum)
 		}
@@ -43,6 +43,12 @@ func (d *Decider) fillUnion(m *contract.Model, f *schemas.Resolved) {
 		}
 		if out.Tags = v.Tags; !v.Common {
 			out.Tags = append(slices.Clone(v.Tags), constants.separating(i, v.Tags)...)
+		}
+		for j, tag := range out.Tags {
+			// A server can apply a variant's default only once it knows the variant.
+			if prop := s.Props[tag.Name]; prop != nil && len(tag.Values) > 1 && slices.Contains(tag.Values, d.schemas.Merged(prop).Default) {
+				out.Tags[j].Default = d.schemas.Merged(prop).Default
+			}
 		}
 		m.Variants = append(m.Variants, out)
 		words.Add(goname.Claim{Name: &out.Accessor, Want: "As" + cmp.Or(v.Word, "Value"), Source: v.Resolved.Written.Pointer})

@@ -154,6 +154,9 @@ func (d *Decider) param(op *Operation, p *Parameter) *contract.Param {
 	} else if param.Type.CanBeNil() {
 		flags = append(flags, "required")
 	}
+	if constant := d.schemas.Constant(p.Written); param.Required && constant != "" {
+		flags = append(flags, "const="+constant)
+	}
 	param.Style = strings.Join(flags, ",")
 	return param
 }

@@ -86,7 +86,7 @@ func isURL(s fields.Field) bool {
 }
 
 func isCursorInput(s fields.Field) bool {
-	return s.Is(contract.String, contract.Int, contract.Uint, contract.Float)
+	return s.Is(contract.String, contract.Int, contract.Uint, contract.Float, contract.Decimal)
 }
 
 var saysSwitched = regexp.MustCompile("(?i)\\brequires `?(\\w+)`? to be (set|true)")

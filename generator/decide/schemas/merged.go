@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
@@ -66,9 +67,21 @@ type Merged struct {
 	Props    map[string]*Written
 	Required map[string]bool
 	Items    *Written
-	Extra    *Written // additionalProperties
-	closed   bool     // additionalProperties is false
+	Extra    *Written // additionalProperties or unevaluatedProperties
+	closed   bool     // one of them is false
 	External *contract.Type
+	Default  string // as JSON
+
+	unevaluated  bool // Extra or closed is from unevaluatedProperties
+	evaluatesAll bool // it has additionalProperties or patternProperties
+
+	// branches apply to some values only: then, else and dependentSchemas.
+	branches []*Written
+	// In a Resolved, these name the properties that branches gave it, and those that only some alternatives did.
+	Conditional, Varying map[string]bool
+	// SometimesWritable says that it is readOnly in only some alternatives.
+	SometimesWritable bool
+
 	// A Merged shares the maps of its part until it adds to them.
 	ownsProps, ownsRequired bool
 
@@ -148,6 +161,9 @@ func (r *Reader) Merged(w *Written) *Merged {
 	s.choices = slices.DeleteFunc(s.choices, func(c *choice) bool { return r.hasChosen(w, c) })
 	if w.Schema != nil {
 		own := r.ownKeywords(w)
+		if own.unevaluated && s.evaluatesAll {
+			own.Extra, own.closed, own.unevaluated = nil, false, false
+		}
 		r.absorb(s, own, w)
 		s.nullable = s.nullable || own.nullable
 	}
@@ -175,7 +191,7 @@ func (r *Reader) ownKeywords(w *Written) *Merged {
 		s.MaxLength = int(min(*schema.MaxLength, 1<<30))
 	}
 	// Only a uint64 holds this range. A far larger maximum is a way to say "no limit".
-	if schema.Min != nil && *schema.Min >= 0 && schema.Max != nil && *schema.Max > 1<<63 && *schema.Max <= 1<<64 {
+	if schema.Min != nil && *schema.Min >= 0 && schema.Max != nil && *schema.Max > 1<<63 && *schema.Max <= 1<<64 && !schema.Type.Is(openapi3.TypeNumber) {
 		s.Format = "uint64"
 	}
 	if schema.Pattern != "" {
@@ -196,16 +212,42 @@ func (r *Reader) ownKeywords(w *Written) *Merged {
 	if schema.Items != nil {
 		s.Items = r.Written(schema.Items, w.Label.Child("Item"), w.Pointer+"/items")
 	}
-	if extra := schema.AdditionalProperties; len(schema.PatternProperties) == 0 {
-		s.closed = extra.Has != nil && !*extra.Has
-		if extra.Schema != nil {
-			s.Extra = r.Written(extra.Schema, w.Label.Child("Value"), w.Pointer+"/additionalProperties")
-		}
+	if schema.Default != nil {
+		text, _ := json.Marshal(schema.Default)
+		s.Default = string(text)
 	}
-	s.choices = r.ownChoices(w)
+	r.readUnlisted(w, s)
+	s.choices, s.branches = r.ownChoices(w), r.ownBranches(w)
 	s.Types = declaredTypes(schema, s)
 	r.read(len(s.Props) + len(s.Required) + len(s.Enum))
 	return s
+}
+
+// readUnlisted reads what the schema says of the members that it does not list.
+func (r *Reader) readUnlisted(w *Written, s *Merged) {
+	extra, keyword := w.Schema.AdditionalProperties, "/additionalProperties"
+	s.evaluatesAll = extra.Schema != nil || extra.Has != nil || len(w.Schema.PatternProperties) > 0
+	if len(w.Schema.PatternProperties) > 0 {
+		return
+	}
+	if rest := w.Schema.UnevaluatedProperties; !s.evaluatesAll && (rest.Schema != nil || rest.Has != nil) {
+		extra, keyword, s.unevaluated = rest, "/unevaluatedProperties", true
+	}
+	s.closed = extra.Has != nil && !*extra.Has
+	if extra.Schema != nil {
+		s.Extra = r.Written(extra.Schema, w.Label.Child("Value"), w.Pointer+keyword)
+	}
+}
+
+// Constant returns the JSON of the only value that w admits, or "".
+func (r *Reader) Constant(w *Written) string {
+	switch s := r.Merged(w); {
+	case s.Types == TypeNull:
+		return "null"
+	case len(s.Enum) == 1 && !r.Resolved(w).Nullable:
+		return s.Enum[0].Json
+	}
+	return ""
 }
 
 func (r *Reader) property(owner *Written, name string, ref *openapi3.SchemaRef) *Written {
@@ -265,7 +307,7 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 	}
 	s.Types = cmp.Or(commonTypes(s.Types, from.Types), from.Types, s.Types)
 	s.Enum = r.commonMembers(s.Enum, from.Enum)
-	listed := len(s.choices) + len(s.Patterns)
+	listed := len(s.choices) + len(s.branches) + len(s.Patterns)
 	if !r.Grow(owner, 0) {
 		return
 	}
@@ -278,13 +320,16 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 		s.Extra = r.merge(s.Extra, from.Extra, owner)
 	}
 	s.choices = ordered.Add(s.choices, from.choices...)
+	s.branches = ordered.Add(s.branches, from.branches...)
 	s.Patterns = ordered.Add(s.Patterns, from.Patterns...)
-	r.Grow(owner, copied+len(s.choices)+len(s.Patterns)-listed)
+	r.Grow(owner, copied+len(s.choices)+len(s.branches)+len(s.Patterns)-listed)
 	s.MinLength = max(s.MinLength, from.MinLength)
 	s.MaxLength = TighterMax(s.MaxLength, from.MaxLength)
 	s.Format, s.Doc, s.Title = cmp.Or(from.Format, s.Format), cmp.Or(from.Doc, s.Doc), cmp.Or(from.Title, s.Title)
 	s.External, s.discriminator = cmp.Or(from.External, s.External), cmp.Or(from.discriminator, s.discriminator)
 	s.closed, s.Deprecated = s.closed || from.closed, s.Deprecated || from.Deprecated
+	s.unevaluated, s.evaluatesAll = s.unevaluated || from.unevaluated, s.evaluatesAll || from.evaluatesAll
+	s.Default = cmp.Or(from.Default, s.Default)
 	s.ReadOnly, s.WriteOnly = s.ReadOnly || from.ReadOnly, s.WriteOnly || from.WriteOnly
 }
 
@@ -351,6 +396,9 @@ func (r *Reader) sameStructure(s, other *Merged) bool {
 		return false
 	}
 	if !sameMap(s.Required, other.Required) && (s.requiresMore(other) || other.requiresMore(s)) {
+		return false
+	}
+	if !slices.Equal(s.branches, other.branches) && !maps.EqualFunc(r.conditional(s), r.conditional(other), slices.Equal) {
 		return false
 	}
 	return len(other.choices) > 0 || r.within(s.Enum, other.Enum)

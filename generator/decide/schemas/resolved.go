@@ -68,7 +68,11 @@ func (r *Reader) ownChoices(w *Written) (choices []*choice) {
 	}
 	add("oneOf", w.Schema.OneOf)
 	add("anyOf", w.Schema.AnyOf)
+	fallback := r.fallbackOf(w.Schema.Discriminator)
 	if choices != nil || w.Schema.Discriminator == nil {
+		if fallback != nil && fallback != w && !slices.ContainsFunc(choices[0].members, func(m *Written) bool { return r.unwrapped(m) == fallback }) {
+			choices[0].members = append(choices[0].members, fallback)
+		}
 		return choices
 	}
 	c := &choice{subtypes: true}
@@ -82,6 +86,9 @@ func (r *Reader) ownChoices(w *Written) (choices []*choice) {
 		if len(mapping) == 0 || len(child.Schema.AllOf) > 1 || len(child.Schema.Properties) > 0 {
 			c.members = append(c.members, child)
 		}
+	}
+	if fallback != nil && fallback != w {
+		c.members = append(c.members, fallback)
 	}
 	if c.members == nil {
 		return nil
@@ -105,13 +112,14 @@ func (r *Reader) resolve(w *Written, s *Merged) Resolved {
 	var decided Resolved
 	switch {
 	case len(choices) == 0:
-		decided = Resolved{Written: w, Merged: &base}
+		decided = Resolved{Written: w, Merged: r.withConditional(w, &base)}
 	case r.sharesOneStruct(w, &base, choices):
-		decided = Resolved{Written: w, Merged: r.flattened(w, &base, choices)}
+		decided = Resolved{Written: w, Merged: r.withConditional(w, r.flattened(w, &base, choices))}
 	case len(choices) > 1:
 		decided = Resolved{Written: w, Merged: &Merged{}, Unusable: "it has several oneOf or anyOf lists that are not all of objects"}
 	default:
 		decided = r.union(w, &base, choices[0])
+		r.warnOfConditional(w, &base, &decided)
 	}
 	decided.Nullable = decided.Nullable || nullable
 	return decided
@@ -205,12 +213,15 @@ func (r *Reader) Leaves(w *Written) []*Resolved {
 // flattened adds the properties of every alternative to base, as optional ones.
 func (r *Reader) flattened(w *Written, base *Merged, choices []*choice) *Merged {
 	declared, alternatives := map[string][]*Written{}, 0
+	// unevaluatedProperties sees what the alternatives list, and additionalProperties does not.
+	keepsExtra := base.unevaluated && !base.evaluatesAll
 	for _, c := range choices {
 		for _, m := range c.members {
 			for _, leaf := range r.Leaves(m) {
 				if alternatives++; !r.Grow(w, len(leaf.Merged.Props)) {
 					return base
 				}
+				keepsExtra = keepsExtra && !leaf.Merged.evaluatesAll
 				for name, prop := range leaf.Merged.Props {
 					declared[name] = append(declared[name], prop)
 				}
@@ -218,8 +229,10 @@ func (r *Reader) flattened(w *Written, base *Merged, choices []*choice) *Merged 
 		}
 	}
 	flat := *base
-	flat.Types, flat.Extra = TypeObject, nil
-	flat.Props = map[string]*Written{}
+	if flat.Types = TypeObject; !keepsExtra {
+		flat.Extra = nil
+	}
+	flat.Props, flat.Varying = map[string]*Written{}, map[string]bool{}
 	maps.Copy(flat.Props, base.Props)
 	for _, name := range ordered.Keys(declared) {
 		own, declarations := base.Props[name], ordered.Add(nil, declared[name]...)
@@ -232,6 +245,7 @@ func (r *Reader) flattened(w *Written, base *Merged, choices []*choice) *Merged 
 			continue
 		}
 		flat.Props[name] = r.eitherOf(declarations, w.Label.Child(goname.Words(name)))
+		flat.Varying[name] = len(declared[name]) < alternatives
 	}
 	return &flat
 }
@@ -245,6 +259,7 @@ func (r *Reader) eitherOf(declarations []*Written, name *Label) *Written {
 	for _, d := range declarations {
 		s := r.Merged(d)
 		either.Doc = cmp.Or(either.Doc, s.Doc)
+		either.SometimesWritable = either.SometimesWritable || s.SometimesWritable || !s.ReadOnly
 		either.ReadOnly, either.WriteOnly = either.ReadOnly || s.ReadOnly, either.WriteOnly || s.WriteOnly
 	}
 	return &Written{merged: either, Label: name, Pointer: declarations[0].Pointer, Property: true, flatten: true}

@@ -9,6 +9,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/document"
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/generator/load"
 )
 
 // Variant is one alternative of a union. Unions within unions are spliced in,
@@ -17,6 +18,7 @@ type Variant struct {
 	Resolved *Resolved
 	Word     string
 	Tags     []contract.Tag // from discriminators
+	Fallback string         // the discriminator whose defaultMapping it is
 	Common   bool
 }
 
@@ -75,7 +77,11 @@ func (r *Reader) union(w *Written, base *Merged, c *choice) Resolved {
 		result.Leaves = append(result.Leaves, v.Resolved)
 	}
 	if len(base.Props) > 1 || len(base.Props) == 1 && (c.subtypes || base.discriminator == nil) {
-		variants = append(variants, &Variant{Resolved: r.Resolved(common), Word: "Base", Common: true})
+		shared := &Variant{Resolved: r.Resolved(common), Word: "Base", Common: true}
+		if r.fallbackOf(base.discriminator) == w {
+			shared.Fallback = base.discriminator.PropertyName
+		}
+		variants = append(variants, shared)
 	}
 	result.Variants = variants
 	return result
@@ -109,6 +115,12 @@ func (r *Reader) tagged(v Variant, discriminator *openapi3.Discriminator, m *Wri
 		return &v
 	}
 	name := discriminator.PropertyName
+	isFallback := m == r.fallbackOf(discriminator)
+	if isFallback && len(r.Leaves(m)) == 1 {
+		v.Fallback = name
+	} else if isFallback {
+		r.doc.Warn(m.Pointer, "discriminator", "a defaultMapping names this schema, which has alternatives of its own; they are told apart by their properties")
+	}
 	if slices.ContainsFunc(v.Tags, func(t contract.Tag) bool { return t.Name == name }) {
 		return &v
 	}
@@ -127,7 +139,7 @@ func (r *Reader) tagged(v Variant, discriminator *openapi3.Discriminator, m *Wri
 			mapped = append(mapped, value)
 		}
 	}
-	if own := document.JSONString(m.Component); mapped == nil && m.Component != "" && quoted && admitted(own) {
+	if own := document.JSONString(m.Component); mapped == nil && !isFallback && m.Component != "" && quoted && admitted(own) {
 		mapped = []string{own}
 	}
 	if mapped == nil {
@@ -137,6 +149,14 @@ func (r *Reader) tagged(v Variant, discriminator *openapi3.Discriminator, m *Wri
 		v.Tags = append(slices.Clone(v.Tags), contract.Tag{Name: name, Values: mapped})
 	}
 	return &v
+}
+
+// fallbackOf returns the component that a discriminator's defaultMapping names, or nil.
+func (r *Reader) fallbackOf(discriminator *openapi3.Discriminator) *Written {
+	if ref := load.DefaultMapping(discriminator); ref != "" {
+		return r.Components[jsonptr.Last(ref)]
+	}
+	return nil
 }
 
 // mappedTo returns, in order, the values that a discriminator maps to either component.

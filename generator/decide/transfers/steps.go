@@ -110,7 +110,7 @@ func (b binder) slot(op *operations.Operation, text, field string) descriptor.Sl
 	if !b.holdsScalar(found, field, "the request of "+op.ID, at.Name) {
 		return descriptor.Slot{}
 	}
-	return descriptor.Slot{At: at, Number: slices.Contains([]contract.Kind{contract.Int, contract.Uint, contract.Float}, valueKind(found)) || valueKind(found) == contract.Raw && isCount(field)}
+	return descriptor.Slot{At: at, Number: slices.Contains([]contract.Kind{contract.Int, contract.Uint, contract.Float, contract.Decimal}, valueKind(found)) || valueKind(found) == contract.Raw && isCount(field)}
 }
 
 func isCount(field string) bool { return field == "/size" || field == "/part/index" }

@@ -28,6 +28,9 @@ func (p *parser) readJSON(data []byte) error {
 		return err
 	}
 	if rest := bytes.TrimLeft(data[j.decoder.InputOffset():], " \t\r\n"); len(rest) > 0 {
+		if err := j.commentAt(len(data) - len(rest)); err != nil {
+			return err
+		}
 		return failure(placeAt(p.file.Name, data, len(data)-len(rest)), "invalid JSON: there is text after the end of the document")
 	}
 	return nil
@@ -50,6 +53,9 @@ func (j *jsonParser) token() (jsontext.Token, error) {
 	}
 	place := placeAt(j.file.Name, j.data, len(j.data))
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if err := j.commentAt(int(syntax.ByteOffset)); err != nil {
+			return token, err
+		}
 		place = placeAt(j.file.Name, j.data, int(syntax.ByteOffset))
 		place.Pointer, err = string(syntax.JSONPointer), syntax.Err
 	}
@@ -57,6 +63,16 @@ func (j *jsonParser) token() (jsontext.Token, error) {
 		return token, failure(place, "invalid JSON: the file ends before the document does")
 	}
 	return token, failure(place, "invalid JSON: %v%s", err, likelyCause(j.data, place.Line))
+}
+
+// commentAt returns the error for a comment at an offset, or nil if none is there.
+func (j *jsonParser) commentAt(offset int) error {
+	rest := bytes.TrimLeft(j.data[min(offset, len(j.data)):], " \t\r\n")
+	j.hasSlashComment = bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*"))
+	if !j.hasSlashComment && !bytes.HasPrefix(rest, []byte("#")) {
+		return nil
+	}
+	return failure(placeAt(j.file.Name, j.data, len(j.data)-len(rest)), "invalid JSON: comments are not allowed; remove them, or write the document as YAML")
 }
 
 func (j *jsonParser) value(n *Node) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,16 +34,30 @@ func Parse(name string, data []byte) (file *File, warnings problem.List, err err
 	}
 
 	p := &parser{file: &File{Name: name}}
-	if text := bytes.TrimSpace(data); len(text) > 0 && (text[0] == '{' || text[0] == '[') {
+	var commented error
+	if opensJSON.Match(data) {
 		// YAML parsers refuse some valid JSON, and misread some that is broken.
 		err = p.readJSON(data)
 		if extension := strings.ToLower(filepath.Ext(name)); err == nil || extension != ".yaml" && extension != ".yml" {
 			return p.file, p.warnings, err
 		}
+		if p.hasSlashComment {
+			commented = err
+		}
 	}
 	p = &parser{file: &File{Name: name, YAML: true}}
-	err = p.readYAML(data)
+	if err = p.readYAML(data); commented != nil && (err != nil || hasCommentAsKey(p.file.Root)) {
+		err = commented
+	}
 	return p.file, p.warnings, err
+}
+
+// opensJSON matches the start of JSON, also behind the comments of JSONC.
+var opensJSON = regexp.MustCompile(`^\s*(?:(?://[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)\s*)*[{\[]`)
+
+// hasCommentAsKey reports whether YAML has made a name of a comment and what follows it.
+func hasCommentAsKey(n *Node) bool {
+	return n != nil && (strings.HasPrefix(n.Key, "// ") || strings.HasPrefix(n.Key, "/* ") || slices.ContainsFunc(n.Kids, hasCommentAsKey))
 }
 
 func firstNonText(data []byte) int {
@@ -129,6 +144,8 @@ type parser struct {
 	file     *File
 	warnings problem.List
 	spare    []Node
+
+	hasSlashComment bool // which is why it is not JSON
 }
 
 // node hands out nodes from blocks, which costs less than one allocation each.

@@ -77,6 +77,13 @@ func TestSyntaxErrorsNameTheUsualSlips(t *testing.T) {
 		{"a.yaml", "```yaml\na: b\n```", "Markdown fence"},
 		{"a.json", "{\n\t\"a\": 1,\n}", "comma after the last value"},
 		{"a.json", "{\n// note\n\"a\": 1}", "comments are not allowed"},
+		{"a.json", "/* A licence\n * of\n * many\n * lines\n */\n{\"a\": 1}", "invalid JSON: comments are not allowed"},
+		{"a.json", "// one\n// two\n{\"a\": 1}", "invalid JSON: comments are not allowed"},
+		{"a.json", "{\"a\": 1 // note\n}", "invalid JSON: comments are not allowed"},
+		{"a.json", "{\"a\": /* note */ 1}", "invalid JSON: comments are not allowed"},
+		{"a.json", "{\"a\": 1,# note\n\"b\": 2}", "invalid JSON: comments are not allowed"},
+		{"a.json", "{\"a\": 1} // note", "invalid JSON: comments are not allowed"},
+		{"a.yaml", "{\n// note\n\"a\": 1}", "invalid JSON: comments are not allowed"},
 		{"a.json", "// note\n{\n\"a\": 1}", "comments are not allowed"},
 	} {
 		if _, _, err := tree.Parse(c[0], []byte(c[1])); !strings.Contains(fmt.Sprint(err), c[2]) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,6 +17,7 @@ type layout struct {
 	byName     map[string]*property
 	first      atomic.Pointer[property] // as follower, for the first member
 	required   []*property
+	constants  []constant
 	extra      int // the index of the field for unlisted members, or -1
 	lacking    int // the index of the Lacking field, or -1
 
@@ -44,7 +46,13 @@ func layoutOf(model reflect.Type) *layout {
 	l := &layout{byName: map[string]*property{}, extra: -1, lacking: -1}
 	fields := slices.Collect(model.Fields())
 	for i, field := range fields {
-		switch name, options, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if value := field.Tag.Get("const"); value != "" {
+			l.constants = append(l.constants, constant{name, i, value})
+		}
+		// What follows edits the tag, and takes it to have this one key.
+		fields[i].Tag = reflect.StructTag("json:" + strconv.Quote(field.Tag.Get("json")))
+		switch {
 		case field.Type == reflect.TypeFor[Lacking]():
 			l.lacking = i
 		case name == "" && options == "embed":

@@ -47,9 +47,10 @@ func (l *layout) withoutMethods(pointer reflect.Value) any {
 func EncodeModel(encoder *jsontext.Encoder, pointer any) error {
 	model := reflect.ValueOf(pointer).Elem()
 	l := layoutOf(model.Type())
+	model = l.filled(model)
 	leftOut := l.leftOut(model)
 	if leftOut == nil {
-		return json.MarshalEncode(encoder, l.withoutMethods(reflect.ValueOf(pointer)))
+		return json.MarshalEncode(encoder, l.withoutMethods(model.Addr()))
 	}
 	sparse := reflect.New(l.sparse()).Elem()
 	for _, p := range l.properties {
@@ -71,6 +72,7 @@ var errNameTwice = errors.New("an entry of Extra has the name of a property")
 // Members returns what EncodeModel would write of a model, by name.
 func Members(model reflect.Value) (map[string]any, error) {
 	l := layoutOf(model.Type())
+	model = l.filled(model)
 	members := make(map[string]any, len(l.properties))
 	for _, p := range l.properties {
 		if field := model.Field(p.field); p.rank >= 0 || !isZero(field) {

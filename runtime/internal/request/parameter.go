@@ -22,7 +22,7 @@ func (r *Request) setPath(values []any) *runtime.Error {
 	texts := make([]string, 0, 4)
 	for i, name := range t.names {
 		style := t.styles[i]
-		node, err := style.Value(reflect.ValueOf(values[i]))
+		node, err := style.Value(codec.OrConstant(reflect.ValueOf(values[i]), style.Constant))
 		if err != nil {
 			return fault.Invalid("the path value %s: %w", name, codec.Describe(err, reflect.TypeOf(values[i])))
 		}
@@ -66,7 +66,7 @@ func (r *Request) setParams(fields reflect.Value, values []Value) *runtime.Error
 		}
 	}
 	for _, p := range declared {
-		v := fields.Field(p.Field)
+		v := codec.OrConstant(fields.Field(p.Field), p.Style.Constant)
 		if i := slices.IndexFunc(overrides, func(o structs.Param) bool { return o.At == p.At }); i >= 0 {
 			overrides[i].Style = p.Style
 		} else if structs.IsUnset(v) && p.Style.Required {

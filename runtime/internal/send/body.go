@@ -149,4 +149,7 @@ func keepBody(failure *runtime.Error, body []byte) {
 }
 
 // Envelope returns the form of the operation's errors, or nil.
+// Equal reports whether two streams are one. It lets go-cmp pass a result that holds one.
+func (b *Body) Equal(other *Body) bool { return b == other }
+
 func (b *Body) Envelope() *descriptor.Envelope { return b.attempt.req.Op.Errors }

@@ -10,6 +10,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/readonly"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
@@ -81,6 +82,9 @@ func (s *Session) Prepare(step *Step, key settings.Key) (*request.Request, *runt
 		return nil, err
 	}
 	in.Path = s.pathValues(step)
+	if s.Config.WithoutReadOnly {
+		in.Params, in.Path = readonly.Without(in.Params), readonly.Without(in.Path)
+	}
 	req, err := request.Build(&in)
 	if err == nil && s.Call.Client.sign == nil && req.Claims {
 		req.Close()

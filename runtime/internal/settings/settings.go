@@ -69,6 +69,8 @@ type Shared struct {
 	MaxEvent    int64
 	UserAgent   string
 	Headers     []extraHeader
+
+	WithoutReadOnly bool
 }
 
 var defaultSettings = Shared{Retry: defaultRetry, MaxResponse: 256 << 20, MaxEvent: 16 << 20, UserAgent: defaultUserAgent}

@@ -38,10 +38,10 @@ func (n *nest) abridge(out []byte, value *codec.Outline, t reflect.Type) []byte 
 	case t == nil, t == reflect.TypeFor[runtime.RawJSON]():
 	case t.Kind() == reflect.Pointer && t.Name() == "":
 		return n.abridge(out, value, t.Elem())
-	case isNullable(t):
+	case IsNullable(t):
 		held, _ := t.FieldByName("value")
 		return n.abridge(out, value, held.Type)
-	case isUnion(t):
+	case IsUnion(t):
 		n.unions = append(n.unions, value)
 		return fmt.Appendf(out, `%s%d"`, n.prefix, len(n.unions)-1)
 	case codec.IsModel(t):
@@ -77,17 +77,19 @@ func (n *nest) restore(decoder *jsontext.Decoder, into unionLike) error {
 	return nil
 }
 
-func isUnion(t reflect.Type) bool {
+// IsUnion reports whether t is a generated union.
+func IsUnion(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.NumField() == 1 && t.Field(0).Anonymous && t.Field(0).Type == reflect.TypeFor[Union]()
 }
 
 func unionIn(value reflect.Value) (Union, bool) {
-	if !value.IsValid() || !isUnion(value.Type()) {
+	if !value.IsValid() || !IsUnion(value.Type()) {
 		return Union{}, false
 	}
 	return reflect.TypeAssert[Union](value.Field(0))
 }
 
-func isNullable(t reflect.Type) bool {
+// IsNullable reports whether t is a runtime.Nullable.
+func IsNullable(t reflect.Type) bool {
 	return t.PkgPath() == reflect.TypeFor[runtime.Nullable[bool]]().PkgPath() && strings.HasPrefix(t.Name(), "Nullable[")
 }

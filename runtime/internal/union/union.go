@@ -41,7 +41,7 @@ func As(u Union, variants []descriptor.Variant, index int, into any) error {
 	}
 	fits := u.variant == wanted
 	if u.variant == nil || u.variant.Common || wanted.Common {
-		fits = isBestFor(wanted, outline.Top(), variants)
+		fits = isBest(index, fitsOf(outline.Top(), variants), variants)
 	}
 	if !fits {
 		return runtime.ErrOtherVariant

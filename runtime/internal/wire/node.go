@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
@@ -43,7 +44,10 @@ func (s Style) Value(v reflect.Value) (Node, error) {
 	if s.Name != styleJSON {
 		switch v := reflect.Indirect(v); v.Kind() {
 		case reflect.String:
-			return Node{Kind: Scalar, Text: v.String()}, nil
+			// A Decimal is a string that has to be checked.
+			if !v.Type().Implements(reflect.TypeFor[json.MarshalerTo]()) {
+				return Node{Kind: Scalar, Text: v.String()}, nil
+			}
 		case reflect.Int, reflect.Int32, reflect.Int64:
 			return Node{Kind: Scalar, Text: strconv.FormatInt(v.Int(), 10)}, nil
 		}

@@ -21,16 +21,18 @@ type Style struct {
 	Reserved bool
 	Required bool
 	Secret   bool
+	Constant string // the JSON that is sent for a zero value, or ""
 }
 
 // ParseStyle reads a style tag. With no style in it, named values, as in a
 // query, take form and the others simple.
 func ParseStyle(tag string, named bool) Style {
+	tag, constant, _ := strings.Cut(tag, ",const=") // last, as it may hold commas
 	name, flags, _ := strings.Cut(tag, ",")
 	if named {
 		name = cmp.Or(name, styleForm)
 	}
-	style := Style{Name: name, Explode: name == styleForm || name == styleDeep}
+	style := Style{Name: name, Constant: constant, Explode: name == styleForm || name == styleDeep}
 	for flag := range strings.SplitSeq(flags, ",") {
 		switch flag {
 		case "explode", "flat":

@@ -24,15 +24,21 @@ func Must[T any](value T, err error) T {
 // Build builds the contract of a document, given from its third line on.
 func Build(t testing.TB, text string, include ...string) (*contract.API, problem.List, error) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "api.yaml")
-	if err := os.WriteFile(path, []byte("openapi: 3.1.0\ninfo: {title: T, version: '1'}\n"+strings.TrimPrefix(text, "\n")), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	doc, err := load.File(path, load.Options{})
+	doc, err := Load(t, text)
 	if err != nil {
 		return nil, nil, err
 	}
 	return decide.Build(doc, decide.Options{Include: include})
+}
+
+// Load loads a document, given from its third line on.
+func Load(t testing.TB, text string) (*load.Document, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "api.yaml")
+	if err := os.WriteFile(path, []byte("openapi: 3.1.0\ninfo: {title: T, version: '1'}\n"+strings.TrimPrefix(text, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return load.File(path, load.Options{})
 }
 
 // BuildOne builds a document whose only operation has the given members, in YAML's flow style.
