@@ -16,11 +16,15 @@ import (
 	"github.com/tenaz-go/tenaz/generator/problem"
 	"github.com/tenaz-go/tenaz/generator/vendoring"
 	"github.com/tenaz-go/tenaz/generator/write"
+	"github.com/tenaz-go/tenaz/openapi/profiles"
 )
 
 // Source says which API to read.
 type Source struct {
 	Document string
+	// Profile names the vendor's profile to apply before the overlays, or is "none".
+	// The default is the one for the document's hosts, if there is one.
+	Profile  string
 	Overlays []string
 	// LooseOverlays makes a target that matches nothing a warning, for overlays
 	// that serve more than one version of the document.
@@ -43,6 +47,8 @@ type Options struct {
 	// VendorRuntime, if set, is a folder to copy the runtime into. The client
 	// then imports that copy.
 	VendorRuntime string
+	// OnProfile, if set, is told which profile was applied, if one was.
+	OnProfile func(name string)
 }
 
 // OptionError is an option that cannot be used, whatever the document says.
@@ -51,7 +57,12 @@ type OptionError struct{ error }
 // Contract reads a document and decides its contract. What is wrong with the
 // document comes back as a [problem.List] or [problem.Problem].
 func Contract(source Source) (api *contract.API, warnings problem.List, err error) {
-	doc, err := load.File(source.Document, load.Options{Overlays: source.Overlays, LooseOverlays: source.LooseOverlays, Root: source.Root})
+	if source.Profile != "" && source.Profile != profiles.None {
+		if _, _, err := profiles.Read(source.Profile); err != nil {
+			return nil, nil, OptionError{err}
+		}
+	}
+	doc, err := load.File(source.Document, load.Options{Profile: source.Profile, Overlays: source.Overlays, LooseOverlays: source.LooseOverlays, Root: source.Root})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -92,6 +103,9 @@ func Changes(opts Options) (changes []write.Change, warnings problem.List, err e
 	api, warnings, err := Contract(opts.Source)
 	if err != nil {
 		return nil, warnings, err
+	}
+	if api.Profile != "" && opts.OnProfile != nil {
+		opts.OnProfile(api.Profile)
 	}
 	files, err := emit.Files(api, target)
 	if err != nil {

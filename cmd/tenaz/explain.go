@@ -19,8 +19,8 @@ func explainCommand() *cobra.Command {
 
   keyed  repeated after a passing failure, under one key
   safe   repeated, because the server makes that harmless
-  read   repeated only with Retry.Reads
-  never  sent once`,
+  read   repeated only with Retry.Reads, or where x-tenaz-retry says reads
+  never  sent once, unless an attempt provably had no effect and Retry.Refused is on`,
 		Example: `  tenaz explain --overlay fixes.yaml api.yaml
   tenaz explain --json api.yaml | jq -r '.operations[] | select(.retry == "never") | .go'`,
 		Args: arguments("DOCUMENT"),

@@ -33,11 +33,11 @@ old output or the new, whole.`,
 			if opts.Package == "" {
 				opts.Package = packageFromEnvironment(opts.Dir)
 			}
+			opts.OnProfile = func(name string) {
+				fmt.Fprintf(command.ErrOrStderr(), "tenaz: applied the profile %s; --profile none leaves it out\n", name)
+			}
 			changes, warnings, err := generator.Changes(opts)
 			printProblems(command, "warning", warnings)
-			if _, wrong := errors.AsType[generator.OptionError](err); wrong {
-				return usageError{err}
-			}
 			switch {
 			case err != nil:
 				return err
@@ -61,6 +61,7 @@ old output or the new, whole.`,
 func addSourceFlags(command *cobra.Command, source *generator.Source) {
 	flags := command.Flags()
 	flags.StringArrayVar(&source.Overlays, "overlay", nil, "apply the OpenAPI Overlay in `FILE`; may be repeated")
+	flags.StringVar(&source.Profile, "profile", "", "apply the vendor's profile `NAME`, or none (default the one for the document's hosts)")
 	flags.StringVar(&source.Root, "root", "", "`DIR` that references may not leave (default the repository, or the document's folder)")
 	flags.BoolP(verboseFlag, "v", false, "list every warning and error, however many there are")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/tenaz-go/tenaz/generator"
 	"github.com/tenaz-go/tenaz/generator/problem"
 	"github.com/tenaz-go/tenaz/generator/write"
 	"github.com/tenaz-go/tenaz/vet"
@@ -69,7 +70,8 @@ or a finding; 2 is a wrong call.`,
 	if interrupted, ok := errors.AsType[write.Interrupted](err); ok {
 		dieOf(interrupted.Signal)
 	}
-	if _, wrong := errors.AsType[usageError](err); wrong || !started {
+	_, badOption := errors.AsType[generator.OptionError](err)
+	if _, wrong := errors.AsType[usageError](err); wrong || badOption || !started {
 		fmt.Fprintf(os.Stderr, "tenaz: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), command.CommandPath())
 		return exitUsage
 	}

@@ -14,6 +14,7 @@ import (
 // API is the contract of a whole client. Its lists are sorted by Go name.
 type API struct {
 	Title      string
+	Profile    string // the name of the one that was applied, or ""
 	Servers    []descriptor.Server
 	Schemes    []*Scheme
 	Operations []*Operation
@@ -84,7 +85,7 @@ type Operation struct {
 type Evidence struct {
 	Fact string
 	Rule string // the name of an extension counts as one
-	From string // FILE:LINE, with the file relative to the document's folder
+	From string // FILE:LINE, with the file relative to the document's folder, or a profile's path
 }
 
 // IsWrite reports whether the method may change something.

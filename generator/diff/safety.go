@@ -33,6 +33,7 @@ func compareSafety(say note, was, now *contract.Operation) {
 	if was.ID != now.ID && was.Key != nil && now.Key != nil {
 		say(Safety, "id-changed", "the operation's id is now %q, and NewKey and the journal knew it as %q; update calls of NewKey, and %s", now.ID, was.ID, settleFirst)
 	}
+	compareRepeats(say, was, now)
 	compareKeys(say, was.Key, now.Key)
 	comparePreconditions(say, was, now)
 	compareEnvelopes(say, was.Errors, now.Errors)
@@ -41,6 +42,37 @@ func compareSafety(say note, was, now *contract.Operation) {
 	}
 	for _, code := range missing(now.Codes, was.Codes) {
 		say(Compatible, "code-added", "code %s is newly listed", code)
+	}
+}
+
+// compareRepeats compares what x-tenaz-retry says beyond the class.
+func compareRepeats(say note, before, after *contract.Operation) {
+	was, now := cmp.Or(before.Repeats, &descriptor.Repeats{}), cmp.Or(after.Repeats, &descriptor.Repeats{})
+	switch {
+	case before.Retry != after.Retry || before.Never == after.Never:
+	case after.Never:
+		say(Safety, "never-added", "it is now marked never, so Retry.Refused and a renewed credential no longer repeat it")
+	default:
+		say(Safety, "never-removed", "it is no longer marked never, so Retry.Refused and a renewed credential can repeat it")
+	}
+	for _, flag := range []struct {
+		field, option string
+		was, now      bool
+	}{{"reads", "Retry.Reads", was.Reads, now.Reads}, {"refused", "Retry.Refused", was.Refused, now.Refused}} {
+		if flag.was && !flag.now {
+			say(Safety, flag.field+"-removed", "it no longer repeats as with %s; set that option to keep it so", flag.option)
+		} else if flag.now && !flag.was {
+			say(Compatible, flag.field+"-added", "it now repeats as with %s", flag.option)
+		}
+	}
+	compareAnswers(say, "throttled", was.Throttled, now.Throttled, "no longer counts as a 429", "now counts as a 429")
+	compareAnswers(say, "again", was.Again, now.Again, "is no longer a cause of a repeat", "is now a cause of a repeat")
+	// Unlike the other lists, this one takes a repeat away by growing, and allows one by shrinking.
+	for _, answer := range answersLacking(was.Final, now.Final) {
+		say(Safety, "final-removed", "%s no longer stops a repeat; confirm that the server allows one", answer)
+	}
+	for _, answer := range answersLacking(now.Final, was.Final) {
+		say(Safety, "final-added", "%s now ends the call, with no repeat", answer)
 	}
 }
 
@@ -108,8 +140,8 @@ func answersLacking(from, in []descriptor.Answer) (names []string) {
 			name = "code " + name
 		}
 		if !slices.ContainsFunc(in, func(other descriptor.Answer) bool {
-			return answer.Status == other.Status && answer.Code == other.Code &&
-				strings.EqualFold(answer.Header, other.Header) && strings.EqualFold(answer.Value, other.Value)
+			return answer.Status == other.Status && answer.Code == other.Code && answer.Without == other.Without && answer.Wait == other.Wait &&
+				strings.EqualFold(answer.Message, other.Message) && strings.EqualFold(answer.Header, other.Header) && strings.EqualFold(answer.Value, other.Value)
 		}) {
 			names = append(names, name)
 		}

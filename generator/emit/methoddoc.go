@@ -2,16 +2,18 @@ package emit
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/explain"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // methodDoc returns the paragraphs of a method's comment: what the document
 // says, then whether the call repeats and what it requires.
 func methodDoc(op *contract.Operation) []string {
-	conduct := []string{repeating(op)}
+	conduct := append([]string{repeating(op)}, furtherRepeats(op)...)
 	switch {
 	case op.IfMatch == nil:
 	case op.IfMatch.Required:
@@ -52,10 +54,61 @@ func repeating(op *contract.Operation) string {
 		return "It repeats after a passing failure, under one key in " + key + ".\nA replay is the first receipt; read again for the present state."
 	case op.Retry == descriptor.RetrySafe:
 		return "It repeats after a passing failure, which the API makes harmless."
+	case op.Retry == descriptor.RetryRead && op.Repeats != nil && op.Repeats.Reads:
+		return "It repeats after a passing failure."
+	case op.Retry == descriptor.RetryRead && op.Repeats != nil && op.Repeats.Refused:
+		return "It repeats after an attempt that provably had no effect, and otherwise only with runtime.Retry.Reads."
 	case op.Retry == descriptor.RetryRead:
 		return "It repeats only with runtime.Retry.Reads."
-	case op.Key != nil:
-		return "It carries a key in " + key + ", but is never repeated."
+	case !op.IsWrite():
+		return "It is never repeated."
 	}
-	return "It is never repeated; after a failure, runtime.Error.Outcome says whether it happened."
+	subject, rest := "It ", "is never repeated"
+	if op.Key != nil {
+		subject = "It carries a key in " + key + ", but "
+	}
+	if op.Repeats != nil && op.Repeats.Refused {
+		rest = "repeats only after an attempt that provably had no effect"
+	} else if !op.Never {
+		rest = "is not repeated"
+	}
+	return subject + rest + "; after a failure, runtime.Error.Outcome says whether it happened.\n" +
+		"runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end."
+}
+
+// furtherRepeats gives a line for each list of x-tenaz-retry.
+func furtherRepeats(op *contract.Operation) (lines []string) {
+	if op.Repeats == nil || op.Never {
+		return nil
+	}
+	add := func(lead string, answers []descriptor.Answer) {
+		if len(answers) > 0 {
+			lines = append(lines, lead+oneLine(brief(answers))+".")
+		}
+	}
+	add("Counted as a 429: ", op.Repeats.Throttled)
+	if op.Retry != descriptor.RetryNever {
+		add("Also a cause of a repeat: ", op.Repeats.Again)
+	}
+	add("Never a cause of a repeat: ", op.Repeats.Final)
+	return lines
+}
+
+// brief joins the answers, and says only once what neighbours have in common beside their status.
+func brief(answers []descriptor.Answer) string {
+	texts := explain.Answers(answers)
+	var joined []string
+	for i := 0; i < len(answers); {
+		first, statuses := answers[i], strconv.Itoa(answers[i].Status)
+		text := texts[i]
+		for i++; i < len(answers) && first.Status != 0 && answers[i].Status != 0; i++ {
+			next := answers[i]
+			if next.Status = first.Status; next != first {
+				break
+			}
+			statuses += "/" + strconv.Itoa(answers[i].Status)
+		}
+		joined = append(joined, strings.Replace(text, "status "+strconv.Itoa(first.Status), "status "+statuses, 1))
+	}
+	return strings.Join(joined, "; ")
 }

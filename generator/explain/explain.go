@@ -12,6 +12,7 @@ import (
 
 // Report is what "tenaz explain --json" prints.
 type Report struct {
+	Profile    *string     `json:"profile"`
 	Operations []Operation `json:"operations"`
 }
 
@@ -27,6 +28,7 @@ type Operation struct {
 	Error   *Envelope `json:"error"`
 	Codes   []string  `json:"codes"`
 
+	Repeats      *Repeats       `json:"repeats,omitempty"`
 	ExtraMethods []*ExtraMethod `json:"companions,omitempty"`
 	Evidence     []Evidence     `json:"evidence"`
 }
@@ -60,11 +62,23 @@ type Key struct {
 	Conclusive []any `json:"conclusive,omitempty"`
 }
 
+// Repeats is what x-tenaz-retry says beyond the class. The lists are as in [Key].
+type Repeats struct {
+	Reads     bool  `json:"reads"`
+	Refused   bool  `json:"refused"`
+	Throttled []any `json:"throttled,omitempty"`
+	Again     []any `json:"again,omitempty"`
+	Final     []any `json:"final,omitempty"`
+}
+
 // AnswerObject is an answer that is more than a code, as an extension writes it.
 type AnswerObject struct {
-	Status int    `json:"status,omitzero"`
-	Code   string `json:"code,omitempty"`
-	Header string `json:"header,omitempty"`
+	Status  int    `json:"status,omitzero"`
+	Code    string `json:"code,omitempty"`
+	Header  string `json:"header,omitempty"`
+	Without string `json:"without,omitempty"`
+	Message string `json:"message,omitempty"`
+	Wait    string `json:"wait,omitempty"`
 }
 
 // Envelope gives the most specific place of each part of an error response.
@@ -77,7 +91,7 @@ type Envelope struct {
 
 // Of returns the report of a contract, by path and method.
 func Of(api *contract.API) Report {
-	report := Report{Operations: []Operation{}}
+	report := Report{Profile: unlessZero(api.Profile), Operations: []Operation{}}
 	for _, op := range byRoute(api) {
 		var evidence []Evidence
 		for _, e := range op.Evidence {
@@ -85,7 +99,7 @@ func Of(api *contract.API) Report {
 		}
 		report.Operations = append(report.Operations, Operation{
 			ID: op.ID, Go: op.Name, Method: op.Method, Path: op.Path,
-			Retry: Retry(op.Retry), Key: keyOf(op.Key), IfMatch: IfMatch(op.IfMatch),
+			Retry: Retry(op.Retry), Key: keyOf(op.Key), IfMatch: IfMatch(op.IfMatch), Repeats: repeatsOf(op.Repeats),
 			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...), ExtraMethods: ExtraMethods(op), Evidence: evidence,
 		})
 	}
@@ -113,13 +127,27 @@ func keyOf(key *contract.Key) *Key {
 	return out
 }
 
+func repeatsOf(r *descriptor.Repeats) *Repeats {
+	if r == nil {
+		return nil
+	}
+	return &Repeats{r.Reads, r.Refused, answersOf(r.Throttled), answersOf(r.Again), answersOf(r.Final)}
+}
+
 func answersOf(answers []descriptor.Answer) (out []any) {
 	for _, answer := range answers {
-		if answer.Status == 0 && answer.Header == "" {
+		if answer == (descriptor.Answer{Code: answer.Code}) {
 			out = append(out, answer.Code)
-		} else {
-			out = append(out, AnswerObject{answer.Status, answer.Code, headerOf(answer)})
+			continue
 		}
+		object := AnswerObject{Status: answer.Status, Code: answer.Code, Header: headerOf(answer), Message: answer.Message}
+		if answer.Without {
+			object.Header, object.Without = "", object.Header
+		}
+		if answer.Wait > 0 {
+			object.Wait = Duration(answer.Wait)
+		}
+		out = append(out, object)
 	}
 	return out
 }

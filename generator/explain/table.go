@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -15,11 +16,11 @@ const noteWidth = 100
 
 var trailingSpace = regexp.MustCompile(` +\n`)
 
-// Table returns a row for each operation. What is too long for a cell, and is
-// mostly shared, follows in numbered notes, and then the evidence.
+// Table returns a summary, and a row for each operation. What is too long for a
+// cell, and is mostly shared, follows in numbered notes, and then the evidence.
 func Table(api *contract.API) string {
 	keys, envelopes, codes := newNotes("Keys", "K"), newNotes("Errors", "E"), newNotes("Codes", "C")
-	extraMethods := newNotes("Transfers, lists and events", "M")
+	repeats, extraMethods := newNotes("Repeats", "R"), newNotes("Transfers, lists and events", "M")
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "OPERATION\tREQUEST\tRETRY\tKEY\tIF-MATCH\tERRORS")
@@ -32,15 +33,66 @@ func Table(api *contract.API) string {
 			ifMatch = IfMatch(op.IfMatch)
 		}
 		failures := strings.TrimSpace(envelopes.add(describeEnvelope(op.Errors)) + " " + codes.add(op.Codes))
+		retry := strings.TrimSpace(Retry(op.Retry) + " " + repeats.add(describeRepeats(op.Repeats)))
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
-			op.Name, Printable(op.Method+" "+op.Path), Retry(op.Retry), Printable(key), ifMatch, cmp.Or(failures, "-"))
+			op.Name, Printable(op.Method+" "+op.Path), retry, Printable(key), ifMatch, cmp.Or(failures, "-"))
 		for _, extra := range ExtraMethods(op) {
 			fmt.Fprintf(table, "  %s\t%s %s\t\t\t\t\n", extra.Go, extra.Kind, extraMethods.add(extra.describe()))
 		}
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	rows := trailingSpace.ReplaceAllString(text.String(), "\n")
-	return rows + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + evidenceTable(api)
+	return summary(api) + "\n\n" + rows + repeats.String() + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + evidenceTable(api)
+}
+
+// summary says in one line how many writes repeat, and what the others can use.
+func summary(api *contract.API) string {
+	writes, classes := 0, map[descriptor.RetryClass]int{}
+	for _, op := range api.Operations {
+		if op.IsWrite() {
+			writes++
+			classes[op.Retry]++
+		}
+	}
+	keyed, safe := classes[descriptor.RetryKeyed], classes[descriptor.RetrySafe]
+	line := fmt.Sprintf("%d of %d writes repeat", keyed+safe, writes)
+	if safe > 0 {
+		line += fmt.Sprintf(" (%d keyed, %d safe)", keyed, safe)
+	}
+	if api.Profile != "" {
+		line += " with the profile " + api.Profile
+	}
+	if keyed+safe < writes {
+		line += "; the others can use runtime.Once and runtime.Confirm"
+	}
+	if slices.ContainsFunc(api.Operations, func(op *contract.Operation) bool {
+		return op.IsWrite() && op.Retry == descriptor.RetryNever && !op.Never && (op.Repeats == nil || !op.Repeats.Refused)
+	}) {
+		line += ", and Retry.Refused"
+	}
+	return line + "."
+}
+
+func describeRepeats(r *descriptor.Repeats) (parts []string) {
+	if r == nil {
+		return nil
+	}
+	if r.Reads {
+		parts = append(parts, "as with Retry.Reads")
+	}
+	if r.Refused {
+		parts = append(parts, "as with Retry.Refused")
+	}
+	return slices.Concat(parts, describeAnswers("throttled", r.Throttled), describeAnswers("again", r.Again), describeAnswers("final", r.Final))
+}
+
+// describeAnswers gives each answer an item of its own, so that a long list is wrapped.
+func describeAnswers(verb string, answers []descriptor.Answer) []string {
+	items := Answers(answers)
+	for i := range items {
+		items[i], verb = verb+" on "+items[i], "or"
+	}
+	return items
 }
 
 func evidenceTable(api *contract.API) string {

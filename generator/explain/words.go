@@ -80,10 +80,19 @@ func Answers(answers []descriptor.Answer) (texts []string) {
 		if answer.Code != "" {
 			parts = append(parts, answer.Code)
 		}
-		if answer.Header != "" {
+		if answer.Message != "" {
+			parts = append(parts, "message "+strconv.Quote(answer.Message))
+		}
+		if answer.Without {
+			parts = append(parts, "no header "+headerOf(answer))
+		} else if answer.Header != "" {
 			parts = append(parts, "header "+headerOf(answer))
 		}
-		texts = append(texts, strings.Join(parts, " with "))
+		text := strings.Join(parts, " with ")
+		if answer.Wait > 0 {
+			text += " (wait " + Duration(answer.Wait) + ")"
+		}
+		texts = append(texts, text)
 	}
 	return texts
 }

@@ -20,7 +20,8 @@ type builder struct {
 	responses  registry[openapi3.Response]
 	headers    registry[openapi3.Header]
 	targets    map[*openapi3.Operation]string
-	multipart  map[*openapi3.Schema]bool // bodies whose files are marked
+	elsewhere  map[*openapi3.Operation]bool // as Document.IsElsewhere says
+	multipart  map[*openapi3.Schema]bool    // bodies whose files are marked
 }
 
 func newBuilder(r *reader) *builder {

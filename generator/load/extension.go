@@ -23,7 +23,8 @@ func (r *reader) extensions(n *tree.Node) map[string]any {
 
 func (r *reader) refuseOurs(n *tree.Node) {
 	for _, member := range n.Members() {
-		if isOurs(member.Key) {
+		// A reference to "#" makes the whole document a schema, and its own extensions stay in place.
+		if isOurs(member.Key) && member != r.root.Get(member.Key) {
 			r.fail(member, "misplaced extension", "%s has no effect here; it belongs on the document, an operation or a parameter", member.Key)
 		}
 	}

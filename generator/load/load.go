@@ -34,6 +34,9 @@ import (
 
 // Options say what else to read.
 type Options struct {
+	// Profile names the profile to apply before the overlays, or is "none". The
+	// default is the one for the document's hosts, if there is one.
+	Profile string
 	// Overlays are OpenAPI Overlay files, applied in order.
 	Overlays []string
 	// LooseOverlays makes a target that matches nothing a warning, not an error.
@@ -47,11 +50,13 @@ type Options struct {
 type Document struct {
 	API      *openapi3.T
 	Name     string // base name of the entry file
+	Profile  string // the name of the one that was applied, or ""
 	Warnings problem.List
 
-	sources *sources
-	origins map[any]*tree.Node
-	targets map[*openapi3.Operation]string
+	sources   *sources
+	origins   map[any]*tree.Node
+	targets   map[*openapi3.Operation]string
+	elsewhere map[*openapi3.Operation]bool
 }
 
 // File loads the document at path. The error is a [problem.Problem] or a
@@ -62,6 +67,10 @@ func File(path string, opts Options) (*Document, error) {
 		return nil, err
 	}
 	r := &reader{sources: src, origins: map[any]*tree.Node{}}
+	profile, err := r.applyProfile(opts.Profile)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range opts.Overlays {
 		if err := r.applyOverlay(name, opts.LooseOverlays); err != nil {
 			return nil, err
@@ -75,7 +84,10 @@ func File(path string, opts Options) (*Document, error) {
 	if err := r.errors.Err(); err != nil {
 		return nil, err
 	}
-	return &Document{API: api, Name: filepath.Base(path), Warnings: src.warnings.Sorted(), sources: src, origins: r.origins, targets: b.targets}, nil
+	return &Document{
+		API: api, Name: filepath.Base(path), Profile: profile, Warnings: src.warnings.Sorted(),
+		sources: src, origins: r.origins, targets: b.targets, elsewhere: b.elsewhere,
+	}, nil
 }
 
 func (r *reader) readVersion() error {

@@ -14,7 +14,9 @@ import (
 
 // Locate returns where the value at a JSON pointer into d.API was written. It
 // goes through references, and stops at the deepest value that exists.
-func (d *Document) Locate(pointer string) problem.Place {
+func (d *Document) Locate(pointer string) problem.Place { return d.nodeAt(pointer).Place() }
+
+func (d *Document) nodeAt(pointer string) *tree.Node {
 	tokens := slices.Collect(jsontext.Pointer(strings.TrimPrefix(pointer, "#")).Tokens())
 	var value any = d.API
 	// Values that were never in the source, or moved, have no node; the tokens
@@ -43,7 +45,7 @@ func (d *Document) Locate(pointer string) problem.Place {
 		}
 		node = next
 	}
-	return node.Place()
+	return node
 }
 
 // Target returns the JSONPath by which an overlay selects an operation. Overlays

@@ -19,13 +19,13 @@ func (r *reader) applyOverlay(name string, loose bool) error {
 	file.Overlay = true
 	r.exposeOperations()
 	loans := r.borrowComponents()
-	err = overlay.Apply(r.root, file.Root, func(missed problem.Problem) error {
+	err = overlay.Apply(r.root, file.Root, overlay.Options{Unmatched: func(missed problem.Problem) error {
 		if !loose {
 			return missed
 		}
 		r.warnings = append(r.warnings, missed)
 		return nil
-	})
+	}})
 	for _, l := range loans {
 		l.giveBack()
 	}

@@ -29,7 +29,7 @@ func (b *builder) paths() *openapi3.Paths {
 	if b.root.Get("paths").Absent() && b.root.Get("x-ms-paths").Absent() && strings.HasPrefix(b.version, "3.0") {
 		b.warn(b.root, "missing field", "the document has no paths, so the client has no operations")
 	}
-	b.targets = map[*openapi3.Operation]string{}
+	b.targets, b.elsewhere = map[*openapi3.Operation]string{}, map[*openapi3.Operation]bool{}
 	for _, key := range []string{"paths", "x-ms-paths"} {
 		section := b.essential(b.root.Get(key))
 		b.refuseOurs(section)
@@ -81,6 +81,7 @@ func (b *builder) addPath(paths *openapi3.Paths, section string, member *tree.No
 		if b.targets[op] = overlay.Target(section, member.Key, source.Key); !slices.Contains(n.Kids, source) {
 			b.targets[op] = overlay.Target(section, member.Key, "additionalOperations", source.Key)
 		}
+		b.elsewhere[op] = b.unprofiled[source]
 		path := b.bindVariables(template, op, source)
 		item := paths.Value(path)
 		if item == nil {
@@ -102,6 +103,7 @@ func (b *builder) operation(source, item *tree.Node, inherited [][]*tree.Node, t
 		return nil
 	}
 	n = n.Copy()
+	b.giveWay(n, item)
 	for _, field := range item.Kids {
 		if field.Key == "x-tenaz-key" && !isWrite(source.Key) {
 			continue // as on the document, it covers the writes

@@ -14,13 +14,14 @@ import (
 // reports them all.
 type reader struct {
 	*sources
-	swagger   bool
-	version   string
-	errors    problem.List
-	origins   map[any]*tree.Node // by pointer to what was built
-	finishers []func()           // run once every component is read and named
-	copied    int                // values repeated by inlining
-	exhausted bool
+	swagger    bool
+	version    string
+	errors     problem.List
+	origins    map[any]*tree.Node // by pointer to what was built
+	finishers  []func()           // run once every component is read and named
+	copied     int                // values repeated by inlining
+	exhausted  bool
+	unprofiled map[*tree.Node]bool // operations that go to other hosts than the profile's
 }
 
 func (r *reader) warn(at *tree.Node, kind, format string, args ...any) {

@@ -42,7 +42,8 @@ var opDescribeBlob = descriptor.Operation{
 //
 // Deletes an open upload and its slices.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) DropDraft(ctx context.Context, draft string, params *DropDraftParams, opts ...runtime.CallOption) (*DropDraftResult, error) {
 	return impl.Do[DropDraftResult](ctx, c.core.Call(&opDropDraft, params, draft), opts)
@@ -181,7 +182,8 @@ var uploadOpenDraft = descriptor.Parts{
 // again is harmless, and another under the same number is a conflict. An
 // empty blob has one empty slice, which seals its draft.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) PutSlice(ctx context.Context, draft string, n int64, params *PutSliceParams, opts ...runtime.CallOption) (*PutSliceResult, error) {
 	return impl.Do[PutSliceResult](ctx, c.core.Call(&opPutSlice, params, draft, n), opts)
@@ -261,7 +263,8 @@ var downloadReadBlob = descriptor.Download{
 //
 // Replaces the list of blobs that accompany a blob.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReplaceAssets(ctx context.Context, blob string, params *ReplaceAssetsParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceAssetsResult, error) {
@@ -289,7 +292,8 @@ var opReplaceAssets = descriptor.Operation{
 //
 // Replaces a blob's metadata.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) ReplaceMetadata(ctx context.Context, blob string, params *ReplaceMetadataParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceMetadataResult, error) {
@@ -317,7 +321,8 @@ var opReplaceMetadata = descriptor.Operation{
 //
 // Takes a blob out of the trash.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) RestoreBlob(ctx context.Context, blob string, params *RestoreBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*RestoreBlobResult, error) {
@@ -345,7 +350,8 @@ var opRestoreBlob = descriptor.Operation{
 //
 // Sealing a sealed draft returns the same blob.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) SealDraft(ctx context.Context, draft string, params *SealDraftParams, opts ...runtime.CallOption) (*SealDraftResult, error) {
 	return impl.Do[SealDraftResult](ctx, c.core.Call(&opSealDraft, params, draft), opts)
@@ -370,7 +376,8 @@ var opSealDraft = descriptor.Operation{
 //
 // Moves a blob to the trash, where its content cannot be read.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) TrashBlob(ctx context.Context, blob string, params *TrashBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*TrashBlobResult, error) {

@@ -44,6 +44,9 @@ func (d *Document) Problem(pointer, kind, format string, args ...any) problem.Pr
 // From writes where a value stands as FILE:LINE, the same in any working folder.
 func (d *Document) From(pointer string) string {
 	at := d.Locate(pointer)
+	if d.FromProfile(pointer) {
+		return fmt.Sprint(at.File, ":", at.Line) // it is in no folder of the user's
+	}
 	if d.files[at.File] == "" {
 		entry, _ := filepath.Abs(d.Locate("").File)
 		file, _ := filepath.Abs(at.File)

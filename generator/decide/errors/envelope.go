@@ -34,6 +34,8 @@ type Decider struct {
 	errorParts map[errorSource]*errorBody
 	enumValues map[schemaAtPointer][]string
 	codeLists  map[string]codeList
+	// offered holds the places that a profile names, until AddProfilePlaces.
+	offered map[*operations.Operation]map[string]offer
 }
 
 // New reads the document's x-tenaz-errors.
@@ -41,6 +43,7 @@ func New(doc *document.Document, ext *extension.Reader, reader *schemas.Reader, 
 	return &Decider{
 		doc: doc, ext: ext, schemas: reader, models: types, defaults: extension.Read[errorsExtension](ext, doc.API.Extensions, "", "x-tenaz-errors"),
 		errorParts: map[errorSource]*errorBody{}, enumValues: map[schemaAtPointer][]string{}, codeLists: map[string]codeList{},
+		offered: map[*operations.Operation]map[string]offer{},
 	}
 }
 
@@ -220,11 +223,14 @@ func (d *Decider) adjustEnvelope(op *operations.Operation, s extension.Setting[e
 	if s.Value == nil {
 		return
 	}
-	op.Record("error", "x-tenaz-errors", s.Pointer)
+	if !d.doc.FromProfile(s.Pointer) {
+		op.Record("error", "x-tenaz-errors", s.Pointer)
+	}
 	override := func(places *[]descriptor.Place, field string, expressions extension.Texts) {
-		if expressions != nil {
-			*places = nil
+		if expressions == nil || d.holdBack(op, field, offer{s.Pointer + "/" + field, expressions}) {
+			return
 		}
+		*places = nil
 		for _, text := range expressions {
 			at, ok := d.ext.Expression(text, "response", s.Pointer+"/"+field)
 			if !ok {

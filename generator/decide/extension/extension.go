@@ -59,7 +59,7 @@ var extensionSites = map[string]Site{
 	"x-tenaz-errors":   onDocument | OnOperation,
 	"x-tenaz-pages":    onDocument | OnOperation,
 	"x-tenaz-events":   OnOperation,
-	"x-tenaz-retry":    OnOperation,
+	"x-tenaz-retry":    onDocument | OnOperation,
 	"x-tenaz-download": OnOperation,
 	"x-tenaz-upload":   OnOperation,
 	"x-tenaz-secret":   OnParameter,
@@ -77,12 +77,7 @@ func (r *Reader) CheckNames(declared map[string]any, pointer string, here Site) 
 			r.doc.Fail(at, "extension", "%s is not an extension that can stand here; those are %s", name, strings.Join(known, ", "))
 			continue
 		}
-		switch name {
-		case "x-tenaz-retry":
-			if value != "safe" && value != "never" {
-				r.doc.Fail(at, "extension", "x-tenaz-retry must be safe or never")
-			}
-		case "x-tenaz-secret":
+		if name == "x-tenaz-secret" {
 			r.Decode(value, at, new(bool))
 		}
 	}
@@ -182,10 +177,11 @@ func (r *Reader) NotePlace(pointer string, found bool) {
 	r.placesFound[pointer] = r.placesFound[pointer] || found
 }
 
-// CheckPlacesWereFound refuses a place that no operation has. A default is spared if only some operations were read.
+// CheckPlacesWereFound refuses a place that no operation has. A default is spared if only some operations were read,
+// and so is a profile, which serves many documents.
 func (r *Reader) CheckPlacesWereFound(partial bool) {
 	for pointer, found := range r.placesFound {
-		if isDefault := strings.HasPrefix(pointer, "/x-tenaz"); !found && (!partial || !isDefault) {
+		if isDefault := strings.HasPrefix(pointer, "/x-tenaz"); !found && (!partial || !isDefault) && !r.doc.FromProfile(pointer) {
 			r.doc.Fail(pointer, "extension", "the document's schemas have no property at the place that %q names", jsonptr.Last(pointer))
 		}
 	}

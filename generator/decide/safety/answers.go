@@ -3,6 +3,7 @@ package safety
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -15,15 +16,19 @@ import (
 
 // answerObject is an answer that is more than a code.
 type answerObject struct {
-	Status *int            `json:"status"`
-	Code   runtime.RawJSON `json:"code"`
-	Header *string         `json:"header"`
+	Status  *int            `json:"status"`
+	Code    runtime.RawJSON `json:"code"`
+	Header  *string         `json:"header"`
+	Without *string         `json:"without"`
+	Message *string         `json:"message"`
+	Wait    *string         `json:"wait"`
 }
 
 // statuses are those that the answers of one list can have.
 type statuses struct {
 	least, most, but int
 	because          string
+	waits            bool // an answer may have a wait
 }
 
 // answers reads a list of answers, or a single one. The result is nil only
@@ -53,7 +58,7 @@ func (d *Decider) answers(raw runtime.RawJSON, pointer string, allowed statuses)
 func (d *Decider) answer(raw runtime.RawJSON, pointer string, allowed statuses) (answer descriptor.Answer, ok bool) {
 	if raw.Kind() != '{' {
 		if answer.Code = codeText(raw); answer.Code == "" {
-			d.doc.Fail(pointer, "extension", "an answer is a code, or an object with some of status, code, header")
+			d.doc.Fail(pointer, "extension", "an answer is a code, or an object with some of status, code, header, without, message")
 		}
 		return answer, answer.Code != ""
 	}
@@ -63,8 +68,8 @@ func (d *Decider) answer(raw runtime.RawJSON, pointer string, allowed statuses) 
 		return answer, false
 	}
 	before := len(d.doc.Failed)
-	if len(members) == 0 {
-		d.doc.Fail(pointer, "extension", "an empty answer would match every response; give some of status, code, header")
+	if len(members) == 0 || len(members) == 1 && object.Wait != nil {
+		d.doc.Fail(pointer, "extension", "an empty answer would match every response; give some of status, code, header, without, message")
 	}
 	for name, value := range members {
 		// Read as absent, it would widen the answer.
@@ -80,14 +85,39 @@ func (d *Decider) answer(raw runtime.RawJSON, pointer string, allowed statuses) 
 	if answer.Code = codeText(object.Code); answer.Code == "" && members["code"] != nil {
 		d.doc.Fail(pointer+"/code", "extension", "code must be text or a number, and not empty")
 	}
-	if object.Header != nil {
-		name, value, hasValue := strings.Cut(*object.Header, ":")
-		answer.Header, answer.Value = strings.TrimSpace(name), strings.TrimSpace(value)
-		if !headerName.MatchString(answer.Header) || hasValue && answer.Value == "" || strings.ContainsAny(answer.Value, "\r\n\x00") {
-			d.doc.Fail(pointer+"/header", "extension", `header must be "Name" or "Name: value", and %q is neither`, *object.Header)
+	switch {
+	case object.Header != nil && object.Without != nil:
+		d.doc.Fail(pointer+"/without", "extension", "an answer has header or without, not both")
+	case object.Header != nil:
+		answer.Header, answer.Value = d.headerTest(*object.Header, pointer+"/header")
+	case object.Without != nil:
+		answer.Header, answer.Value = d.headerTest(*object.Without, pointer+"/without")
+		answer.Without = true
+	}
+	if object.Message != nil {
+		if answer.Message = *object.Message; strings.TrimSpace(answer.Message) == "" {
+			d.doc.Fail(pointer+"/message", "extension", "an empty message is part of every message")
+		}
+	}
+	if object.Wait != nil {
+		var err error
+		if answer.Wait, err = time.ParseDuration(*object.Wait); !allowed.waits {
+			d.doc.Fail(pointer+"/wait", "extension", "only a throttled answer has a wait")
+		} else if err != nil || answer.Wait <= 0 {
+			d.doc.Fail(pointer+"/wait", "extension", "wait must be a duration in h, m or s, such as 1m")
 		}
 	}
 	return answer, len(d.doc.Failed) == before
+}
+
+// headerTest reads "Name" or "Name: value".
+func (d *Decider) headerTest(text, pointer string) (name, value string) {
+	name, value, hasValue := strings.Cut(text, ":")
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	if !headerName.MatchString(name) || hasValue && value == "" || strings.ContainsAny(value, "\r\n\x00") {
+		d.doc.Fail(pointer, "extension", `%s must be "Name" or "Name: value", and %q is neither`, jsonptr.Last(pointer), text)
+	}
+	return name, value
 }
 
 // codeText returns a string or number as text, and "" for anything else.

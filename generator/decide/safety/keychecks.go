@@ -1,6 +1,8 @@
 package safety
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,19 +18,33 @@ func (d *Decider) CheckKeys(all []*operations.Operation) {
 	d.checkKeyScopes(all)
 }
 
-// checkAnswersCanMatch warns of a code that an operation's errors never show.
+// noteAnswers keeps the list at pointer for checkAnswersCanMatch.
+func (d *Decider) noteAnswers(op *operations.Operation, list []descriptor.Answer, pointer string) {
+	if !d.doc.FromProfile(pointer) {
+		d.statedAnswers[op] = append(d.statedAnswers[op], list...)
+	}
+}
+
+// checkAnswersCanMatch warns of a code or message that an operation's errors never show.
 func (d *Decider) checkAnswersCanMatch(all []*operations.Operation) {
 	for _, op := range all {
-		if op.Key == nil || op.Errors != nil && len(op.Errors.Codes) > 0 {
-			continue
-		}
-		for _, answer := range slices.Concat(op.Key.InFlight, op.Key.Applied, op.Key.Conclusive) {
-			// A URI may be the type of an RFC 9457 body, which is read even where undeclared.
-			if answer.Code != "" && !strings.ContainsAny(answer.Code, ":/") {
-				d.doc.Warn(op.Pointer, "answer without a code", "the document does not say where the errors of %s hold their code, so the answer %q cannot match; say where with an overlay action such as %s",
-					op.Name, answer.Code, operations.OverlayFor(op, `x-tenaz-errors: {code: "$response.body#/code"}`))
-				break
+		envelope := cmp.Or(op.Errors, &contract.Envelope{})
+		warn := func(part string, text func(descriptor.Answer) string) {
+			if i := slices.IndexFunc(d.statedAnswers[op], func(a descriptor.Answer) bool { return text(a) != "" }); i >= 0 {
+				d.doc.Warn(op.Pointer, "answer without a "+part, "the document does not say where the errors of %s hold their %s, so the answer %q cannot match; say where with an overlay action such as %s",
+					op.Name, part, text(d.statedAnswers[op][i]), operations.OverlayFor(op, fmt.Sprintf(`x-tenaz-errors: {%s: "$response.body#/%[1]s"}`, part)))
 			}
+		}
+		if len(envelope.Codes) == 0 {
+			warn("code", func(a descriptor.Answer) string {
+				if strings.ContainsAny(a.Code, ":/") {
+					return "" // a URI may be the type of an RFC 9457 body, which is read even where undeclared
+				}
+				return a.Code
+			})
+		}
+		if len(envelope.Message) == 0 {
+			warn("message", func(a descriptor.Answer) string { return a.Message })
 		}
 	}
 }
@@ -38,7 +54,7 @@ func (d *Decider) checkAnswersCanMatch(all []*operations.Operation) {
 func (d *Decider) checkKeyScopes(all []*operations.Operation) {
 	statesScope := func(s extension.Setting[keyExtension]) bool { return s.Value != nil && s.Value.Scope != nil }
 	open := slices.DeleteFunc(slices.Clone(all), func(op *operations.Operation) bool {
-		return op.Retry != descriptor.RetryKeyed || statesScope(d.ownKeys[op]) || statesScope(d.defaultKey) || !d.takesOAuth(op)
+		return op.Retry != descriptor.RetryKeyed || d.keyedByProfile[op] || statesScope(d.ownKeys[op]) || statesScope(d.defaultKey) || !d.takesOAuth(op)
 	})
 	if len(open) == 0 {
 		return

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/extension"
+	"github.com/tenaz-go/tenaz/generator/decide/operations"
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
@@ -63,10 +64,64 @@ func (d *Decider) readKeyExtension(declared map[string]any, owner string) extens
 	return s
 }
 
-// tellsOfConduct reports whether ext, which may be nil, says what the server
-// does with a repeated key. A grammar or a scope does not show that it does anything.
-func (ext *keyExtension) tellsOfConduct() bool {
-	return ext != nil && (ext.lifetime > 0 || len(ext.inFlight)+len(ext.applied)+len(ext.conclusive) > 0)
+// lists gives the answers of ext, which may be nil, by the names of their fields.
+func (ext *keyExtension) lists() map[string][]descriptor.Answer {
+	if ext == nil {
+		return nil
+	}
+	return map[string][]descriptor.Answer{"in-flight": ext.inFlight, "applied": ext.applied, "conclusive": ext.conclusive}
+}
+
+// noteKeyAnswers gives noteAnswers each list that holds for op.
+func (d *Decider) noteKeyAnswers(op *operations.Operation, own, general extension.Setting[keyExtension]) {
+	for _, field := range []string{"in-flight", "applied", "conclusive"} {
+		s := own
+		if s.Value.lists()[field] == nil {
+			s = general
+		}
+		list := s.Value.lists()[field]
+		if d.noteAnswers(op, list, s.Pointer+"/"+field); len(list) > 0 && field != "in-flight" {
+			op.Record(field, "x-tenaz-key", s.Pointer+"/"+field)
+		}
+	}
+}
+
+// tellsOfConduct reports whether an operation's extension says what the server
+// does with a repeated key. A grammar or a scope does not show that it does
+// anything, and a profile says it of all operations, not of this one.
+func (d *Decider) tellsOfConduct(own extension.Setting[keyExtension]) bool {
+	for field, list := range own.Value.lists() {
+		if len(list) > 0 && !d.doc.FromProfile(own.Pointer+"/"+field) {
+			return true
+		}
+	}
+	return own.Value != nil && own.Value.lifetime > 0 && !d.doc.FromProfile(own.Pointer+"/lifetime")
+}
+
+// withinDocument returns an operation's extension without the fields of a profile
+// that would loosen or contradict what the document says of the key.
+func (d *Decider) withinDocument(own extension.Setting[keyExtension], declared *contract.Key, prose keyProse) extension.Setting[keyExtension] {
+	if own.Value == nil || d.doc.Profile == "" {
+		return own
+	}
+	ext := *own.Value
+	own.Value = &ext
+	profiles := func(field string) bool { return d.doc.FromProfile(own.Pointer + "/" + field) }
+	if profiles("lifetime") && prose.lifetime > 0 {
+		ext.lifetime = min(ext.lifetime, prose.lifetime)
+	}
+	tried := *declared
+	d.defaultKey.Value.adjust(&tried)
+	ext.adjust(&tried)
+	recipe, err := d.recipe(tried.Grammar())
+	contradicts := err != nil || recipe.Bits < strongKeyBits
+	if ext.MaxLength != nil && profiles("maxLength") && (contradicts || declared.Max > 0 && declared.Max <= int(*ext.MaxLength)) {
+		ext.MaxLength = nil
+	}
+	if ext.Format != nil && profiles("format") && (contradicts || declared.Format != "") {
+		ext.Format = nil
+	}
+	return own
 }
 
 // adjust overrides what is known of a key, field by field. ext may be nil.

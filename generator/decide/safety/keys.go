@@ -22,6 +22,7 @@ const (
 	// defaultLifetime is below the shortest that any vendor is known to document.
 	defaultLifetime = 5 * time.Minute
 	fewestKeyBits   = 8
+	strongKeyBits   = 64
 )
 
 var (
@@ -46,9 +47,10 @@ func (d *Decider) findKey(op *operations.Operation) (honoured bool) {
 		site = d.declaredKeySite(op)
 	} else if site != nil {
 		op.Record("key", "x-tenaz-key", naming+"/"+placeWords[site.at.In])
+		d.keyedByProfile[op] = d.doc.FromProfile(naming+"/"+placeWords[site.at.In]) && op.ParameterAt(site.at) == nil
 	}
 	if site == nil {
-		if own.Value != nil && !named {
+		if own.Value != nil && !named && !d.doc.FromProfile(own.Pointer) {
 			d.doc.Fail(own.Pointer, "extension", "the operation declares no key, so x-tenaz-key must name a header or a place in the body")
 		}
 		return false
@@ -68,6 +70,7 @@ func (d *Decider) findKey(op *operations.Operation) (honoured bool) {
 		key.Lifetime, rule, from = prose.lifetime, "stated-lifetime", prose.lifetimeAt
 	}
 	inFlightRule, inFlightFrom := "in-flight-code", op.Pointer+"/responses"
+	own = d.withinDocument(own, key, prose)
 	for _, s := range []extension.Setting[keyExtension]{general, own} {
 		s.Value.adjust(key)
 		if s.Value != nil && s.Value.lifetime > 0 {
@@ -75,6 +78,12 @@ func (d *Decider) findKey(op *operations.Operation) (honoured bool) {
 		}
 		if s.Value != nil && s.Value.inFlight != nil {
 			inFlightRule, inFlightFrom = "x-tenaz-key", s.Pointer+"/in-flight"
+		}
+	}
+	d.noteKeyAnswers(op, own, general)
+	for _, s := range []extension.Setting[keyExtension]{general, own} {
+		if s.Value != nil && s.Value.Scope != nil {
+			op.Record("scope", "x-tenaz-key", s.Pointer+"/scope")
 		}
 	}
 	if op.Record("lifetime", rule, from); len(key.InFlight) > 0 {
@@ -86,7 +95,7 @@ func (d *Decider) findKey(op *operations.Operation) (honoured bool) {
 	d.compileGrammar(op, key, site)
 	op.Key = key
 
-	if !named && !own.Value.tellsOfConduct() && op.RetryMark() == "" && prose.objection != "" {
+	if !named && !d.tellsOfConduct(own) && op.RetryMark() == "" && prose.objection != "" {
 		op.Record("retry", prose.rule, prose.objectionAt)
 		d.doc.Warn(site.pointer, "conditional key", "the document leaves it open whether this key is honoured (%s), so %s is not repeated; if your server honours it, add the overlay action %s",
 			prose.objection, op.Name, operations.OverlayFor(op, "x-tenaz-key: "+placeField(site.at)))
@@ -167,27 +176,34 @@ func admitsOnlyUUID7(key *contract.Key) bool {
 
 // compileGrammar works out how to draw and check keys.
 func (d *Decider) compileGrammar(op *operations.Operation, key *contract.Key, site *keySite) {
-	grammar := fmt.Sprintf("%#v", key.Grammar())
-	recipe, known := d.grammars[grammar]
-	if !known {
-		var err error
-		if recipe, err = keygrammar.Compile(key.Grammar()); err == nil && recipe.Bits < fewestKeyBits {
-			err = errors.New("the grammar leaves so few keys that different calls would share one")
-		}
-		if err != nil {
-			d.doc.Fail(site.pointer, "key grammar", "no key can be made for %s: %v; state the grammar with an overlay action such as %s",
-				op.Name, err, operations.OverlayFor(op, `x-tenaz-key: {pattern: "^[A-Za-z0-9-]+$", minLength: 16, maxLength: 64, format: ""}`))
-			return
-		}
-		d.grammars[grammar] = recipe
+	recipe, err := d.recipe(key.Grammar())
+	if err != nil {
+		d.doc.Fail(site.pointer, "key grammar", "no key can be made for %s: %v; state the grammar with an overlay action such as %s",
+			op.Name, err, operations.OverlayFor(op, `x-tenaz-key: {pattern: "^[A-Za-z0-9-]+$", minLength: 16, maxLength: 64, format: ""}`))
+		return
 	}
-	if recipe.Bits < 64 {
+	if recipe.Bits < strongKeyBits {
 		d.doc.Warn(site.pointer, "weak key", "this grammar leaves a key only %.0f random bits, so two calls may draw the same one", recipe.Bits)
 	}
 	key.Must, key.MustNot = recipe.Must, recipe.MustNot
 	for _, run := range recipe.Shape {
 		key.Shape = append(key.Shape, descriptor.KeyRun(run))
 	}
+}
+
+func (d *Decider) recipe(grammar keygrammar.Spec) (keygrammar.Recipe, error) {
+	text := fmt.Sprintf("%#v", grammar)
+	if recipe, known := d.grammars[text]; known {
+		return recipe, nil
+	}
+	recipe, err := keygrammar.Compile(grammar)
+	if err == nil && recipe.Bits < fewestKeyBits {
+		err = errors.New("the grammar leaves so few keys that different calls would share one")
+	}
+	if err == nil {
+		d.grammars[text] = recipe
+	}
+	return recipe, err
 }
 
 var placeWords = map[descriptor.Location]string{descriptor.InHeader: "header", descriptor.InQuery: "query", descriptor.InBody: "body"}

@@ -26,7 +26,11 @@ type Decider struct {
 
 	defaultKey   extension.Setting[keyExtension]
 	defaultMatch extension.Setting[ifMatchExtension]
+	defaultRetry extension.Setting[retryExtension]
 	ownKeys      map[*operations.Operation]extension.Setting[keyExtension]
+	// What CheckKeys may warn of is nothing that only a profile brought in.
+	statedAnswers  map[*operations.Operation][]descriptor.Answer
+	keyedByProfile map[*operations.Operation]bool
 
 	wording     *keywording.Reader
 	tagProse    map[string]description
@@ -41,9 +45,11 @@ func New(doc *document.Document, ext *extension.Reader, reader *schemas.Reader) 
 	d := &Decider{
 		doc: doc, ext: ext, schemas: reader, ownKeys: map[*operations.Operation]extension.Setting[keyExtension]{},
 		grammars: map[string]keygrammar.Recipe{}, bodyKeys: map[keySearch]keyCandidates{}, tokenNames: map[*schemas.Merged][]string{},
+		statedAnswers: map[*operations.Operation][]descriptor.Answer{}, keyedByProfile: map[*operations.Operation]bool{},
 	}
 	d.defaultKey = d.readKeyExtension(doc.API.Extensions, "")
 	d.defaultMatch = extension.Read[ifMatchExtension](ext, doc.API.Extensions, "", "x-tenaz-if-match")
+	d.defaultRetry = d.readRetryExtension(doc.API.Extensions, "")
 	d.collectProse()
 	return d
 }
@@ -78,5 +84,6 @@ func (d *Decider) Decide(op *operations.Operation) {
 		op.Retry, rule, from = descriptor.RetryNever, "no-honoured-key", op.Pointer
 	}
 	op.Record("retry", rule, from)
+	d.decideRepeats(op)
 	d.decidePrecondition(op)
 }

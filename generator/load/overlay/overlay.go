@@ -18,10 +18,17 @@ import (
 
 const kind = "overlay"
 
+// Options say what becomes of an action's matches.
+type Options struct {
+	// Unmatched is told of a target that matches nothing, and returns nil to have it passed over.
+	Unmatched func(problem.Problem) error
+	// Admits, if set, picks the matches to act on. The trail leads from below the root to the match.
+	Admits func(action *tree.Node, trail []*tree.Node) bool
+}
+
 // Apply carries out the overlay's actions on the document, in order. The error
-// is a problem with its place in the overlay. An action whose target matches
-// nothing is put to unmatched, which returns nil to have it passed over.
-func Apply(document, overlay *tree.Node, unmatched func(problem.Problem) error) error {
+// is a problem with its place in the overlay.
+func Apply(document, overlay *tree.Node, opts Options) error {
 	version, actions := overlay.Get("overlay"), overlay.Get("actions")
 	switch {
 	case version == nil:
@@ -31,11 +38,11 @@ func Apply(document, overlay *tree.Node, unmatched func(problem.Problem) error) 
 	case !actions.Is(tree.List) || len(actions.Kids) == 0:
 		return cmp.Or(actions, overlay).Problem(kind, "an overlay needs a list of actions")
 	}
-	e := editor{root: document, mirror: document.Any()}
+	e := editor{root: document, mirror: document.Any(), admits: opts.Admits}
 	for _, action := range actions.Kids {
 		err := e.apply(action)
 		if missed, ok := errors.AsType[noMatch](err); ok {
-			err = unmatched(missed.Problem)
+			err = opts.Unmatched(missed.Problem)
 		}
 		if err != nil {
 			return err
@@ -64,11 +71,13 @@ type noMatch struct{ problem.Problem }
 type editor struct {
 	root   *tree.Node
 	mirror any
+	admits func(action *tree.Node, trail []*tree.Node) bool
 }
 
 type match struct {
 	path         spec.NormalizedPath
 	parent, node *tree.Node
+	trail        []*tree.Node
 }
 
 func (e *editor) apply(action *tree.Node) error {
@@ -87,6 +96,9 @@ func (e *editor) apply(action *tree.Node) error {
 	if err != nil {
 		return err
 	}
+	if e.admits != nil {
+		matches = slices.DeleteFunc(matches, func(m match) bool { return !e.admits(action, m.trail) })
+	}
 	if action.Get("remove").True() {
 		return e.remove(matches, action)
 	}
@@ -98,7 +110,7 @@ func (e *editor) apply(action *tree.Node) error {
 		if err := change(m, update); err != nil {
 			return err
 		}
-		e.refresh(m.path, m.node)
+		e.refreshUpdated(m, update)
 	}
 	return nil
 }
@@ -140,6 +152,7 @@ func (e *editor) find(query *tree.Node) ([]match, error) {
 			case spec.Index:
 				m.node = m.parent.Kids[step]
 			}
+			m.trail = append(m.trail, m.node)
 		}
 		if !seen[m.node] {
 			seen[m.node] = true
@@ -181,6 +194,7 @@ func (e *editor) remove(matches []match, action *tree.Node) error {
 
 func change(m match, update *tree.Node) error {
 	switch {
+	case update.File.Profile && m.node.Kind != update.Kind: // the document's defect is not the profile's to hide
 	case m.node.Is(tree.List) && !update.Is(tree.List):
 		m.node.Append(update.Clone())
 	case m.node.Is(tree.Map) && !update.Is(tree.Map):
@@ -195,18 +209,32 @@ func change(m match, update *tree.Node) error {
 	return nil
 }
 
-// merge joins two lists, or two objects member by member.
+// merge joins two lists, or two objects member by member. A profile adds only what
+// the document lacks, and its own lists are replaced, not added to.
 func merge(into, update *tree.Node) {
 	for _, kid := range update.Kids {
 		switch existing := into.Get(kid.Key); {
 		case into.Is(tree.List):
 			into.Append(kid.Clone())
+		case existing != nil && existing.File.Profile:
+			into.Set(Over(existing, kid))
+		case existing != nil && kid.File.Profile && (!existing.Is(tree.Map) || !kid.Is(tree.Map)):
 		case existing.Is(kid.Kind) && (kid.Is(tree.Map) || kid.Is(tree.List)):
 			merge(existing, kid)
 		default:
 			into.Set(kid.Clone())
 		}
 	}
+}
+
+// Over returns a profile's value with an update laid over it, in the update's place.
+func Over(value, update *tree.Node) *tree.Node {
+	result := update.Clone()
+	if value.Is(tree.Map) && update.Is(tree.Map) {
+		result.Become(value.Clone())
+		merge(result, update)
+	}
+	return result
 }
 
 func (e *editor) mirrored(path spec.NormalizedPath) any {
@@ -220,6 +248,18 @@ func (e *editor) mirrored(path spec.NormalizedPath) any {
 		}
 	}
 	return value
+}
+
+// refreshUpdated copies only the members that an update names, as their object may be the whole document.
+func (e *editor) refreshUpdated(m match, update *tree.Node) {
+	object, ok := e.mirrored(m.path).(map[string]any)
+	if !ok || !m.node.Is(tree.Map) {
+		e.refresh(m.path, m.node)
+		return
+	}
+	for _, member := range update.Members() {
+		object[member.Key] = m.node.Get(member.Key).Any()
+	}
 }
 
 // refresh copies a changed node into the mirror.

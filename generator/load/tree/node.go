@@ -36,6 +36,7 @@ type File struct {
 	Root    *Node
 	YAML    bool // so an unquoted 1.0 or true may be meant as text
 	Overlay bool // the user's own file, not part of the document
+	Profile bool // one of tenaz's own overlays, which gives way to all else
 	Nodes   int  // how many values were written, before aliases are expanded
 }
 

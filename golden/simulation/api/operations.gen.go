@@ -13,7 +13,8 @@ import (
 
 // CompleteDraft sends POST /draft/{id}/complete.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CompleteDraft(ctx context.Context, id string, params *CompleteDraftParams, opts ...runtime.CallOption) (*CompleteDraftResult, error) {
 	return impl.Do[CompleteDraftResult](ctx, c.core.Call(&opCompleteDraft, params, id), opts)
@@ -68,7 +69,8 @@ func (c *Client) CreateKeyedResumable(params *CreateKeyedParams) *upload.Upload[
 
 // CreateUnkeyed sends POST /files/unkeyed.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CreateUnkeyed(ctx context.Context, params *CreateUnkeyedParams, opts ...runtime.CallOption) (*CreateUnkeyedResult, error) {
 	return impl.Do[CreateUnkeyedResult](ctx, c.core.Call(&opCreateUnkeyed, params), opts)
@@ -194,7 +196,8 @@ var uploadOpenKeyed = descriptor.Parts{
 
 // OpenUnkeyed sends POST /drafts/unkeyed.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OpenUnkeyed(ctx context.Context, params *OpenUnkeyedParams, opts ...runtime.CallOption) (*OpenUnkeyedResult, error) {
 	return impl.Do[OpenUnkeyedResult](ctx, c.core.Call(&opOpenUnkeyed, params), opts)
@@ -1510,7 +1513,8 @@ var opOrderTwinConclusive = descriptor.Operation{
 
 // PutPart sends PUT /draft/{id}/parts/{n}.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) PutPart(ctx context.Context, id string, n int64, params *PutPartParams, opts ...runtime.CallOption) (*PutPartResult, error) {
 	return impl.Do[PutPartResult](ctx, c.core.Call(&opPutPart, params, id, n), opts)
@@ -1535,7 +1539,8 @@ var opPutPart = descriptor.Operation{
 
 // Unkeyed sends POST /orders/unkeyed.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) Unkeyed(ctx context.Context, params *UnkeyedParams, opts ...runtime.CallOption) (*UnkeyedResult, error) {
 	return impl.Do[UnkeyedResult](ctx, c.core.Call(&opUnkeyed, params), opts)

@@ -1,0 +1,18 @@
+overlay: 1.0.0
+info: {title: GitHub, version: "1"}
+x-hosts: [api.github.com, uploads.github.com]
+actions:
+  - description: >-
+      A rate limit gives a 403 or a 429, and the request is to be sent again later. The primary limit shows in a header.
+      The secondary one may show only in the message, and then the wait is at least a minute.
+    x-source: https://github.com/github/docs/blob/04140376/content/rest/using-the-rest-api/rate-limits-for-the-rest-api.md
+    target: $
+    update:
+      x-tenaz-retry:
+        refused: true
+        throttled:
+          - {status: 403, header: "X-RateLimit-Remaining: 0"}
+          - {status: 403, header: Retry-After}
+          - {status: 403, message: secondary rate limit, wait: 1m}
+          - {status: 429, message: secondary rate limit, wait: 1m}
+      x-tenaz-errors: {message: $response.body#/message}
