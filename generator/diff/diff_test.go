@@ -49,6 +49,26 @@ func summary(report diff.Report, impacts ...diff.Impact) string {
 
 const shop = "testdata/shop.yaml"
 
+func TestChangesOfRepeats(t *testing.T) {
+	with := func(extension string) *contract.API {
+		return contractOf(t, shop, "\npaths:", "\nx-tenaz-retry: {"+extension+"}\npaths:")
+	}
+	for _, c := range [][3]string{
+		{"refused: true", "", "safety CreateOrder refused-removed"},
+		{"", "refused: true", "compatible CreateOrder refused-added"},
+		{"again: [A]", "again: [B]", "safety CreateOrder again-removed; compatible CreateOrder again-added"},
+		{"final: [{header: A}]", "final: [{without: A}]", "safety CreateOrder final-removed; safety CreateOrder final-added"},
+		{"throttled: [{message: a, wait: 1m}]", "throttled: [{message: a, wait: 2m}]", "safety CreateOrder throttled-removed; compatible CreateOrder throttled-added"},
+		{"throttled: [{message: a}, B]", "throttled: [B, {message: A}]", ""},
+	} {
+		report := diff.Compare(with(c[0]), with(c[1]))
+		report.Changes = slices.DeleteFunc(report.Changes, func(change diff.Change) bool { return change.Subject != "CreateOrder" })
+		if got := summary(report, diff.Safety, diff.Callers, diff.Compatible); got != c[2] {
+			t.Errorf("from %q to %q: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
 func TestBreaks(t *testing.T) {
 	before := contractOf(t, shop)
 	for _, c := range [][]string{

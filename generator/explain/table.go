@@ -62,15 +62,15 @@ func summary(api *contract.API) string {
 	if api.Profile != "" {
 		line += " with the profile " + api.Profile
 	}
-	if keyed+safe < writes {
-		line += "; the others can use runtime.Once and runtime.Confirm"
-	}
-	if slices.ContainsFunc(api.Operations, func(op *contract.Operation) bool {
+	switch {
+	case keyed+safe == writes:
+		return line + "."
+	case slices.ContainsFunc(api.Operations, func(op *contract.Operation) bool {
 		return op.IsWrite() && op.Retry == descriptor.RetryNever && !op.Never && (op.Repeats == nil || !op.Repeats.Refused)
-	}) {
-		line += ", and Retry.Refused"
+	}):
+		return line + "; the others can use Once, Confirm and Retry.Refused."
 	}
-	return line + "."
+	return line + "; the others can use Once and Confirm."
 }
 
 func describeRepeats(r *descriptor.Repeats) (parts []string) {

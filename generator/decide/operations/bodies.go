@@ -29,7 +29,7 @@ func (d *Decider) decideBodies(op *Operation) {
 	for _, c := range all {
 		last := len(chosen) - 1
 		switch {
-		case last < 0 || bodyFields[chosen[last].as] != bodyFields[c.as]:
+		case last < 0 || bodyFields[chosen[last].as] != bodyFields[c.as] || c.isClaims() != chosen[last].isClaims():
 			chosen = append(chosen, c)
 		case c.as == descriptor.AsStream && chosen[last].as == descriptor.AsText:
 			chosen[last] = c // a file can hold text, and say so
@@ -37,6 +37,9 @@ func (d *Decider) decideBodies(op *Operation) {
 	}
 	for i, c := range chosen {
 		body := &contract.Body{BodyForm: descriptor.BodyForm{Field: bodyFields[c.as], Media: c.concrete(), As: c.as}, Doc: ref.Value.Description}
+		if c.isClaims() && i > 0 {
+			body.Field = "BodyJWT"
+		}
 		switch {
 		case c.as == descriptor.AsText && len(chosen) == 1:
 			body.Type = &contract.Type{Kind: contract.String}

@@ -32,6 +32,32 @@ func isJSON(media string) bool {
 	return base == "application/json" || base == "text/json" || strings.HasSuffix(base, "+json")
 }
 
+// isClaims reports whether c is JSON that travels as a JWT.
+func (c Content) isClaims() bool { return c.as == descriptor.AsJSON && BaseMedia(c.Media) == jwtMedia }
+
+const jwtMedia = "application/jwt"
+
+// describesObject reports whether a schema is that of an object, or of a choice of objects.
+func describesObject(ref *openapi3.SchemaRef, seen map[*openapi3.Schema]bool) bool {
+	if ref == nil || ref.Value == nil {
+		return false
+	}
+	s := ref.Value
+	if object, known := seen[s]; known {
+		return object
+	}
+	seen[s] = false // until it is known, for schemas that refer to each other
+	isObject := func(part *openapi3.SchemaRef) bool { return describesObject(part, seen) }
+	if s.Type != nil && len(*s.Type) > 0 {
+		seen[s] = s.Type.Is("object")
+	} else {
+		variants := slices.Concat(s.OneOf, s.AnyOf)
+		seen[s] = len(s.Properties) > 0 || slices.ContainsFunc(s.AllOf, isObject) ||
+			len(variants) > 0 && !slices.ContainsFunc(variants, func(v *openapi3.SchemaRef) bool { return !isObject(v) })
+	}
+	return seen[s]
+}
+
 // Contents lists the media types of a body or response, the one to prefer first.
 func Contents(declared openapi3.Content, pointer string) (list []Content) {
 	for media, value := range declared {
@@ -42,6 +68,8 @@ func Contents(declared openapi3.Content, pointer string) (list []Content) {
 		switch base := BaseMedia(c.Media); {
 		case base == "application/json", base == "text/plain":
 			return 0
+		case c.isClaims():
+			return 4
 		case strings.Contains(base, "*"):
 			return 3
 		case base == "text/json":
@@ -65,6 +93,8 @@ func encodingOf(media string, ref *openapi3.SchemaRef) descriptor.Encoding {
 	switch base := BaseMedia(media); {
 	case schema.Format == "binary":
 	case isJSON(media), (base == "*/*" || base == "application/*") && typed && !text:
+		return descriptor.AsJSON
+	case base == jwtMedia && describesObject(ref, map[*openapi3.Schema]bool{}):
 		return descriptor.AsJSON
 	case base == "application/x-www-form-urlencoded" && !text:
 		return descriptor.AsForm

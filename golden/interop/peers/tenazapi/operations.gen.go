@@ -16,7 +16,8 @@ import (
 //
 // A write that takes no key.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreateGift(ctx context.Context, params *CreateGiftParams, opts ...runtime.CallOption) (*CreateGiftResult, error) {
 	return impl.Do[CreateGiftResult](ctx, c.core.Call(&opCreateGift, params), opts)
