@@ -33,13 +33,21 @@ func packageName(dir, given string) (string, error) {
 		}
 		return -1
 	}, filepath.Base(folder))
+	if name == ignoredPackage {
+		name += "api"
+	}
 	if !isPackageName(name) {
 		return "", fmt.Errorf("the folder's name, %q, cannot be that of a Go package; give one with --package", filepath.Base(folder))
 	}
 	return name, nil
 }
 
-func isPackageName(name string) bool { return token.IsIdentifier(name) && name != "_" }
+// The go command passes over the files of a package of this name.
+const ignoredPackage = "documentation"
+
+func isPackageName(name string) bool {
+	return token.IsIdentifier(name) && name != "_" && name != ignoredPackage
+}
 
 // handwrittenPackage returns the package that go generate would name in dir, so
 // that a run from a shell or from CI gives the same files.

@@ -14,6 +14,7 @@ import (
 // API is the contract of a whole client. Its lists are sorted by Go name.
 type API struct {
 	Title      string
+	Doc        string
 	Profile    string // the name of the one that was applied, or ""
 	Servers    []descriptor.Server
 	Schemes    []*Scheme

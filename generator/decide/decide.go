@@ -69,7 +69,8 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 	ext, types := extension.NewReader(doc), models.New(doc, reader, &names)
 	wire, envelopes, keys := operations.New(doc, ext, reader, types), errors.New(doc, ext, reader, types), safety.New(doc, ext, reader)
 	lists, streams := paging.New(doc, ext, reader, &methods, all), events.New(doc, ext, reader, types, &methods)
-	api := &contract.API{Title: cmp.Or(doc.API.Info, &openapi3.Info{}).Title, Profile: doc.Profile, Servers: wire.Servers, Schemes: credentials.All}
+	info := cmp.Or(doc.API.Info, &openapi3.Info{})
+	api := &contract.API{Title: info.Title, Doc: info.Description, Profile: doc.Profile, Servers: wire.Servers, Schemes: credentials.All}
 
 	var bindings *transfers.Decider
 	added := map[*operations.Operation]bool{}

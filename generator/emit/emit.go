@@ -77,8 +77,13 @@ type emitter struct {
 	// aliases names the packages of x-go-type-import in the declaration at hand, by path.
 	aliases      map[string]string
 	packageNames map[string]string
+	codeNames    map[string]string // by value
 }
 
 func newEmitter(api *contract.API, opts Options) *emitter {
-	return &emitter{api, opts, map[string]declaration{}, map[*descriptor.Expected]jen.Code{}, map[string]string{}, packageNames(opts.RuntimePath)}
+	codeNames := map[string]string{}
+	for _, code := range api.Codes {
+		codeNames[code.Value] = code.Name
+	}
+	return &emitter{api, opts, map[string]declaration{}, map[*descriptor.Expected]jen.Code{}, map[string]string{}, packageNames(opts.RuntimePath), codeNames}
 }

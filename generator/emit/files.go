@@ -108,7 +108,7 @@ func (e *emitter) file(name string, declarations []declaration) ([]byte, error) 
 	var source bytes.Buffer
 	source.WriteString(e.opts.Header + "\n\n")
 	if name == "client" {
-		source.WriteString(comment(fmt.Sprintf("Package %s is a client for %s.", e.opts.Package, e.title())))
+		source.WriteString(e.packageDoc())
 	}
 	fmt.Fprintf(&source, "package %s\n\n", e.opts.Package)
 	used := map[string]bool{}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,8 +12,8 @@ import (
 )
 
 // methodDoc returns the paragraphs of a method's comment: what the document
-// says, then whether the call repeats and what it requires.
-func methodDoc(op *contract.Operation) []string {
+// says, then whether the call repeats, what it requires and what goes with it.
+func (e *emitter) methodDoc(op *contract.Operation) []string {
 	conduct := append([]string{repeating(op)}, furtherRepeats(op)...)
 	switch {
 	case op.IfMatch == nil:
@@ -34,8 +35,44 @@ func methodDoc(op *contract.Operation) []string {
 	}
 	return []string{
 		fmt.Sprintf("%s sends %s %s.", op.Name, op.Method, oneLine(op.Path)),
-		op.Doc, strings.Join(conduct, "\n"), deprecation(op.Deprecated),
+		op.Doc, strings.Join(conduct, "\n"), relatedMethods(op), e.errorCodes(op), deprecation(op.Deprecated),
 	}
+}
+
+var purposes = map[string]string{
+	"resumable": "to download it across broken connections",
+	"download":  "to download it under a known digest",
+	"upload":    "to make the whole upload",
+	"pages":     "for the items of every page",
+	"events":    "for its events, one by one",
+}
+
+func relatedMethods(op *contract.Operation) string {
+	var lines []string
+	for _, method := range explain.ExtraMethods(op) {
+		lines = append(lines, "Use [Client."+method.Go+"] "+purposes[method.Kind]+".")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// errorCodes names only the first of many, as some APIs list hundreds for every operation.
+func (e *emitter) errorCodes(op *contract.Operation) string {
+	const most, perLine = 24, 4
+	var lines []string
+	for codes := range slices.Chunk(op.Codes[:min(len(op.Codes), most)], perLine) {
+		var names []string
+		for _, code := range codes {
+			names = append(names, "["+e.codeNames[code]+"]")
+		}
+		lines = append(lines, strings.Join(names, ", "))
+	}
+	if more := len(op.Codes) - most; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	if lines == nil {
+		return ""
+	}
+	return "Error codes: " + strings.Join(lines, ",\n") + "."
 }
 
 func repeating(op *contract.Operation) string {
@@ -51,11 +88,11 @@ func repeating(op *contract.Operation) string {
 	}
 	switch {
 	case op.Retry == descriptor.RetryKeyed:
-		return "It repeats after a passing failure, under one key in " + key + ".\nA replay is the first receipt; read again for the present state."
+		return "It repeats after a transient failure, under one key in " + key + ".\nA replay is the first receipt; read again for the present state."
 	case op.Retry == descriptor.RetrySafe:
-		return "It repeats after a passing failure, which the API makes harmless."
+		return "It repeats after a transient failure, which the API makes harmless."
 	case op.Retry == descriptor.RetryRead && op.Repeats != nil && op.Repeats.Reads:
-		return "It repeats after a passing failure."
+		return "It repeats after a transient failure."
 	case op.Retry == descriptor.RetryRead && op.Repeats != nil && op.Repeats.Refused:
 		return "It repeats after an attempt that provably had no effect, and otherwise only with runtime.Retry.Reads."
 	case op.Retry == descriptor.RetryRead:

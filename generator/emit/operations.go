@@ -28,7 +28,7 @@ func descriptorName(op *contract.Operation) string { return "op" + op.Name }
 
 func (e *emitter) method(op *contract.Operation) jen.Code {
 	result := e.runtime("Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
-	return jen.Line().Add(documented(methodDoc(op)...)).
+	return jen.Line().Add(documented(e.methodDoc(op)...)).
 		Add(clientMethod(op.Name, e.callArguments(op)...)).Params(jen.Op("*").Id(op.ResultName), jen.Error()).
 		Block(jen.Return(result))
 }

@@ -19,6 +19,11 @@ import (
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) DescribeBlob(ctx context.Context, blob string, params *DescribeBlobParams, opts ...runtime.CallOption) (*DescribeBlobResult, error) {
 	return impl.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
 }
@@ -45,6 +50,11 @@ var opDescribeBlob = descriptor.Operation{
 // It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) DropDraft(ctx context.Context, draft string, params *DropDraftParams, opts ...runtime.CallOption) (*DropDraftResult, error) {
 	return impl.Do[DropDraftResult](ctx, c.core.Call(&opDropDraft, params, draft), opts)
 }
@@ -69,6 +79,11 @@ var opDropDraft = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) GetDraft(ctx context.Context, draft string, params *GetDraftParams, opts ...runtime.CallOption) (*GetDraftResult, error) {
 	return impl.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, draft), opts)
 }
@@ -94,9 +109,16 @@ var opGetDraft = descriptor.Operation{
 //
 // The draft stays open until it is sealed, is dropped or expires.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.OpenDraftResumable] to make the whole upload.
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) OpenDraft(ctx context.Context, params *OpenDraftParams, opts ...runtime.CallOption) (*OpenDraftResult, error) {
 	return impl.Do[OpenDraftResult](ctx, c.core.Call(&opOpenDraft, params), opts)
 }
@@ -185,6 +207,11 @@ var uploadOpenDraft = descriptor.Parts{
 // It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) PutSlice(ctx context.Context, draft string, n int64, params *PutSliceParams, opts ...runtime.CallOption) (*PutSliceResult, error) {
 	return impl.Do[PutSliceResult](ctx, c.core.Call(&opPutSlice, params, draft, n), opts)
 }
@@ -213,6 +240,14 @@ var opPutSlice = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.ReadBlobResumable] to download it across broken connections.
+// Use [Client.ReadBlobVerified] to download it under a known digest.
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
 	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
 }
@@ -267,6 +302,11 @@ var downloadReadBlob = descriptor.Download{
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) ReplaceAssets(ctx context.Context, blob string, params *ReplaceAssetsParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceAssetsResult, error) {
 	return impl.Do[ReplaceAssetsResult](ctx, c.core.Call(&opReplaceAssets, params, blob).If(ifMatch), opts)
 }
@@ -296,6 +336,11 @@ var opReplaceAssets = descriptor.Operation{
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) ReplaceMetadata(ctx context.Context, blob string, params *ReplaceMetadataParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceMetadataResult, error) {
 	return impl.Do[ReplaceMetadataResult](ctx, c.core.Call(&opReplaceMetadata, params, blob).If(ifMatch), opts)
 }
@@ -325,6 +370,11 @@ var opReplaceMetadata = descriptor.Operation{
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) RestoreBlob(ctx context.Context, blob string, params *RestoreBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*RestoreBlobResult, error) {
 	return impl.Do[RestoreBlobResult](ctx, c.core.Call(&opRestoreBlob, params, blob).If(ifMatch), opts)
 }
@@ -353,6 +403,11 @@ var opRestoreBlob = descriptor.Operation{
 // It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) SealDraft(ctx context.Context, draft string, params *SealDraftParams, opts ...runtime.CallOption) (*SealDraftResult, error) {
 	return impl.Do[SealDraftResult](ctx, c.core.Call(&opSealDraft, params, draft), opts)
 }
@@ -380,6 +435,11 @@ var opSealDraft = descriptor.Operation{
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) TrashBlob(ctx context.Context, blob string, params *TrashBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*TrashBlobResult, error) {
 	return impl.Do[TrashBlobResult](ctx, c.core.Call(&opTrashBlob, params, blob).If(ifMatch), opts)
 }

@@ -17,9 +17,11 @@ import (
 //
 // A sequence number stands for one content. A product without an NCM code holds the ingestion for review.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida].
 func (c *Client) AddBatch(ctx context.Context, id string, params *AddBatchParams, opts ...runtime.CallOption) (*AddBatchResult, error) {
 	return impl.Do[AddBatchResult](ctx, c.core.Call(&opAddBatch, params, id), opts)
 }
@@ -45,9 +47,11 @@ var opAddBatch = descriptor.Operation{
 //
 // Add the ingested products to the catalogue.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRevisaoHumanaNecessaria].
 func (c *Client) ApplyIngestion(ctx context.Context, id string, params *ApplyIngestionParams, opts ...runtime.CallOption) (*ApplyIngestionResult, error) {
 	return impl.Do[ApplyIngestionResult](ctx, c.core.Call(&opApplyIngestion, params, id), opts)
 }
@@ -71,9 +75,11 @@ var opApplyIngestion = descriptor.Operation{
 //
 // Place an order.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida].
 func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, opts ...runtime.CallOption) (*CreateOrderResult, error) {
 	return impl.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
 }
@@ -99,9 +105,12 @@ var opCreateOrder = descriptor.Operation{
 //
 // Add a product.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
+// [CodeRequisicaoInvalida].
 func (c *Client) CreateProduct(ctx context.Context, params *CreateProductParams, opts ...runtime.CallOption) (*CreateProductResult, error) {
 	return impl.Do[CreateProductResult](ctx, c.core.Call(&opCreateProduct, params), opts)
 }
@@ -127,9 +136,12 @@ var opCreateProduct = descriptor.Operation{
 //
 // Subscribe a URL to events.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeAssinaturaInativa], [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
+// [CodeRequisicaoInvalida].
 func (c *Client) CreateWebhook(ctx context.Context, params *CreateWebhookParams, opts ...runtime.CallOption) (*CreateWebhookResult, error) {
 	return impl.Do[CreateWebhookResult](ctx, c.core.Call(&opCreateWebhook, params), opts)
 }
@@ -155,10 +167,13 @@ var opCreateWebhook = descriptor.Operation{
 //
 // Delete an order.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeVersaoDivergente],
+// [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) DeleteOrder(ctx context.Context, id string, params *DeleteOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*DeleteOrderResult, error) {
 	return impl.Do[DeleteOrderResult](ctx, c.core.Call(&opDeleteOrder, params, id).If(ifMatch), opts)
 }
@@ -181,10 +196,13 @@ var opDeleteOrder = descriptor.Operation{
 //
 // Delete a product.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeVersaoDivergente],
+// [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) DeleteProduct(ctx context.Context, id string, params *DeleteProductParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*DeleteProductResult, error) {
 	return impl.Do[DeleteProductResult](ctx, c.core.Call(&opDeleteProduct, params, id).If(ifMatch), opts)
 }
@@ -209,6 +227,8 @@ var opDeleteProduct = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida].
 func (c *Client) GetAnalysis(ctx context.Context, id string, params *GetAnalysisParams, opts ...runtime.CallOption) (*GetAnalysisResult, error) {
 	return impl.Do[GetAnalysisResult](ctx, c.core.Call(&opGetAnalysis, params, id), opts)
 }
@@ -234,6 +254,8 @@ var opGetAnalysis = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeAnaliseNaoConcluida], [CodeCredencialInvalida].
 func (c *Client) GetAnalysisResults(ctx context.Context, id string, params *GetAnalysisResultsParams, opts ...runtime.CallOption) (*GetAnalysisResultsResult, error) {
 	return impl.Do[GetAnalysisResultsResult](ctx, c.core.Call(&opGetAnalysisResults, params, id), opts)
 }
@@ -259,6 +281,8 @@ var opGetAnalysisResults = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida].
 func (c *Client) GetIngestion(ctx context.Context, id string, params *GetIngestionParams, opts ...runtime.CallOption) (*GetIngestionResult, error) {
 	return impl.Do[GetIngestionResult](ctx, c.core.Call(&opGetIngestion, params, id), opts)
 }
@@ -284,6 +308,8 @@ var opGetIngestion = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida].
 func (c *Client) GetOrder(ctx context.Context, id string, params *GetOrderParams, opts ...runtime.CallOption) (*GetOrderResult, error) {
 	return impl.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
 }
@@ -309,6 +335,8 @@ var opGetOrder = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida].
 func (c *Client) GetProduct(ctx context.Context, id string, params *GetProductParams, opts ...runtime.CallOption) (*GetProductResult, error) {
 	return impl.Do[GetProductResult](ctx, c.core.Call(&opGetProduct, params, id), opts)
 }
@@ -334,6 +362,10 @@ var opGetProduct = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.ListOrdersAll] for the items of every page.
+//
+// Error codes: [CodeCredencialInvalida], [CodeRequisicaoInvalida].
 func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) (*ListOrdersResult, error) {
 	return impl.Do[ListOrdersResult](ctx, c.core.Call(&opListOrders, params), opts)
 }
@@ -370,6 +402,10 @@ func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, op
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.ListProductsAll] for the items of every page.
+//
+// Error codes: [CodeCredencialInvalida], [CodeRequisicaoInvalida].
 func (c *Client) ListProducts(ctx context.Context, params *ListProductsParams, opts ...runtime.CallOption) (*ListProductsResult, error) {
 	return impl.Do[ListProductsResult](ctx, c.core.Call(&opListProducts, params), opts)
 }
@@ -404,9 +440,12 @@ func (c *Client) ListProductsAll(ctx context.Context, params *ListProductsParams
 //
 // Open an ingestion.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
+// [CodeRequisicaoInvalida].
 func (c *Client) OpenIngestion(ctx context.Context, params *OpenIngestionParams, opts ...runtime.CallOption) (*OpenIngestionResult, error) {
 	return impl.Do[OpenIngestionResult](ctx, c.core.Call(&opOpenIngestion, params), opts)
 }
@@ -434,10 +473,13 @@ var opOpenIngestion = descriptor.Operation{
 //
 // The whole order is replaced, so send back every member that was read.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida],
+// [CodeVersaoDivergente], [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceOrderResult, error) {
 	return impl.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
 }
@@ -463,10 +505,13 @@ var opReplaceOrder = descriptor.Operation{
 //
 // Replace a product.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida],
+// [CodeVersaoDivergente], [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) ReplaceProduct(ctx context.Context, id string, params *ReplaceProductParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceProductResult, error) {
 	return impl.Do[ReplaceProductResult](ctx, c.core.Call(&opReplaceProduct, params, id).If(ifMatch), opts)
 }
@@ -492,9 +537,11 @@ var opReplaceProduct = descriptor.Operation{
 //
 // Queue a delivery again.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeAssinaturaInativa], [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante].
 func (c *Client) ResendDelivery(ctx context.Context, id string, params *ResendDeliveryParams, opts ...runtime.CallOption) (*ResendDeliveryResult, error) {
 	return impl.Do[ResendDeliveryResult](ctx, c.core.Call(&opResendDelivery, params, id), opts)
 }
@@ -518,9 +565,12 @@ var opResendDelivery = descriptor.Operation{
 //
 // Start looking for incomplete products.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
+// [CodeRequisicaoInvalida].
 func (c *Client) StartAnalysis(ctx context.Context, params *StartAnalysisParams, opts ...runtime.CallOption) (*StartAnalysisResult, error) {
 	return impl.Do[StartAnalysisResult](ctx, c.core.Call(&opStartAnalysis, params), opts)
 }
@@ -546,9 +596,11 @@ var opStartAnalysis = descriptor.Operation{
 //
 // Queue a test delivery.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeAssinaturaInativa], [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante].
 func (c *Client) TestWebhook(ctx context.Context, id string, params *TestWebhookParams, opts ...runtime.CallOption) (*TestWebhookResult, error) {
 	return impl.Do[TestWebhookResult](ctx, c.core.Call(&opTestWebhook, params, id), opts)
 }

@@ -16,3 +16,14 @@ actions:
           - {status: 403, message: secondary rate limit, wait: 1m}
           - {status: 429, message: secondary rate limit, wait: 1m}
       x-tenaz-errors: {message: $response.body#/message}
+  - description: The document declares no scheme. Every kind of token goes in the Authorization header, as a bearer token.
+    x-source: https://docs.github.com/enterprise-server@3.13/rest/authentication/authenticating-to-the-rest-api
+    target: $
+    update:
+      security: [{bearerAuth: []}]
+      components:
+        securitySchemes:
+          bearerAuth:
+            type: http
+            scheme: bearer
+            description: A personal access token, the token of an app's user or installation, or an app's JSON Web Token.

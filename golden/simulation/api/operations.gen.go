@@ -37,9 +37,11 @@ var opCompleteDraft = descriptor.Operation{
 
 // CreateKeyed sends POST /files/keyed.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.CreateKeyedResumable] to make the whole upload.
 func (c *Client) CreateKeyed(ctx context.Context, params *CreateKeyedParams, opts ...runtime.CallOption) (*CreateKeyedResult, error) {
 	return impl.Do[CreateKeyedResult](ctx, c.core.Call(&opCreateKeyed, params), opts)
 }
@@ -72,6 +74,8 @@ func (c *Client) CreateKeyedResumable(params *CreateKeyedParams) *upload.Upload[
 // It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.CreateUnkeyedResumable] to make the whole upload.
 func (c *Client) CreateUnkeyed(ctx context.Context, params *CreateUnkeyedParams, opts ...runtime.CallOption) (*CreateUnkeyedResult, error) {
 	return impl.Do[CreateUnkeyedResult](ctx, c.core.Call(&opCreateUnkeyed, params), opts)
 }
@@ -124,9 +128,11 @@ var opGetDraft = descriptor.Operation{
 
 // OpenKeyed sends POST /drafts/keyed.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.OpenKeyedResumable] to make the whole upload.
 func (c *Client) OpenKeyed(ctx context.Context, params *OpenKeyedParams, opts ...runtime.CallOption) (*OpenKeyedResult, error) {
 	return impl.Do[OpenKeyedResult](ctx, c.core.Call(&opOpenKeyed, params), opts)
 }
@@ -199,6 +205,8 @@ var uploadOpenKeyed = descriptor.Parts{
 // It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.OpenUnkeyedResumable] to make the whole upload.
 func (c *Client) OpenUnkeyed(ctx context.Context, params *OpenUnkeyedParams, opts ...runtime.CallOption) (*OpenUnkeyedResult, error) {
 	return impl.Do[OpenUnkeyedResult](ctx, c.core.Call(&opOpenUnkeyed, params), opts)
 }
@@ -265,7 +273,7 @@ var uploadOpenUnkeyed = descriptor.Parts{
 
 // Order sends POST /orders/order.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) Order(ctx context.Context, params *OrderParams, opts ...runtime.CallOption) (*OrderResult, error) {
@@ -291,7 +299,7 @@ var opOrder = descriptor.Operation{
 
 // OrderAccount sends POST /orders/orderAccount.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccount(ctx context.Context, params *OrderAccountParams, opts ...runtime.CallOption) (*OrderAccountResult, error) {
@@ -317,7 +325,7 @@ var opOrderAccount = descriptor.Operation{
 
 // OrderAccountApplied sends POST /orders/orderAccountApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountApplied(ctx context.Context, params *OrderAccountAppliedParams, opts ...runtime.CallOption) (*OrderAccountAppliedResult, error) {
@@ -343,7 +351,7 @@ var opOrderAccountApplied = descriptor.Operation{
 
 // OrderAccountAppliedConclusive sends POST /orders/orderAccountAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountAppliedConclusive(ctx context.Context, params *OrderAccountAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountAppliedConclusiveResult, error) {
@@ -369,7 +377,7 @@ var opOrderAccountAppliedConclusive = descriptor.Operation{
 
 // OrderAccountConclusive sends POST /orders/orderAccountConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountConclusive(ctx context.Context, params *OrderAccountConclusiveParams, opts ...runtime.CallOption) (*OrderAccountConclusiveResult, error) {
@@ -395,7 +403,7 @@ var opOrderAccountConclusive = descriptor.Operation{
 
 // OrderAccountLong sends POST /orders/orderAccountLong.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLong(ctx context.Context, params *OrderAccountLongParams, opts ...runtime.CallOption) (*OrderAccountLongResult, error) {
@@ -421,7 +429,7 @@ var opOrderAccountLong = descriptor.Operation{
 
 // OrderAccountLongApplied sends POST /orders/orderAccountLongApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongApplied(ctx context.Context, params *OrderAccountLongAppliedParams, opts ...runtime.CallOption) (*OrderAccountLongAppliedResult, error) {
@@ -447,7 +455,7 @@ var opOrderAccountLongApplied = descriptor.Operation{
 
 // OrderAccountLongAppliedConclusive sends POST /orders/orderAccountLongAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongAppliedConclusive(ctx context.Context, params *OrderAccountLongAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongAppliedConclusiveResult, error) {
@@ -473,7 +481,7 @@ var opOrderAccountLongAppliedConclusive = descriptor.Operation{
 
 // OrderAccountLongConclusive sends POST /orders/orderAccountLongConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongConclusive(ctx context.Context, params *OrderAccountLongConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongConclusiveResult, error) {
@@ -499,7 +507,7 @@ var opOrderAccountLongConclusive = descriptor.Operation{
 
 // OrderAccountLongTwin sends POST /orders/orderAccountLongTwin.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwin(ctx context.Context, params *OrderAccountLongTwinParams, opts ...runtime.CallOption) (*OrderAccountLongTwinResult, error) {
@@ -525,7 +533,7 @@ var opOrderAccountLongTwin = descriptor.Operation{
 
 // OrderAccountLongTwinApplied sends POST /orders/orderAccountLongTwinApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinApplied(ctx context.Context, params *OrderAccountLongTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountLongTwinAppliedResult, error) {
@@ -551,7 +559,7 @@ var opOrderAccountLongTwinApplied = descriptor.Operation{
 
 // OrderAccountLongTwinAppliedConclusive sends POST /orders/orderAccountLongTwinAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinAppliedConclusive(ctx context.Context, params *OrderAccountLongTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongTwinAppliedConclusiveResult, error) {
@@ -577,7 +585,7 @@ var opOrderAccountLongTwinAppliedConclusive = descriptor.Operation{
 
 // OrderAccountLongTwinConclusive sends POST /orders/orderAccountLongTwinConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinConclusive(ctx context.Context, params *OrderAccountLongTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongTwinConclusiveResult, error) {
@@ -603,7 +611,7 @@ var opOrderAccountLongTwinConclusive = descriptor.Operation{
 
 // OrderAccountShort sends POST /orders/orderAccountShort.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShort(ctx context.Context, params *OrderAccountShortParams, opts ...runtime.CallOption) (*OrderAccountShortResult, error) {
@@ -629,7 +637,7 @@ var opOrderAccountShort = descriptor.Operation{
 
 // OrderAccountShortApplied sends POST /orders/orderAccountShortApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortApplied(ctx context.Context, params *OrderAccountShortAppliedParams, opts ...runtime.CallOption) (*OrderAccountShortAppliedResult, error) {
@@ -655,7 +663,7 @@ var opOrderAccountShortApplied = descriptor.Operation{
 
 // OrderAccountShortAppliedConclusive sends POST /orders/orderAccountShortAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortAppliedConclusive(ctx context.Context, params *OrderAccountShortAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortAppliedConclusiveResult, error) {
@@ -681,7 +689,7 @@ var opOrderAccountShortAppliedConclusive = descriptor.Operation{
 
 // OrderAccountShortConclusive sends POST /orders/orderAccountShortConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortConclusive(ctx context.Context, params *OrderAccountShortConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortConclusiveResult, error) {
@@ -707,7 +715,7 @@ var opOrderAccountShortConclusive = descriptor.Operation{
 
 // OrderAccountShortTwin sends POST /orders/orderAccountShortTwin.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwin(ctx context.Context, params *OrderAccountShortTwinParams, opts ...runtime.CallOption) (*OrderAccountShortTwinResult, error) {
@@ -733,7 +741,7 @@ var opOrderAccountShortTwin = descriptor.Operation{
 
 // OrderAccountShortTwinApplied sends POST /orders/orderAccountShortTwinApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinApplied(ctx context.Context, params *OrderAccountShortTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountShortTwinAppliedResult, error) {
@@ -759,7 +767,7 @@ var opOrderAccountShortTwinApplied = descriptor.Operation{
 
 // OrderAccountShortTwinAppliedConclusive sends POST /orders/orderAccountShortTwinAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinAppliedConclusive(ctx context.Context, params *OrderAccountShortTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortTwinAppliedConclusiveResult, error) {
@@ -785,7 +793,7 @@ var opOrderAccountShortTwinAppliedConclusive = descriptor.Operation{
 
 // OrderAccountShortTwinConclusive sends POST /orders/orderAccountShortTwinConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinConclusive(ctx context.Context, params *OrderAccountShortTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortTwinConclusiveResult, error) {
@@ -811,7 +819,7 @@ var opOrderAccountShortTwinConclusive = descriptor.Operation{
 
 // OrderAccountTwin sends POST /orders/orderAccountTwin.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwin(ctx context.Context, params *OrderAccountTwinParams, opts ...runtime.CallOption) (*OrderAccountTwinResult, error) {
@@ -837,7 +845,7 @@ var opOrderAccountTwin = descriptor.Operation{
 
 // OrderAccountTwinApplied sends POST /orders/orderAccountTwinApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinApplied(ctx context.Context, params *OrderAccountTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountTwinAppliedResult, error) {
@@ -863,7 +871,7 @@ var opOrderAccountTwinApplied = descriptor.Operation{
 
 // OrderAccountTwinAppliedConclusive sends POST /orders/orderAccountTwinAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinAppliedConclusive(ctx context.Context, params *OrderAccountTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountTwinAppliedConclusiveResult, error) {
@@ -889,7 +897,7 @@ var opOrderAccountTwinAppliedConclusive = descriptor.Operation{
 
 // OrderAccountTwinConclusive sends POST /orders/orderAccountTwinConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinConclusive(ctx context.Context, params *OrderAccountTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountTwinConclusiveResult, error) {
@@ -915,7 +923,7 @@ var opOrderAccountTwinConclusive = descriptor.Operation{
 
 // OrderApplied sends POST /orders/orderApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderApplied(ctx context.Context, params *OrderAppliedParams, opts ...runtime.CallOption) (*OrderAppliedResult, error) {
@@ -941,7 +949,7 @@ var opOrderApplied = descriptor.Operation{
 
 // OrderAppliedConclusive sends POST /orders/orderAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAppliedConclusive(ctx context.Context, params *OrderAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAppliedConclusiveResult, error) {
@@ -967,7 +975,7 @@ var opOrderAppliedConclusive = descriptor.Operation{
 
 // OrderConclusive sends POST /orders/orderConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderConclusive(ctx context.Context, params *OrderConclusiveParams, opts ...runtime.CallOption) (*OrderConclusiveResult, error) {
@@ -993,7 +1001,7 @@ var opOrderConclusive = descriptor.Operation{
 
 // OrderLong sends POST /orders/orderLong.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLong(ctx context.Context, params *OrderLongParams, opts ...runtime.CallOption) (*OrderLongResult, error) {
@@ -1019,7 +1027,7 @@ var opOrderLong = descriptor.Operation{
 
 // OrderLongApplied sends POST /orders/orderLongApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongApplied(ctx context.Context, params *OrderLongAppliedParams, opts ...runtime.CallOption) (*OrderLongAppliedResult, error) {
@@ -1045,7 +1053,7 @@ var opOrderLongApplied = descriptor.Operation{
 
 // OrderLongAppliedConclusive sends POST /orders/orderLongAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongAppliedConclusive(ctx context.Context, params *OrderLongAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderLongAppliedConclusiveResult, error) {
@@ -1071,7 +1079,7 @@ var opOrderLongAppliedConclusive = descriptor.Operation{
 
 // OrderLongConclusive sends POST /orders/orderLongConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongConclusive(ctx context.Context, params *OrderLongConclusiveParams, opts ...runtime.CallOption) (*OrderLongConclusiveResult, error) {
@@ -1097,7 +1105,7 @@ var opOrderLongConclusive = descriptor.Operation{
 
 // OrderLongTwin sends POST /orders/orderLongTwin.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwin(ctx context.Context, params *OrderLongTwinParams, opts ...runtime.CallOption) (*OrderLongTwinResult, error) {
@@ -1123,7 +1131,7 @@ var opOrderLongTwin = descriptor.Operation{
 
 // OrderLongTwinApplied sends POST /orders/orderLongTwinApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinApplied(ctx context.Context, params *OrderLongTwinAppliedParams, opts ...runtime.CallOption) (*OrderLongTwinAppliedResult, error) {
@@ -1149,7 +1157,7 @@ var opOrderLongTwinApplied = descriptor.Operation{
 
 // OrderLongTwinAppliedConclusive sends POST /orders/orderLongTwinAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinAppliedConclusive(ctx context.Context, params *OrderLongTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderLongTwinAppliedConclusiveResult, error) {
@@ -1175,7 +1183,7 @@ var opOrderLongTwinAppliedConclusive = descriptor.Operation{
 
 // OrderLongTwinConclusive sends POST /orders/orderLongTwinConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinConclusive(ctx context.Context, params *OrderLongTwinConclusiveParams, opts ...runtime.CallOption) (*OrderLongTwinConclusiveResult, error) {
@@ -1201,7 +1209,7 @@ var opOrderLongTwinConclusive = descriptor.Operation{
 
 // OrderShort sends POST /orders/orderShort.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShort(ctx context.Context, params *OrderShortParams, opts ...runtime.CallOption) (*OrderShortResult, error) {
@@ -1227,7 +1235,7 @@ var opOrderShort = descriptor.Operation{
 
 // OrderShortApplied sends POST /orders/orderShortApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortApplied(ctx context.Context, params *OrderShortAppliedParams, opts ...runtime.CallOption) (*OrderShortAppliedResult, error) {
@@ -1253,7 +1261,7 @@ var opOrderShortApplied = descriptor.Operation{
 
 // OrderShortAppliedConclusive sends POST /orders/orderShortAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortAppliedConclusive(ctx context.Context, params *OrderShortAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderShortAppliedConclusiveResult, error) {
@@ -1279,7 +1287,7 @@ var opOrderShortAppliedConclusive = descriptor.Operation{
 
 // OrderShortConclusive sends POST /orders/orderShortConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortConclusive(ctx context.Context, params *OrderShortConclusiveParams, opts ...runtime.CallOption) (*OrderShortConclusiveResult, error) {
@@ -1305,7 +1313,7 @@ var opOrderShortConclusive = descriptor.Operation{
 
 // OrderShortTwin sends POST /orders/orderShortTwin.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwin(ctx context.Context, params *OrderShortTwinParams, opts ...runtime.CallOption) (*OrderShortTwinResult, error) {
@@ -1331,7 +1339,7 @@ var opOrderShortTwin = descriptor.Operation{
 
 // OrderShortTwinApplied sends POST /orders/orderShortTwinApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinApplied(ctx context.Context, params *OrderShortTwinAppliedParams, opts ...runtime.CallOption) (*OrderShortTwinAppliedResult, error) {
@@ -1357,7 +1365,7 @@ var opOrderShortTwinApplied = descriptor.Operation{
 
 // OrderShortTwinAppliedConclusive sends POST /orders/orderShortTwinAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinAppliedConclusive(ctx context.Context, params *OrderShortTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderShortTwinAppliedConclusiveResult, error) {
@@ -1383,7 +1391,7 @@ var opOrderShortTwinAppliedConclusive = descriptor.Operation{
 
 // OrderShortTwinConclusive sends POST /orders/orderShortTwinConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinConclusive(ctx context.Context, params *OrderShortTwinConclusiveParams, opts ...runtime.CallOption) (*OrderShortTwinConclusiveResult, error) {
@@ -1409,7 +1417,7 @@ var opOrderShortTwinConclusive = descriptor.Operation{
 
 // OrderTwin sends POST /orders/orderTwin.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwin(ctx context.Context, params *OrderTwinParams, opts ...runtime.CallOption) (*OrderTwinResult, error) {
@@ -1435,7 +1443,7 @@ var opOrderTwin = descriptor.Operation{
 
 // OrderTwinApplied sends POST /orders/orderTwinApplied.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinApplied(ctx context.Context, params *OrderTwinAppliedParams, opts ...runtime.CallOption) (*OrderTwinAppliedResult, error) {
@@ -1461,7 +1469,7 @@ var opOrderTwinApplied = descriptor.Operation{
 
 // OrderTwinAppliedConclusive sends POST /orders/orderTwinAppliedConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinAppliedConclusive(ctx context.Context, params *OrderTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderTwinAppliedConclusiveResult, error) {
@@ -1487,7 +1495,7 @@ var opOrderTwinAppliedConclusive = descriptor.Operation{
 
 // OrderTwinConclusive sends POST /orders/orderTwinConclusive.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinConclusive(ctx context.Context, params *OrderTwinConclusiveParams, opts ...runtime.CallOption) (*OrderTwinConclusiveResult, error) {

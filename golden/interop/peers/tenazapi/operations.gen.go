@@ -42,7 +42,7 @@ var opCreateGift = descriptor.Operation{
 
 // CreateOrder sends POST /orders.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, opts ...runtime.CallOption) (*CreateOrderResult, error) {
@@ -139,6 +139,9 @@ var opListProjects = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
+//
+// Use [Client.ReadBlobResumable] to download it across broken connections.
+// Use [Client.ReadBlobVerified] to download it under a known digest.
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
 	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
 }
@@ -184,7 +187,7 @@ var downloadReadBlob = descriptor.Download{
 
 // ReplaceOrder sends PUT /orders/{id}.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
