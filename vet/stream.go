@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	droppedRead = "the error of this read is dropped, and it alone tells a verified stream from a corrupt one; check it, and keep the bytes only after io.EOF"
-	endsLoop    = "every error ends this loop as if the verified stream were whole; stop on io.EOF, and treat any other error as a failed download"
-	droppedScan = "nothing asks this scanner for its Err, which alone tells a verified stream from a corrupt one; check Err after the loop"
+	droppedRead = "the error of this read is dropped, and it alone tells a whole download from a broken or corrupt one; check it, and keep the bytes only after io.EOF"
+	endsLoop    = "every error ends this loop as if the download were whole; stop on io.EOF, and treat any other error as a failed download"
+	droppedScan = "nothing asks this scanner for its Err, which alone tells a whole download from a broken or corrupt one; check Err after the loop"
 	droppedSave = "the error of SaveTo is dropped; check it, since after a failure the file is missing or still the old one"
 )
 
