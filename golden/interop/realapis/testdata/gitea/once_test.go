@@ -46,12 +46,28 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// journalled gives each request a connection of its own, since Toxiproxy strikes connections.
-func journalled(site, folder string) *api.Client {
-	return must(api.New(site+"/api/v1", api.WithAuthorizationHeaderToken("token "+token),
+// wire gives each request a connection of its own, since Toxiproxy strikes connections.
+type wire struct{ busy sync.RWMutex }
+
+var unshared = &http.Transport{DisableKeepAlives: true}
+
+func (w *wire) RoundTrip(r *http.Request) (*http.Response, error) {
+	w.busy.RLock()
+	defer w.busy.RUnlock()
+	return unshared.RoundTrip(r)
+}
+
+// drain waits for the requests under way.
+func (w *wire) drain() {
+	w.busy.Lock()
+	defer w.busy.Unlock()
+}
+
+func journalled(w *wire, folder string) *api.Client {
+	return must(api.New(os.Getenv("GITEA_LOSSY_URL")+"/api/v1", api.WithAuthorizationHeaderToken("token "+token),
 		runtime.WithJournal(must(journal.Open(folder)), owner),
 		runtime.WithRetry(runtime.Retry{Quiet: quiet, Attempts: 10, Refused: true}),
-		runtime.WithHTTPClient(&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}),
+		runtime.WithHTTPClient(&http.Client{Transport: w}),
 		runtime.WithLogger(slog.New(slog.DiscardHandler))))
 }
 
@@ -115,7 +131,8 @@ func (l *listing) refresh(ctx context.Context) error {
 
 // work makes the calls of its share, and races the next worker for that one's.
 func work(repo, folder string, worker int) {
-	c := journalled(os.Getenv("GITEA_LOSSY_URL"), folder)
+	var w wire
+	c := journalled(&w, folder)
 	list := &listing{client: connect(site), repo: repo, issues: map[string]api.Issue{}}
 	var calls sync.WaitGroup
 	for i := range 2 * names / workers {
@@ -138,10 +155,12 @@ func work(repo, folder string, worker int) {
 			}
 			panic(err)
 		})
-		// A call that waits for Quiet holds up no other.
+		// A call that waits for Quiet holds up no other. One that waits for Gitea
+		// does, or requests could queue there for longer than Quiet.
 		select {
 		case <-done:
 		case <-time.After(300 * time.Millisecond):
+			w.drain()
 		}
 	}
 	calls.Wait()
@@ -211,7 +230,7 @@ func TestNamedIssuesAreMadeOnceThroughLossesAndKills(t *testing.T) {
 	if count != names || len(numbers) != names {
 		t.Errorf("%d issues with %d titles, want %d", count, len(numbers), names)
 	}
-	later := journalled(os.Getenv("GITEA_LOSSY_URL"), folder)
+	later := journalled(new(wire), folder)
 	for i := range names {
 		if got, err := createIssue(ctx, later, repo, title(i)); err != nil || !got.Replayed || *got.Body.Index != numbers[title(i)] {
 			t.Errorf("%s is issue %d, and its name gives %+v, %v", title(i), numbers[title(i)], got, err)
