@@ -92,7 +92,7 @@ func nameReused() *runtime.Error {
 // sendNamed sends req if its entry allows, and records the start and the end.
 // It returns errOvertaken where the entry has changed since it was loaded.
 func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *request.Request, named *ledger, e *entry.Entry) (response.Response, *runtime.Error) {
-	if hasStandIn(req.Op, e) {
+	if isStandIn(req.Op, e.Receipt) {
 		// Format 1 took any 2xx for a receipt.
 		e.State, e.Unclear, e.Receipt, e.Request = entry.Unknown, true, nil, stored(req)
 		return response.Response{}, cmp.Or(named.store(ctx, e), errOvertaken)
@@ -134,7 +134,11 @@ func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *reque
 	answer, failure := s.Send(ctx, step, req)
 	stop()
 	if failure == nil || failure.Outcome == runtime.Applied {
-		named.succeed(ctx, e, receiptOf(answer, failure))
+		receipt := receiptOf(answer, failure)
+		if failure != nil && isStandIn(req.Op, receipt) {
+			receipt = nil // an earlier attempt showed the effect (E6)
+		}
+		named.succeed(ctx, e, receipt)
 		return answer, failure
 	}
 	named.endSend(ctx, req, failure, s.Config.Retry)

@@ -66,6 +66,10 @@ func (u *Unsettled) Free(ctx context.Context) (freed bool, failure *runtime.Erro
 // Keep stores the receipt of a write that was found to have happened.
 func (u *Unsettled) Keep(ctx context.Context, status int, header http.Header, body []byte) {
 	if u.own != nil {
+		// While the func was looking, a rival may have sent the request under a new key.
+		if u.ledger.load(ctx) == nil && u.ledger.entry != nil && u.ledger.entry.Digest == u.own.Digest {
+			u.own = u.ledger.entry
+		}
 		all := func(string) bool { return true }
 		u.ledger.succeed(ctx, u.own, &entry.Receipt{Status: status, Header: entry.NewHeader(header, all), Body: body, Confirmed: true})
 	}

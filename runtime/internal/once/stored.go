@@ -141,12 +141,12 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
 }
 
-// hasStandIn reports whether what e keeps as a receipt is none.
-func hasStandIn(op *descriptor.Operation, e *entry.Entry) bool {
-	if e.Receipt == nil || e.Receipt.Confirmed {
+// isStandIn reports whether what is kept as a receipt is none.
+func isStandIn(op *descriptor.Operation, r *entry.Receipt) bool {
+	if r == nil || r.Confirmed {
 		return false
 	}
-	answer := response.Response{Meta: runtime.Meta{Status: e.Receipt.Status, Header: e.Receipt.Header.HTTP()}, Body: e.Receipt.Body}
+	answer := response.Response{Meta: runtime.Meta{Status: r.Status, Header: r.Header.HTTP()}, Body: r.Body}
 	reply := response.ReplyFor(op, answer.Status, answer.Header.Get("Content-Type"))
 	return reply == nil || answer.StandIn(op, reply) != nil
 }
@@ -157,7 +157,7 @@ func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Respons
 	if kept == nil {
 		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Outcome: runtime.Applied, Key: key}, errNoReceipt)
 	}
-	if hasStandIn(op, l.entry) {
+	if isStandIn(op, l.entry.Receipt) {
 		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Unknown, Status: kept.Status, Key: key}, runtime.ErrUnsettled)
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}
