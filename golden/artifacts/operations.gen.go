@@ -19,6 +19,11 @@ import (
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) DescribeBlob(ctx context.Context, blob string, params *DescribeBlobParams, opts ...runtime.CallOption) (*DescribeBlobResult, error) {
 	return impl.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
 }
@@ -42,8 +47,14 @@ var opDescribeBlob = descriptor.Operation{
 //
 // Deletes an open upload and its slices.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) DropDraft(ctx context.Context, draft string, params *DropDraftParams, opts ...runtime.CallOption) (*DropDraftResult, error) {
 	return impl.Do[DropDraftResult](ctx, c.core.Call(&opDropDraft, params, draft), opts)
 }
@@ -68,6 +79,11 @@ var opDropDraft = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) GetDraft(ctx context.Context, draft string, params *GetDraftParams, opts ...runtime.CallOption) (*GetDraftResult, error) {
 	return impl.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, draft), opts)
 }
@@ -93,9 +109,16 @@ var opGetDraft = descriptor.Operation{
 //
 // The draft stays open until it is sealed, is dropped or expires.
 //
-// It repeats after a passing failure, under one key in Idempotency-Key.
+// It repeats after a transient failure, under one key in Idempotency-Key.
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.OpenDraftResumable] to make the whole upload.
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) OpenDraft(ctx context.Context, params *OpenDraftParams, opts ...runtime.CallOption) (*OpenDraftResult, error) {
 	return impl.Do[OpenDraftResult](ctx, c.core.Call(&opOpenDraft, params), opts)
 }
@@ -181,8 +204,14 @@ var uploadOpenDraft = descriptor.Parts{
 // again is harmless, and another under the same number is a conflict. An
 // empty blob has one empty slice, which seals its draft.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) PutSlice(ctx context.Context, draft string, n int64, params *PutSliceParams, opts ...runtime.CallOption) (*PutSliceResult, error) {
 	return impl.Do[PutSliceResult](ctx, c.core.Call(&opPutSlice, params, draft, n), opts)
 }
@@ -211,6 +240,14 @@ var opPutSlice = descriptor.Operation{
 //
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
+//
+// Use [Client.ReadBlobResumable] to download it across broken connections.
+// Use [Client.ReadBlobVerified] to download it under a known digest.
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
 	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
 }
@@ -261,9 +298,15 @@ var downloadReadBlob = descriptor.Download{
 //
 // Replaces the list of blobs that accompany a blob.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) ReplaceAssets(ctx context.Context, blob string, params *ReplaceAssetsParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceAssetsResult, error) {
 	return impl.Do[ReplaceAssetsResult](ctx, c.core.Call(&opReplaceAssets, params, blob).If(ifMatch), opts)
 }
@@ -289,9 +332,15 @@ var opReplaceAssets = descriptor.Operation{
 //
 // Replaces a blob's metadata.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) ReplaceMetadata(ctx context.Context, blob string, params *ReplaceMetadataParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceMetadataResult, error) {
 	return impl.Do[ReplaceMetadataResult](ctx, c.core.Call(&opReplaceMetadata, params, blob).If(ifMatch), opts)
 }
@@ -317,9 +366,15 @@ var opReplaceMetadata = descriptor.Operation{
 //
 // Takes a blob out of the trash.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) RestoreBlob(ctx context.Context, blob string, params *RestoreBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*RestoreBlobResult, error) {
 	return impl.Do[RestoreBlobResult](ctx, c.core.Call(&opRestoreBlob, params, blob).If(ifMatch), opts)
 }
@@ -345,8 +400,14 @@ var opRestoreBlob = descriptor.Operation{
 //
 // Sealing a sealed draft returns the same blob.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) SealDraft(ctx context.Context, draft string, params *SealDraftParams, opts ...runtime.CallOption) (*SealDraftResult, error) {
 	return impl.Do[SealDraftResult](ctx, c.core.Call(&opSealDraft, params, draft), opts)
 }
@@ -370,9 +431,15 @@ var opSealDraft = descriptor.Operation{
 //
 // Moves a blob to the trash, where its content cannot be read.
 //
-// It is never repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// It is not repeated; after a failure, runtime.Error.Outcome says whether it happened.
+// runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth].
+//
+// Error codes: [CodeBlobTrashed], [CodeDigestMismatch], [CodeDraftExpired], [CodeDraftIncomplete],
+// [CodeDraftSealed], [CodeInvalidRequest], [CodeKeyReused], [CodeNotFound],
+// [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
+// [CodeVersionRequired].
 func (c *Client) TrashBlob(ctx context.Context, blob string, params *TrashBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*TrashBlobResult, error) {
 	return impl.Do[TrashBlobResult](ctx, c.core.Call(&opTrashBlob, params, blob).If(ifMatch), opts)
 }
