@@ -52,46 +52,6 @@ func (e *emitter) verified(op *contract.Operation) jen.Code {
 		Line().Line().Var().Id(name).Op("=").Add(e.spread(binding))
 }
 
-func (e *emitter) resumable(op *contract.Operation) jen.Code {
-	result, bound, declaration := e.from(uploadPackage, "Receipt"), e.runtime("UploadByTus").Call(call(op)), jen.Null()
-	doc := op.Upload.Method + " is [Client." + op.Name + "] and all that follows it, as an\n" +
-		"upload that survives broken connections and can be resumed.\n"
-	if p := op.Upload.Parts; p != nil {
-		name := "upload" + op.Name
-		result = jen.Id(p.Complete.Operation.ResultName)
-		bound = e.runtime("UploadInParts").Index(result).Call(call(op), jen.Op("&").Id(name))
-		declaration = jen.Line().Line().Var().Id(name).Op("=").Add(e.spread(parts(p)))
-		doc += "Its result is that of [Client." + p.Complete.Operation.Name + "].\n"
-	}
-	doc += "What params says of the source's size and SHA-256 is filled in from the source."
-	return jen.Line().Add(documented(doc, deprecation(op.Deprecated))).
-		Add(clientMethod(op.Upload.Method, e.arguments(op)...)).Op("*").Add(e.from(uploadPackage, "Upload")).Index(result).
-		Block(jen.Return(bound)).
-		Add(declaration)
-}
-
-func parts(p *contract.Parts) descriptor.Parts {
-	out := descriptor.Parts{
-		Size: p.Size, SHA256: p.SHA256, UploadID: p.UploadID, PartSize: p.PartSize, FixedPartSize: p.FixedPartSize,
-		Part:     descriptor.Part{Step: step(p.Part), Index: p.Index, FirstIndex: p.FirstIndex, SHA256: p.PartSHA256},
-		Complete: step(p.Complete),
-	}
-	if p.Abort != nil {
-		out.Abort = step(p.Abort)
-	}
-	if s := p.Status; s != nil {
-		out.Status = descriptor.Status{
-			Step: step(&s.Step), PartSize: s.PartSize, Parts: s.Parts, PartIndex: s.PartIndex, PartSHA256: s.PartSHA256,
-			PublishedAt: s.PublishedAt, PublishedAs: s.PublishedAs,
-		}
-	}
-	return out
-}
-
-func step(s *contract.Step) descriptor.Step {
-	return descriptor.Step{Request: request(s), UploadID: s.UploadID}
-}
-
 func request(s *contract.Step) descriptor.Request {
 	return descriptor.Request{
 		Operation: &descriptor.Operation{ID: descriptorName(s.Operation)},
@@ -109,7 +69,7 @@ func (e *emitter) spread(binding any) jen.Code {
 		return jen.Op("&").Id(binding.ID)
 	case jen.Code:
 		return binding
-	case descriptor.Download, descriptor.Parts, descriptor.Part, descriptor.Status, descriptor.Step, descriptor.Request:
+	case descriptor.Download, descriptor.Parts, descriptor.Part, descriptor.Describe, descriptor.Status, descriptor.Complete, descriptor.Step, descriptor.Request:
 		var members []jen.Code
 		for field, value := range reflect.ValueOf(binding).Fields() {
 			if !value.IsZero() {

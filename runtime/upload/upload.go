@@ -1,7 +1,7 @@
 // Package upload sends a large source in pieces that can be repeated and resumed.
 //
 // A generated <Op>Resumable method returns an [Upload]. It reads the source once
-// to learn its SHA-256, opens an upload on the server, sends the pieces and
+// to learn its digests, opens an upload on the server, sends the pieces and
 // completes it. No byte that differs from that first reading is ever sent.
 //
 // Every failure is a [*runtime.Error]. Once the upload is open, a failure leaves
@@ -73,7 +73,12 @@ type Receipt struct {
 // may also have been published and then forgotten.
 var ErrExpired = uploads.ErrExpired
 
+// ErrURLRefused matches the error for a part whose signed URL was refused, as one
+// is that has expired. The upload is still open.
+var ErrURLRefused = uploads.ErrURLRefused
+
 // ID returns the id of the upload that err is about, or "" if none was opened.
 // The id of a tus upload is its URL, which may be all that is needed to write
-// to it, so no error prints it.
+// to it, so no error prints it. Where later requests need more of the opening
+// response than the server's id, such as carried values, the id holds that too.
 func ID(err error) string { return uploads.ID(err) }

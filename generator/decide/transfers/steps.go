@@ -113,7 +113,9 @@ func (b binder) slot(op *operations.Operation, text, field string) descriptor.Sl
 	return descriptor.Slot{At: at, Number: slices.Contains([]contract.Kind{contract.Int, contract.Uint, contract.Float}, valueKind(found)) || valueKind(found) == contract.Raw && isCount(field)}
 }
 
-func isCount(field string) bool { return field == "/size" || field == "/part/index" }
+func isCount(field string) bool {
+	return slices.Contains([]string{"/size", "/part-count", "/part/index", "/part/offset"}, field)
+}
 
 // reading reads a place in the response of op that holds text or a number.
 func (b binder) reading(op *operations.Operation, text, field string) descriptor.Place {
@@ -183,7 +185,7 @@ func (b binder) step(op *operations.Operation, field string, sendsBytes bool, fi
 	}
 	if sendsBytes {
 		if len(op.Bodies) > 0 && !slices.ContainsFunc(op.Bodies, func(body *contract.Body) bool { return body.As >= descriptor.AsText }) {
-			b.failAt(field, "%s must take a part's bytes as its whole body, such as application/octet-stream", op.ID)
+			b.failAt(field, "%s must take a part's bytes as its whole body, such as application/octet-stream, unless content names a file in a multipart one", op.ID)
 		}
 	} else if missing := unfilledInBody(op, filled); missing != "" {
 		lacks(missing)
@@ -201,7 +203,8 @@ func unfilledInBody(op *operations.Operation, filled []descriptor.Slot) string {
 			return s.At.In == descriptor.InBody && strings.HasPrefix(s.At.Name+"/", pointer+"/")
 		})
 	}
-	if !op.BodyRequired && !fills("") {
+	replaced := slices.ContainsFunc(filled, func(s descriptor.Slot) bool { return s.At == descriptor.Place{In: descriptor.InBody} })
+	if replaced || !op.BodyRequired && !fills("") {
 		return ""
 	}
 	body := op.Bodies[0].Type

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/document"
@@ -13,46 +12,8 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
-	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
-
-// uploadExtension is x-tenaz-upload.
-type uploadExtension struct {
-	Protocol string          `json:"protocol"`
-	Size     string          `json:"size"`
-	SHA256   string          `json:"sha256"`
-	UploadID string          `json:"upload-id"`
-	PartSize runtime.RawJSON `json:"part-size"` // an expression or a number
-	Part     *struct {
-		Operation  string `json:"operation"`
-		UploadID   string `json:"upload-id"`
-		Index      string `json:"index"`
-		FirstIndex uint32 `json:"first-index"`
-		SHA256     string `json:"sha256"`
-	} `json:"part"`
-	Status   *statusExtension `json:"status"`
-	Complete *stepExtension   `json:"complete"`
-	Abort    *stepExtension   `json:"abort"`
-}
-
-type stepExtension struct {
-	Operation string `json:"operation"`
-	UploadID  string `json:"upload-id"`
-}
-
-type statusExtension struct {
-	Operation  string `json:"operation"`
-	UploadID   string `json:"upload-id"`
-	PartSize   string `json:"part-size"`
-	Parts      string `json:"parts"`
-	PartIndex  string `json:"part-index"`
-	PartSHA256 string `json:"part-sha256"`
-	Published  *struct {
-		At     string          `json:"at"`
-		Equals runtime.RawJSON `json:"equals"`
-	} `json:"published"`
-}
 
 func (d *Decider) decideUpload(op *operations.Operation) {
 	own := extension.Read[uploadExtension](d.ext, op.Spec.Extensions, op.Pointer, "x-tenaz-upload")
@@ -71,7 +32,7 @@ func (d *Decider) decideUpload(op *operations.Operation) {
 			bind.failAt("", "tus fixes every place, so protocol must be the only field")
 		}
 	case ext.Protocol != "" && ext.Protocol != "parts":
-		bind.failAt("/protocol", "protocol must be tus, or be left out for numbered parts")
+		bind.failAt("/protocol", "protocol must be tus, or be left out for parts")
 	case ext.Part == nil || ext.Complete == nil:
 		bind.failAt("", "x-tenaz-upload needs part and complete, or protocol: tus")
 	default:
@@ -79,106 +40,82 @@ func (d *Decider) decideUpload(op *operations.Operation) {
 	}
 }
 
+// partsBinder binds an upload in parts, one step after another.
+type partsBinder struct {
+	binder
+	contract.Parts
+	onePart     bool           // one signed URL takes the whole source
+	receiptType *contract.Type // or nil where it is unknown
+}
+
 func (b binder) parts(ext *uploadExtension) *contract.Parts {
-	partSize := document.ValueText(string(ext.PartSize))
-	b.needs("", map[string]string{"upload-id": ext.UploadID, "part-size": partSize})
-	p := &contract.Parts{
-		Size:       b.slot(b.owner, ext.Size, "/size"),
-		SHA256:     b.slot(b.owner, ext.SHA256, "/sha256"),
-		UploadID:   b.reading(b.owner, ext.UploadID, "/upload-id"),
-		FirstIndex: int64(ext.Part.FirstIndex),
+	pb := &partsBinder{binder: b}
+	pb.part(ext.Part)
+	pb.opening(ext)
+	pb.complete(ext.Complete)
+	if ext.Abort != nil {
+		pb.Abort, pb.Places.Abort = pb.uploadStep(b.operation(ext.Abort.Operation, "/abort"), *ext.Abort, "/abort", false)
 	}
+	if ext.Describe != nil {
+		pb.describe(ext.Describe)
+	}
+	if ext.Status != nil {
+		pb.status(ext.Status)
+	}
+	// Parts travel at once and again, so the server must be told the place of each.
+	part := ext.Part
+	placed := part.Index != "" || part.Offset != "" || part.Range != ""
+	if !placed && (part.Operation != "" && part.URL != "" && !pb.onePart || part.URLs == "" && ext.Complete.Parts == "") {
+		b.failAt("/part", "part needs index, offset or range, unless it is an operation whose receipts complete lists in order")
+	}
+	return &pb.Parts
+}
+
+func (b *partsBinder) opening(ext *uploadExtension) {
+	p, partSize := &b.Places, document.ValueText(string(ext.PartSize))
+	b.needs("", map[string]string{"upload-id": ext.UploadID})
+	p.Size, p.PartCount = b.slot(b.owner, ext.Size, "/size"), b.slot(b.owner, ext.PartCount, "/part-count")
+	p.Digest = b.digest(ext.SHA256, ext.Digest, "/", func(text, field string) descriptor.Place { return b.slot(b.owner, text, field).At })
+	b.distinct("", p.Size, p.PartCount, descriptor.Slot{At: p.Digest.At})
+	if p.UploadID = b.reading(b.owner, ext.UploadID, "/upload-id"); b.overlapsURLs(p.UploadID) {
+		b.failAt("/upload-id", "an upload's id is stored, and a signed URL must not be")
+	}
+	if b.onePart {
+		return
+	}
+	b.needs("", map[string]string{"part-size": partSize})
+	p.MaxParts = int64(ext.MaxParts)
 	if fixed, err := strconv.ParseInt(partSize, 10, 64); err != nil {
 		p.PartSize = b.reading(b.owner, partSize, "/part-size")
 	} else if p.FixedPartSize = fixed; fixed < 1 {
 		b.failAt("/part-size", "part-size must be at least 1")
 	}
-
-	part := b.operation(ext.Part.Operation, "/part")
-	b.needs("/part", map[string]string{"index": ext.Part.Index})
-	p.Index, p.PartSHA256 = b.slot(part, ext.Part.Index, "/part/index"), b.slot(part, ext.Part.SHA256, "/part/sha256")
-	p.Part = b.uploadStep(part, ext.Part.UploadID, "/part", p.Index, p.PartSHA256)
-	p.Complete = b.uploadStep(b.operation(ext.Complete.Operation, "/complete"), ext.Complete.UploadID, "/complete")
-	if ext.Abort != nil {
-		p.Abort = b.uploadStep(b.operation(ext.Abort.Operation, "/abort"), ext.Abort.UploadID, "/abort")
+	if p.PartSize.In != 0 && ext.PartCount != "" {
+		b.failAt("/part-count", "the parts cannot be counted before the server gives their size; make part-size a number")
 	}
-	if ext.Status != nil {
-		if p.FixedPartSize == 0 {
-			b.needs("/status", map[string]string{"part-size": ext.Status.PartSize})
-		}
-		p.Status = b.status(ext.Status)
+	if p.PartSize.In != 0 && ext.MaxParts != 0 {
+		b.failAt("/max-parts", "max-parts makes parts larger, which needs a part-size that is a number")
 	}
-	return p
 }
 
-func (b binder) uploadStep(op *operations.Operation, uploadID, field string, filled ...descriptor.Slot) *contract.Step {
-	b.needs(field, map[string]string{"upload-id": uploadID})
-	id := b.slot(op, uploadID, field+"/upload-id")
-	filled = append(filled, id)
+// uploadStep binds a request about an open upload. filled are its other places.
+func (b *partsBinder) uploadStep(op *operations.Operation, ext stepExtension, field string, sendsBytes bool, filled ...descriptor.Slot) (*contract.Step, descriptor.Step) {
+	if len(ext.Carry) == 0 {
+		b.needs(field, map[string]string{"upload-id": ext.UploadID})
+	}
+	step := descriptor.Step{UploadID: b.slot(op, ext.UploadID, field+"/upload-id"), Carry: b.carry(op, ext.Carry, field)}
+	filled = append(slices.Clip(filled), step.UploadID)
+	for _, carry := range step.Carry {
+		filled = append(filled, carry.To)
+	}
+	b.distinct(field, filled...)
+	return b.step(op, field, sendsBytes, filled...), step
+}
+
+func (b binder) distinct(field string, filled ...descriptor.Slot) {
 	for i, slot := range filled {
 		if slot.At.In != 0 && slices.ContainsFunc(filled[:i], func(other descriptor.Slot) bool { return other.At == slot.At }) {
-			b.failAt(field, "%s puts two values at %s", jsonptr.Last(field), contract.Expression("request", slot.At))
+			b.failAt(field, "%s puts two values at %s", jsonptr.Last(b.pointer+field), contract.Expression("request", slot.At))
 		}
 	}
-	step := b.step(op, field, field == "/part", filled...)
-	step.UploadID = id
-	return step
-}
-
-func (b binder) status(ext *statusExtension) *contract.Status {
-	op := b.operation(ext.Operation, "/status")
-	b.needs("/status", map[string]string{"parts": ext.Parts})
-	s := &contract.Status{
-		Step:      *b.uploadStep(op, ext.UploadID, "/status"),
-		PartSize:  b.reading(op, ext.PartSize, "/status/part-size"),
-		PartIndex: ext.PartIndex, PartSHA256: ext.PartSHA256,
-	}
-	if op == nil {
-		return s
-	}
-	if ext.Parts != "" {
-		b.partList(op, ext, s)
-	}
-	if published := ext.Published; published != nil {
-		s.PublishedAt, s.PublishedAs = b.reading(op, published.At, "/status/published/at"), document.ValueText(string(published.Equals))
-		b.needs("/status/published", map[string]string{"at": published.At, "equals": s.PublishedAs})
-		if s.PublishedAt.In == descriptor.InBody && s.PublishedAs != "" && !admits(op.ResultAt(s.PublishedAt.Name), s.PublishedAs) {
-			b.failAt("/status/published/equals", "%q is not among the values of %s", s.PublishedAs, published.At)
-		}
-	}
-	return s
-}
-
-// partList checks the array of stored parts, and the pointers into its items.
-func (b binder) partList(op *operations.Operation, ext *statusExtension, s *contract.Status) {
-	var ok bool
-	if s.Parts, ok = b.ext.Expression(ext.Parts, "response", b.pointer+"/status/parts"); !ok {
-		return
-	}
-	var item *contract.Type
-	if s.Parts.In == descriptor.InBody {
-		item = op.ResultAt(s.Parts.Name + "/0")
-	}
-	if item == nil || op.ResultAt(s.Parts.Name).Plain().Kind == contract.Map {
-		b.failAt("/status/parts", "the response of %s has no array at %s", op.ID, ext.Parts)
-		return
-	}
-	if kind := valueKind(item); kind == contract.Named || kind == contract.Map || ext.PartSHA256 != "" {
-		b.needs("/status", map[string]string{"part-index": ext.PartIndex})
-	}
-	for field, pointer := range map[string]string{"/status/part-index": ext.PartIndex, "/status/part-sha256": ext.PartSHA256} {
-		if strings.HasPrefix(pointer, "/") {
-			b.holdsScalar(item.At(pointer), field, "an item of "+ext.Parts, pointer)
-		} else if pointer != "" {
-			b.failAt(field, "%s must be a JSON pointer into an item of parts, such as /n", jsonptr.Last(field))
-		}
-	}
-}
-
-// admits reports false only for an enum that lacks the value.
-func admits(t *contract.Type, value string) bool {
-	if t == nil || t.Plain().Kind != contract.Named || t.Plain().Model.Kind != contract.Enum {
-		return true
-	}
-	return slices.ContainsFunc(t.Plain().Model.Values, func(c *contract.Constant) bool { return document.ValueText(c.Literal) == value })
 }

@@ -106,6 +106,12 @@ type Upload struct {
 	// Spoilt is true where the server answered the last bytes with an error, so
 	// that its having all of them proves no success.
 	Spoilt bool `json:"spoilt,omitzero"`
+	// Completing is true while a completion that may go only once is under way, and
+	// for good unless it is shown to have had no effect.
+	Completing bool `json:"completing,omitzero"`
+	// Receipts has the JSON that the server gave for each stored part, by its number
+	// from 0. A clone shares it, so it is replaced and never changed.
+	Receipts map[int64]Text `json:"receipts,omitempty"`
 }
 
 // ID is where a journal keeps the entry of that account and name. Being a
@@ -192,4 +198,7 @@ func (e *Entry) Finish(state State, now time.Time) {
 	e.State, e.Ended = state, now
 	e.Senders, e.Unclear, e.Refused, e.Request = nil, false, false, nil
 	e.UnclearAt, e.Credential, e.Resumed = time.Time{}, nil, false
+	if e.Upload != nil {
+		e.Upload.Completing, e.Upload.Receipts = false, nil
+	}
 }

@@ -57,7 +57,7 @@ func (e *Entry) format() int {
 	lasts := func(s Sender) bool { return !s.Until.IsZero() }
 	if slices.ContainsFunc(e.Senders, lasts) || e.Receipt != nil && e.Receipt.Confirmed ||
 		e.State == Unknown && e.Key == "" && e.Upload == nil || e.Credential != nil || e.Resumed || !e.UnclearAt.IsZero() ||
-		upload.Concealed || upload.Spoilt || upload.Concluding && upload.ID == "" {
+		upload.Concealed || upload.Spoilt || upload.Completing || len(upload.Receipts) > 0 || upload.Concluding && upload.ID == "" {
 		return 2
 	}
 	return 1

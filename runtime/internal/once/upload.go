@@ -29,6 +29,10 @@ type Upload struct {
 	Key string
 	// Concluding says that an earlier call got as far as Conclude.
 	Concluding bool
+	// Completing says that one got as far as Claim, and did not Withdraw.
+	Completing bool
+	// Receipts are those of the parts that earlier calls have stored, by number from 0.
+	Receipts map[int64]entry.Text
 	// Spoilt says that an earlier call's last bytes were answered with an error.
 	Spoilt bool
 	// Opened is the answer that opened the upload, or nil where the upload may
@@ -59,8 +63,19 @@ type Opening struct {
 // OpenUpload finds the upload of the session's name, or opens it. Unless the
 // upload is Done, the caller goes on to Succeed or Fail.
 func OpenUpload(ctx context.Context, s *send.Session, opening Opening) (*Upload, error) {
-	n := &Upload{session: s, ledger: ledgerFor(s.Call.Client, *s.Config.Once)}
-	n.ledger.content, s.Config.Once = opening.Content, nil
+	name := *s.Config.Once
+	s.Config.Once = nil
+	return openUpload(ctx, s, name, opening)
+}
+
+// Reopen is OpenUpload after Abandon.
+func (n *Upload) Reopen(ctx context.Context, opening Opening) (*Upload, error) {
+	return openUpload(ctx, n.session, n.ledger.name, opening)
+}
+
+func openUpload(ctx context.Context, s *send.Session, name string, opening Opening) (*Upload, error) {
+	n := &Upload{session: s, ledger: ledgerFor(s.Call.Client, name)}
+	n.ledger.content = opening.Content
 	err := errOvertaken
 	for err == errOvertaken {
 		if err = n.ledger.load(ctx); err == nil {
@@ -72,6 +87,7 @@ func OpenUpload(ctx context.Context, s *send.Session, opening Opening) (*Upload,
 	}
 	kept := n.own.Upload
 	n.PartSize, n.Key, n.Concluding, n.Spoilt = kept.PartSize, string(n.own.Key), kept.Concluding, kept.Spoilt
+	n.Completing, n.Receipts = kept.Completing, kept.Receipts
 	return n, nil
 }
 
@@ -186,37 +202,6 @@ func (n *Upload) Receipt(op *descriptor.Operation, result any) (runtime.Meta, er
 	return answer.Meta, nil
 }
 
-// Conclude must succeed before the request that would publish the upload.
-func (n *Upload) Conclude(ctx context.Context) error {
-	return n.change(ctx, func(upload *entry.Upload) { upload.Concluding, upload.Spoilt = true, false })
-}
-
-// Spoil records that the last bytes were answered with an error.
-func (n *Upload) Spoil(ctx context.Context) error {
-	return n.change(ctx, func(upload *entry.Upload) { upload.Spoilt = true })
-}
-
-func (n *Upload) change(ctx context.Context, change func(*entry.Upload)) error {
-	open := true
-	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-		if open = n.isOpen(e); !open {
-			return nil
-		}
-		before := *e.Upload
-		if change(e.Upload); *e.Upload == before {
-			return nil
-		}
-		return e
-	})
-	if err == nil && !open {
-		err = fault.Barred(errEndedMeanwhile) // its name may be another upload's by now
-	}
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
 // Succeed keeps the upload's last answer as its receipt.
 func (n *Upload) Succeed(ctx context.Context, last response.Response) {
 	n.ledger.succeed(ctx, n.own, receiptOf(last, nil))
@@ -234,9 +219,12 @@ func (n *Upload) Fail(ctx context.Context, err error, gone bool) error {
 	// body decodes, and the next call can ask for it again.
 	l.end(ctx, failure)
 	if gone {
-		n.free(ctx)
+		if err := n.free(ctx); err != nil {
+			l.warn(ctx, err)
+		}
 	}
-	if failure.Kind == runtime.KindAPI && slices.Contains(refusalsOfAPublishedUpload, failure.Status) {
+	claimed := failure.Status/100 == 4 && l.entry != nil && l.entry.Upload != nil && l.entry.Upload.Completing
+	if errors.Is(failure, errTakenOver) || failure.Kind == runtime.KindAPI && (claimed || slices.Contains(refusalsOfAPublishedUpload, failure.Status)) {
 		l.awaitRivals(ctx, n.session.Config.Retry)
 	}
 	if failure = l.withAllSenders(n.own, failure); gone && l.entry != nil && l.entry.State == entry.Rejected {
@@ -252,16 +240,14 @@ func (n *Upload) Fail(ctx context.Context, err error, gone bool) error {
 	return failure
 }
 
-func (n *Upload) free(ctx context.Context) {
-	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-		if !n.isOpen(e) || e.Upload.ID != n.own.Upload.ID || e.Upload.Concluding {
+// free ends the entry of an upload that cannot have been published.
+func (n *Upload) free(ctx context.Context) *runtime.Error {
+	return n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
+		if !n.isCurrent(e) || e.Upload.Concluding {
 			return nil
 		}
 		e.Finish(entry.Rejected, time.Now().UTC())
 		e.Closed = true
 		return e
 	})
-	if err != nil {
-		n.ledger.warn(ctx, err)
-	}
 }

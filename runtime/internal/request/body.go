@@ -33,6 +33,7 @@ type bodyDraft struct {
 	files map[string]runtime.File
 	file  runtime.File // of a stream
 	given *Body        // replaces all else
+	part  *Body        // is the one file of a multipart body
 }
 
 func hasMembers(e descriptor.Encoding) bool {
@@ -41,6 +42,9 @@ func hasMembers(e descriptor.Encoding) bool {
 
 func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyDraft, *runtime.Error) {
 	draft := bodyDraft{given: in.Body}
+	if in.Body != nil && in.Body.Member != "" {
+		return draftAround(op, in)
+	}
 	if in.Body != nil {
 		return draft, nil
 	}
@@ -70,6 +74,24 @@ func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyD
 		return draft, fault.Invalid("the operation needs a body")
 	}
 	return draft, nil
+}
+
+// draftAround makes a multipart body of the given values and, after them, the given file.
+func draftAround(op *descriptor.Operation, in *Input) (bodyDraft, *runtime.Error) {
+	standIn := rand.Text()
+	draft := bodyDraft{part: in.Body, files: map[string]runtime.File{standIn: {}}}
+	if i := slices.IndexFunc(op.Bodies, func(f descriptor.BodyForm) bool { return f.As == descriptor.AsMultipart }); i >= 0 {
+		draft.form = &op.Bodies[i]
+	}
+	for _, v := range in.Values {
+		if v.At.In == descriptor.InBody {
+			if err := draft.put(op, v.At.Name, v.Value); err != nil {
+				return draft, err
+			}
+		}
+	}
+	err := draft.put(op, in.Body.Member, standIn)
+	return draft, err
 }
 
 func (d *bodyDraft) encode(value reflect.Value) *runtime.Error {
@@ -198,7 +220,7 @@ func (r *Request) setForm(d *bodyDraft) error {
 	}
 	boundary := boundaryFor(r.Key)
 	r.SetHeader("Content-Type", wire.MediaType(mediaOr(d.form, "multipart/form-data"))+"; boundary="+boundary)
-	return r.setParts(parts, d.files, boundary)
+	return r.setParts(parts, d, boundary)
 }
 
 // boundaryFor derives the boundary from the key, so that the same call makes
@@ -211,13 +233,13 @@ func boundaryFor(key string) string {
 	return hex.EncodeToString(sum[:20])
 }
 
-func (r *Request) setParts(parts []wire.Part, files map[string]runtime.File, boundary string) (err error) {
-	if len(files) > 0 {
+func (r *Request) setParts(parts []wire.Part, d *bodyDraft, boundary string) (err error) {
+	if len(d.files) > 0 {
 		r.Stream = &replay.Body{}
 	}
 	var pending []byte
 	for _, part := range parts {
-		file, isFile := files[part.Text]
+		file, isFile := d.files[part.Text]
 		if isFile {
 			part.FileName = cmp.Or(file.Name, part.Name)
 			part.ContentType = cmp.Or(file.ContentType, part.ContentType, octetStream)
@@ -229,7 +251,9 @@ func (r *Request) setParts(parts []wire.Part, files map[string]runtime.File, bou
 		}
 		if isFile {
 			r.Stream.AddBytes(pending)
-			if err := addFile(r.Stream, file); err != nil {
+			if d.part != nil {
+				r.Stream.AddTrusted(d.part.Open, d.part.Length)
+			} else if err := addFile(r.Stream, file); err != nil {
 				return err
 			}
 			pending, part.Text = nil, ""

@@ -223,6 +223,8 @@ type Body struct {
 	Length int64
 	// ContentType defaults to the operation's.
 	ContentType string
+	// Member is the pointer of the file that it is in a multipart body, or "".
+	Member string
 }
 
 func (r *Request) HeaderValue(name string) string {

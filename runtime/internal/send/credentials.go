@@ -39,6 +39,9 @@ func (c *Client) schemesFor(op *descriptor.Operation) []*descriptor.Scheme {
 // SecretsFor gathers the credentials and extra headers of one attempt. refused
 // are those that have just got a 401.
 func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Request, refused ...secrets.Secret) (gathered []secrets.Secret, failure *runtime.Error) {
+	if step.Signed {
+		return secrets.OfSignedURL(step.URL), nil
+	}
 	if ctx.Err() == nil {
 		gathered, failure = s.Call.Client.credentialsFor(ctx, req, refused)
 	}

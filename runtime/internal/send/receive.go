@@ -56,7 +56,7 @@ func (a *attempt) answerTo(resp *http.Response) response.Response {
 // receive turns the final response of an attempt into an answer or a failure.
 func (a *attempt) receive(resp *http.Response) (response.Response, *runtime.Error) {
 	op, step := a.req.Op, a.step
-	if a.session.Call.Client.verify != nil {
+	if a.session.Call.Client.verify != nil && !step.Signed {
 		if failure := a.verify(resp); failure != nil {
 			a.ending.StandIn = true
 			return response.Response{}, failure

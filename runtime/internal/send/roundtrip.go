@@ -39,7 +39,7 @@ func (a *attempt) transport() http.RoundTripper { return transportOf(a.httpClien
 func (a *attempt) newRequest(target *url.URL) *http.Request {
 	req, home := a.req, a.req.Server.Origin
 	here := servers.OriginOf(target)
-	a.url, a.foreign = target, a.foreign || here != home
+	a.url, a.foreign = target, a.foreign || here != home || a.step.Signed
 
 	sent := *target
 	out := (&http.Request{
@@ -86,7 +86,7 @@ func (a *attempt) newRequest(target *url.URL) *http.Request {
 		}
 	}
 	// A jar does not tell one port or scheme of a host from another.
-	if jar := a.httpClient().Jar; jar != nil && (here == home || here.Host != home.Host) {
+	if jar := a.httpClient().Jar; jar != nil && !a.step.Signed && (here == home || here.Host != home.Host) {
 		for _, cookie := range jar.Cookies(target) {
 			out.AddCookie(cookie)
 		}

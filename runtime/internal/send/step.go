@@ -28,6 +28,9 @@ type Step struct {
 	// URL replaces the server, path and query. Credentials go with it only to
 	// the origin of the operation's server.
 	URL *url.URL
+	// Signed says that URL is its own credential. Whatever its origin, it is treated
+	// as another's, and gets no credential, cookie or extra header.
+	Signed bool
 	// Body replaces the body of the params.
 	Body *request.Body
 	// Adjust may change the headers of each request, redirected ones too, before
@@ -87,7 +90,7 @@ func (s *Session) Prepare(step *Step, key settings.Key) (*request.Request, *runt
 		return nil, fault.Invalid("the body is the claims of a JWT, which a client made with WithSigner must wrap")
 	}
 	// The other steps of a transfer are harmless to repeat, with or without a key.
-	if err == nil && step.Repeat == verdict.RepeatAsDeclared {
+	if err == nil && (step.Repeat == verdict.RepeatAsDeclared || step.Repeat == verdict.RepeatRefused) {
 		s.Call.Client.guardKey(req, key)
 	}
 	return req, err

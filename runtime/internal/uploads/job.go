@@ -40,6 +40,8 @@ type job struct {
 	id       string  // empty until the upload is open
 	key      string  // under which it was opened
 	opened   bool    // by this call
+	// answer is the one that opened the upload, if this call got it.
+	answer *response.Response
 	// concluding is set for the last request, whose outcome is the whole call's.
 	concluding bool
 	// The upload may be published: an earlier call's has not been seen open, or a
@@ -57,8 +59,12 @@ func (j *job) read(ctx context.Context, content *io.SectionReader, wholeFile boo
 	if content == nil {
 		return transfer.Invalidf("the source is nil")
 	}
+	algorithms := j.protocol.algorithms()
+	if j.session.Named {
+		algorithms = append(algorithms, ownAlgorithm)
+	}
 	var err *runtime.Error
-	if j.source, err = readSource(ctx, content, wholeFile); err != nil {
+	if j.source, err = readSource(ctx, content, wholeFile, algorithms); err != nil {
 		err.Outcome = runtime.NotSent
 		return err
 	}
@@ -81,7 +87,7 @@ func (j *job) send(ctx context.Context, result any) error {
 func (j *job) open(ctx context.Context) (*response.Response, error) {
 	answer, err := j.session.Run(ctx, j.protocol.opening(j))
 	if err == nil {
-		j.key, j.opened = answer.Key, true
+		j.key, j.opened, j.answer = answer.Key, true, &answer
 		j.id, err = j.protocol.identify(&answer)
 	}
 	if err != nil {
@@ -140,10 +146,13 @@ func (j *job) publish(ctx context.Context, step send.Step) (response.Response, e
 		}
 	}
 	answer, err := j.session.Run(ctx, step)
-	if failure, ok := errors.AsType[*runtime.Error](err); !ok || failure.Outcome != runtime.Rejected && failure.Outcome != runtime.NotSent {
-		j.mayHavePublished = true
-	}
+	j.mayHavePublished = j.mayHavePublished || !hadNoEffect(err)
 	return answer, err
+}
+
+func hadNoEffect(err error) bool {
+	failure, ok := errors.AsType[*runtime.Error](err)
+	return ok && (failure.Outcome == runtime.Rejected || failure.Outcome == runtime.NotSent)
 }
 
 // explain turns the failure of one step into that of the upload, whose outcome
@@ -170,15 +179,19 @@ func (j *job) explain(err error) error {
 		failure.Outcome = runtime.Unknown
 	}
 	switch {
+	case errors.Is(failure, errNoResult):
+		failure.Advice = "The upload is published; read the resource instead of sending it anew."
 	case failure.Outcome == runtime.Applied && failure.Kind == runtime.KindIntegrity:
 		failure.Advice = "The server has published other content than the source; read what it holds."
-	case doubtful && (isGone(failure) || failure.Kind == runtime.KindIntegrity || errors.Is(failure, runtime.ErrUnsettled) || errors.Is(failure, errUnchecked)):
+	case doubtful && (isGone(failure) || failure.Kind == runtime.KindIntegrity || errors.Is(failure, runtime.ErrUnsettled) || errors.Is(failure, errUnchecked) || errors.Is(failure, errNoURLs)):
 		failure.Advice = adviceToConfirm
 	case isGone(failure):
 		failure.Advice = "The upload has expired or was deleted; send the source anew."
 	case failure.Kind == runtime.KindIntegrity:
 		failure.Advice = "The content changed or is damaged, and nothing is published; check its source and start again."
-	case failure.Outcome == runtime.Unknown, failure.Kind == runtime.KindTransport:
+	case errors.Is(failure, errNoURLs):
+		failure.Advice = "Nothing is published; abort the upload with the id that upload.ID gives, and send the source anew."
+	case failure.Outcome == runtime.Unknown, failure.Kind == runtime.KindTransport, errors.Is(failure, ErrURLRefused):
 		failure.Advice = adviceToResume
 	}
 	return failure

@@ -11,13 +11,31 @@ import (
 
 // sendNamed is send under runtime.Once. Its end is for record to store.
 func (j *job) sendNamed(ctx context.Context, result any) (err error) {
-	j.named, err = once.OpenUpload(ctx, j.session, once.Opening{
-		Step: j.protocol.opening(j), Content: j.source.digest.String(), Publishes: j.protocol.publishesOnOpening(j), Identify: j.handle,
-	})
-	if err != nil {
+	opening := once.Opening{
+		Step: j.protocol.opening(j), Content: j.source.identity(), Publishes: j.protocol.publishesOnOpening(j), Identify: j.toKeep,
+	}
+	if j.named, err = once.OpenUpload(ctx, j.session, opening); err != nil {
 		return err
 	}
-	j.id, j.key, j.opened = j.named.ID, j.named.Key, true
+	if err = j.finishNamed(ctx, result); !errors.Is(err, errNoURLs) || j.answer != nil {
+		return err
+	}
+	// The signed URLs went with the run that had them.
+	if err := j.named.Abandon(ctx); err != nil {
+		return err
+	}
+	j.id, j.done = "", 0
+	if j.named, err = j.named.Reopen(ctx, opening); err != nil {
+		return err
+	}
+	if err = j.finishNamed(ctx, result); errors.Is(err, errNoURLs) && j.answer == nil {
+		return once.TakenOver()
+	}
+	return err
+}
+
+func (j *job) finishNamed(ctx context.Context, result any) error {
+	j.id, j.key, j.opened, j.answer = j.named.ID, j.named.Key, true, j.named.Opened
 	if j.named.Done() {
 		return nil
 	}
@@ -27,12 +45,13 @@ func (j *job) sendNamed(ctx context.Context, result any) (err error) {
 	return j.protocol.finish(ctx, j, opened, result)
 }
 
-func (j *job) handle(opened *response.Response) (handle once.Handle, err error) {
-	handle.ID, err = j.protocol.identify(opened)
-	if parts, ok := j.protocol.(inParts); ok && err == nil && parts.Status.Operation == nil {
-		handle.PartSize, err = parts.partSizeIn(opened, parts.PartSize)
+// toKeep returns what the journal keeps of the opening response.
+func (j *job) toKeep(opened *response.Response) (kept once.Handle, err error) {
+	kept.ID, err = j.protocol.identify(opened)
+	if p, ok := j.protocol.(inParts); ok && err == nil && (p.Status.Operation == nil || p.keepsReceipts() || p.Describe.Operation != nil) {
+		kept.PartSize, err = p.partSizeOnOpening(j, opened)
 	}
-	return handle, err
+	return kept, err
 }
 
 // record stores how a named upload ended, and returns how the call ends: well,

@@ -2,7 +2,6 @@ package uploads
 
 import (
 	"context"
-	"crypto/sha256"
 	"hash"
 	"hash/crc32"
 	"io"
@@ -30,7 +29,7 @@ const (
 type source struct {
 	content *io.SectionReader
 	size    int64
-	digest  transfer.Digest
+	digests map[string][]byte // of the whole, by algorithm
 	grain   int64
 	sums    []uint32
 	batches sync.Pool // of *[]byte, each a whole number of grains
@@ -40,8 +39,8 @@ type source struct {
 	settled   fs.FileInfo // of file, if any change to it would show there
 }
 
-func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool) (*source, *runtime.Error) {
-	s := &source{content: content, size: content.Size(), wholeFile: wholeFile}
+func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool, algorithms []string) (*source, *runtime.Error) {
+	s := &source{content: content, size: content.Size(), wholeFile: wholeFile, digests: map[string][]byte{}}
 	s.grain = max(smallestGrain, s.size/mostGrains)
 	if s.grain > batchSize {
 		// Sections are often made with the largest size, and buffers must not grow to match.
@@ -54,18 +53,27 @@ func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool) 
 	s.file, _ = under.(*os.File)
 
 	// Hashing takes longest, so it has a goroutine to itself.
-	hash, batches := sha256.New(), make(chan *[]byte, 4)
+	running, batches := map[string]hash.Hash{}, make(chan *[]byte, 4)
+	for _, algorithm := range algorithms {
+		if algorithm != "" {
+			running[algorithm] = hashes[algorithm]()
+		}
+	}
 	var hashing sync.WaitGroup
 	hashing.Go(func() {
 		for batch := range batches {
-			hash.Write(*batch)
+			for _, hash := range running {
+				hash.Write(*batch)
+			}
 			s.batches.Put(batch)
 		}
 	})
 	err := s.survey(ctx, batches)
 	close(batches)
 	hashing.Wait()
-	s.digest = transfer.Digest(hash.Sum(nil))
+	for algorithm, hash := range running {
+		s.digests[algorithm] = hash.Sum(nil)
+	}
 	// A change up to here shows when its bytes are read again to be sent.
 	if info, err := s.file.Stat(); err == nil && isSettled(info) {
 		s.settled = info

@@ -3,14 +3,9 @@ package uploads
 import (
 	"cmp"
 	"context"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"hash"
 	"net/http"
 	"net/url"
 	"slices"
@@ -38,12 +33,7 @@ const (
 )
 
 // tusChecksums are in order of preference.
-var tusChecksums = []tusChecksum{{"sha256", sha256.New}, {"sha512", sha512.New}, {"sha1", sha1.New}, {"md5", md5.New}}
-
-type tusChecksum struct {
-	name string // empty for none
-	hash func() hash.Hash
-}
+var tusChecksums = []string{"sha256", "sha512", "sha1", "md5"}
 
 // tus is the protocol tus 1.0, with its extensions creation, termination and
 // checksum.
@@ -63,7 +53,7 @@ func withheld(names ...string) []request.Value {
 }
 
 func (tus) opening(j *job) send.Step {
-	metadata := digestMetadata + " " + base64.StdEncoding.EncodeToString([]byte(j.source.digest.String()))
+	metadata := digestMetadata + " " + base64.StdEncoding.EncodeToString([]byte(j.source.identity()))
 	if given, _ := j.session.Argument(transfer.Header("Upload-Metadata")).(string); given != "" {
 		metadata = given + "," + metadata
 	}
@@ -78,6 +68,8 @@ func (tus) opening(j *job) send.Step {
 		},
 	}
 }
+
+func (tus) algorithms() []string { return []string{ownAlgorithm} }
 
 // An upload of no bytes is complete as soon as it exists.
 func (tus) publishesOnOpening(j *job) bool { return j.source.size == 0 }
@@ -136,11 +128,11 @@ func (tus) finish(ctx context.Context, j *job, opened *response.Response, result
 type tusUpload struct {
 	*job
 	endpoint, link *url.URL
-	checksum       tusChecksum
-	offset         int64 // as the server last said
-	sent           int64 // the furthest that this call has gone
-	resumed        bool  // an earlier call has worked on the upload
-	deferred       bool  // the server has still to be told the length
+	checksum       string // empty for none
+	offset         int64  // as the server last said
+	sent           int64  // the furthest that this call has gone
+	resumed        bool   // an earlier call has worked on the upload
+	deferred       bool   // the server has still to be told the length
 	last           response.Response
 }
 
@@ -192,7 +184,7 @@ func (t *tusUpload) locate(ctx context.Context, limit int64) error {
 		return err
 	}
 	length, digest := answer.Header.Get("Upload-Length"), metadataValue(answer.Header, digestMetadata)
-	if length != "" && length != decimal(t.source.size) || digest != "" && digest != t.source.digest.String() {
+	if length != "" && length != decimal(t.source.size) || digest != "" && digest != t.source.identity() {
 		return transfer.Errorf(runtime.KindIntegrity, "the upload was opened for other content than the source")
 	}
 	// tus has HEAD give the length wherever the server knows it. Without one, no offset is the end.
@@ -230,7 +222,7 @@ func (t *tusUpload) chooseChecksum(ctx context.Context) error {
 		offered = answer.Header
 	}
 	algorithms := listIn(offered, "Tus-Checksum-Algorithm")
-	if i := slices.IndexFunc(tusChecksums, func(c tusChecksum) bool { return slices.Contains(algorithms, c.name) }); i >= 0 {
+	if i := slices.IndexFunc(tusChecksums, func(name string) bool { return slices.Contains(algorithms, name) }); i >= 0 {
 		t.checksum = tusChecksums[i]
 	}
 	return nil
@@ -250,12 +242,12 @@ func (t *tusUpload) patch(ctx context.Context) error {
 	if t.deferred {
 		headers["Upload-Length"] = decimal(t.source.size)
 	}
-	if t.checksum.name != "" {
-		sum, err := t.source.sum(ctx, t.checksum.hash(), start, end)
+	if t.checksum != "" {
+		sum, err := t.source.digestOf(ctx, t.checksum, start, end)
 		if err != nil {
 			return err
 		}
-		headers["Upload-Checksum"] = t.checksum.name + " " + base64.StdEncoding.EncodeToString(sum)
+		headers["Upload-Checksum"] = t.checksum + " " + base64.StdEncoding.EncodeToString(sum)
 	}
 	t.sent = max(t.sent, end)
 

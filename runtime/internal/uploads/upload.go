@@ -18,6 +18,8 @@ import (
 
 // protocol is what an x-tenaz-upload names.
 type protocol interface {
+	// algorithms lists the digests of the whole source that it needs.
+	algorithms() []string
 	// opening returns the step that opens an upload of the job's source.
 	opening(*job) send.Step
 	// publishesOnOpening reports whether that step may publish the upload.

@@ -27,7 +27,7 @@ func PermissionFor(r settings.Retry, op *descriptor.Operation, keyed bool, mode 
 	class, read := op.Retry, wire.IsRead(op.Method)
 	p := Permission{on500: read || class == descriptor.RetryRead || mode == RepeatPart, answers: cmp.Or(op.Repeats, &noAnswers)}
 	p.never = op.Never || class == descriptor.RetryNever && read
-	p.refused = !p.never && (r.Refused || p.answers.Refused)
+	p.refused = !p.never && (r.Refused || p.answers.Refused || mode == RepeatRefused)
 	switch {
 	case p.never, class == descriptor.RetryNever && op.Key != nil:
 	case mode == RepeatAlways, mode == RepeatPart, class == descriptor.RetrySafe:
@@ -50,4 +50,5 @@ const (
 	RepeatAsDeclared Repeat = iota // as a plain call: a write only under its key, or if safe
 	RepeatAlways                   // after a 500 only if it is a read
 	RepeatPart                     // after a 500 too
+	RepeatRefused                  // as declared, and as with Retry.Refused
 )
