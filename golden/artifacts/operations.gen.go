@@ -121,14 +121,14 @@ var opOpenDraft = descriptor.Operation{
 // OpenDraftResumable is [Client.OpenDraft] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
 // Its result is that of [Client.SealDraft].
-// What params says of the source's size and SHA-256 is filled in from the source.
+// What params says of the source's size and digest is filled in from the source.
 func (c *Client) OpenDraftResumable(params *OpenDraftParams) *upload.Upload[SealDraftResult] {
 	return impl.UploadInParts[SealDraftResult](c.core.Call(&opOpenDraft, params), &uploadOpenDraft)
 }
 
 var uploadOpenDraft = descriptor.Parts{
 	Size:     descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/length"}, Number: true},
-	SHA256:   descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/digest"}},
+	Digest:   descriptor.Digest{At: descriptor.Place{In: descriptor.InBody, Name: "/digest"}, Algorithm: "sha256", Form: "{hex}"},
 	UploadID: descriptor.Place{In: descriptor.InBody, Name: "/ref"},
 	PartSize: descriptor.Place{In: descriptor.InBody, Name: "/slice_length"},
 	Part: descriptor.Part{
@@ -141,7 +141,7 @@ var uploadOpenDraft = descriptor.Parts{
 		},
 		Index:      descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "n"}},
 		FirstIndex: 1,
-		SHA256:     descriptor.Slot{At: descriptor.Place{In: descriptor.InHeader, Name: "Slice-Digest"}},
+		Digest:     descriptor.Digest{At: descriptor.Place{In: descriptor.InHeader, Name: "Slice-Digest"}, Algorithm: "sha256", Form: "{hex}"},
 	},
 	Status: descriptor.Status{
 		Step: descriptor.Step{
@@ -151,19 +151,20 @@ var uploadOpenDraft = descriptor.Parts{
 			},
 			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 		},
-		PartSize:    descriptor.Place{In: descriptor.InBody, Name: "/slice_length"},
-		Parts:       descriptor.Place{In: descriptor.InBody, Name: "/slices"},
-		PartIndex:   "/n",
-		PartSHA256:  "/digest",
-		PublishedAt: descriptor.Place{In: descriptor.InBody, Name: "/phase"},
-		PublishedAs: "sealed",
+		PartSize:   descriptor.Place{In: descriptor.InBody, Name: "/slice_length"},
+		Parts:      descriptor.Place{In: descriptor.InBody, Name: "/slices"},
+		PartIndex:  descriptor.Place{In: descriptor.InBody, Name: "/n"},
+		PartDigest: descriptor.Digest{At: descriptor.Place{In: descriptor.InBody, Name: "/digest"}, Algorithm: "sha256", Form: "{hex}"},
+		Published:  descriptor.State{At: descriptor.Place{In: descriptor.InBody, Name: "/phase"}, Equals: "sealed"},
 	},
-	Complete: descriptor.Step{
-		Request: descriptor.Request{
-			Operation: &opSealDraft,
-			Params:    (*SealDraftParams)(nil),
+	Complete: descriptor.Complete{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
+				Operation: &opSealDraft,
+				Params:    (*SealDraftParams)(nil),
+			},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 		},
-		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "draft"}},
 	},
 	Abort: descriptor.Step{
 		Request: descriptor.Request{

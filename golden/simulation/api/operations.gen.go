@@ -62,7 +62,7 @@ var opCreateKeyed = descriptor.Operation{
 
 // CreateKeyedResumable is [Client.CreateKeyed] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
-// What params says of the source's size and SHA-256 is filled in from the source.
+// What params says of the source's size and digest is filled in from the source.
 func (c *Client) CreateKeyedResumable(params *CreateKeyedParams) *upload.Upload[upload.Receipt] {
 	return impl.UploadByTus(c.core.Call(&opCreateKeyed, params))
 }
@@ -94,7 +94,7 @@ var opCreateUnkeyed = descriptor.Operation{
 
 // CreateUnkeyedResumable is [Client.CreateUnkeyed] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
-// What params says of the source's size and SHA-256 is filled in from the source.
+// What params says of the source's size and digest is filled in from the source.
 func (c *Client) CreateUnkeyedResumable(params *CreateUnkeyedParams) *upload.Upload[upload.Receipt] {
 	return impl.UploadByTus(c.core.Call(&opCreateUnkeyed, params))
 }
@@ -151,14 +151,14 @@ var opOpenKeyed = descriptor.Operation{
 // OpenKeyedResumable is [Client.OpenKeyed] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
 // Its result is that of [Client.CompleteDraft].
-// What params says of the source's size and SHA-256 is filled in from the source.
+// What params says of the source's size and digest is filled in from the source.
 func (c *Client) OpenKeyedResumable(params *OpenKeyedParams) *upload.Upload[CompleteDraftResult] {
 	return impl.UploadInParts[CompleteDraftResult](c.core.Call(&opOpenKeyed, params), &uploadOpenKeyed)
 }
 
 var uploadOpenKeyed = descriptor.Parts{
 	Size:          descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/size"}, Number: true},
-	SHA256:        descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}},
+	Digest:        descriptor.Digest{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}, Algorithm: "sha256", Form: "{hex}"},
 	UploadID:      descriptor.Place{In: descriptor.InBody, Name: "/id"},
 	FixedPartSize: 4,
 	Part: descriptor.Part{
@@ -179,18 +179,19 @@ var uploadOpenKeyed = descriptor.Parts{
 			},
 			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		Parts:       descriptor.Place{In: descriptor.InBody, Name: "/parts"},
-		PartIndex:   "/n",
-		PartSHA256:  "/sha256",
-		PublishedAt: descriptor.Place{In: descriptor.InBody, Name: "/state"},
-		PublishedAs: "published",
+		Parts:      descriptor.Place{In: descriptor.InBody, Name: "/parts"},
+		PartIndex:  descriptor.Place{In: descriptor.InBody, Name: "/n"},
+		PartDigest: descriptor.Digest{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}, Algorithm: "sha256", Form: "{hex}"},
+		Published:  descriptor.State{At: descriptor.Place{In: descriptor.InBody, Name: "/state"}, Equals: "published"},
 	},
-	Complete: descriptor.Step{
-		Request: descriptor.Request{
-			Operation: &opCompleteDraft,
-			Params:    (*CompleteDraftParams)(nil),
+	Complete: descriptor.Complete{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
+				Operation: &opCompleteDraft,
+				Params:    (*CompleteDraftParams)(nil),
+			},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 	},
 }
 
@@ -223,14 +224,14 @@ var opOpenUnkeyed = descriptor.Operation{
 // OpenUnkeyedResumable is [Client.OpenUnkeyed] and all that follows it, as an
 // upload that survives broken connections and can be resumed.
 // Its result is that of [Client.CompleteDraft].
-// What params says of the source's size and SHA-256 is filled in from the source.
+// What params says of the source's size and digest is filled in from the source.
 func (c *Client) OpenUnkeyedResumable(params *OpenUnkeyedParams) *upload.Upload[CompleteDraftResult] {
 	return impl.UploadInParts[CompleteDraftResult](c.core.Call(&opOpenUnkeyed, params), &uploadOpenUnkeyed)
 }
 
 var uploadOpenUnkeyed = descriptor.Parts{
 	Size:          descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/size"}, Number: true},
-	SHA256:        descriptor.Slot{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}},
+	Digest:        descriptor.Digest{At: descriptor.Place{In: descriptor.InBody, Name: "/sha256"}, Algorithm: "sha256", Form: "{hex}"},
 	UploadID:      descriptor.Place{In: descriptor.InBody, Name: "/id"},
 	FixedPartSize: 4,
 	Part: descriptor.Part{
@@ -252,14 +253,16 @@ var uploadOpenUnkeyed = descriptor.Parts{
 			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
 		Parts:     descriptor.Place{In: descriptor.InBody, Name: "/parts"},
-		PartIndex: "/n",
+		PartIndex: descriptor.Place{In: descriptor.InBody, Name: "/n"},
 	},
-	Complete: descriptor.Step{
-		Request: descriptor.Request{
-			Operation: &opCompleteDraft,
-			Params:    (*CompleteDraftParams)(nil),
+	Complete: descriptor.Complete{
+		Step: descriptor.Step{
+			Request: descriptor.Request{
+				Operation: &opCompleteDraft,
+				Params:    (*CompleteDraftParams)(nil),
+			},
+			UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 		},
-		UploadID: descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
 	},
 }
 

@@ -78,18 +78,6 @@ func (n *Upload) Forget(ctx context.Context) error {
 	})
 }
 
-// Abandon frees the name of an upload that cannot go on, unless it may be published.
-// A sender that is still at work on it can then no longer conclude it.
-func (n *Upload) Abandon(ctx context.Context) error {
-	if err := n.free(ctx); err != nil {
-		return err
-	}
-	if n.isCurrent(n.ledger.entry) {
-		return TakenOver()
-	}
-	return nil
-}
-
 // isCurrent reports whether the entry is still open for this very upload.
 func (n *Upload) isCurrent(e *entry.Entry) bool {
 	return n.isOpen(e) && e.Upload.ID == n.own.Upload.ID

@@ -65,22 +65,36 @@ type Opening struct {
 func OpenUpload(ctx context.Context, s *send.Session, opening Opening) (*Upload, error) {
 	name := *s.Config.Once
 	s.Config.Once = nil
-	return openUpload(ctx, s, name, opening)
+	return openUpload(ctx, s, name, opening, nil)
 }
 
-// Reopen is OpenUpload after Abandon.
+// Reopen puts another upload in the place of one that cannot go on, in one step and
+// only if that cannot be published. A sender that is still at work on it can then no
+// longer conclude it. Beside an error it returns what is to Fail, or nil.
 func (n *Upload) Reopen(ctx context.Context, opening Opening) (*Upload, error) {
-	return openUpload(ctx, n.session, n.ledger.name, opening)
+	next, err := openUpload(ctx, n.session, n.ledger.name, opening, n)
+	if errors.Is(err, errTakenOver) {
+		return n, err
+	}
+	return next, err
 }
 
-func openUpload(ctx context.Context, s *send.Session, name string, opening Opening) (*Upload, error) {
-	n := &Upload{session: s, ledger: ledgerFor(s.Call.Client, name)}
-	n.ledger.content = opening.Content
+func openUpload(ctx context.Context, s *send.Session, name string, opening Opening, abandoned *Upload) (*Upload, error) {
+	l := ledgerFor(s.Call.Client, name)
+	n := &Upload{session: s, ledger: l}
+	l.content = opening.Content
 	err := errOvertaken
 	for err == errOvertaken {
-		if err = n.ledger.load(ctx); err == nil {
-			err = n.open(ctx, &opening)
+		if err = l.load(ctx); err != nil {
+			break
 		}
+		if abandoned != nil && abandoned.isCurrent(l.entry) {
+			if l.entry.Upload.Concluding {
+				return nil, TakenOver()
+			}
+			l.entry.Finish(entry.Rejected, time.Now().UTC()) // never stored: the next entry replaces it
+		}
+		err = n.open(ctx, &opening)
 	}
 	if err != nil {
 		return nil, err
@@ -169,6 +183,9 @@ func (n *Upload) keep(ctx context.Context, handle Handle, opened *response.Respo
 		if n.Opened = nil; !n.isOpen(e) || e.Upload.ID != "" {
 			return nil
 		}
+		if !e.HasSender(l.sender) {
+			e.Begin(entry.Sender{ID: l.sender, Since: time.Now().UTC()}) // Reopen has replaced the entry that it began
+		}
 		// From here on, no refusal of one request speaks for the whole upload.
 		e.Request, e.Unclear = nil, true
 		e.Upload.ID, e.Upload.Concealed, e.Upload.PartSize = entry.Text(id), id != handle.ID, handle.PartSize
@@ -219,9 +236,7 @@ func (n *Upload) Fail(ctx context.Context, err error, gone bool) error {
 	// body decodes, and the next call can ask for it again.
 	l.end(ctx, failure)
 	if gone {
-		if err := n.free(ctx); err != nil {
-			l.warn(ctx, err)
-		}
+		n.free(ctx)
 	}
 	claimed := failure.Status/100 == 4 && l.entry != nil && l.entry.Upload != nil && l.entry.Upload.Completing
 	if errors.Is(failure, errTakenOver) || failure.Kind == runtime.KindAPI && (claimed || slices.Contains(refusalsOfAPublishedUpload, failure.Status)) {
@@ -241,8 +256,8 @@ func (n *Upload) Fail(ctx context.Context, err error, gone bool) error {
 }
 
 // free ends the entry of an upload that cannot have been published.
-func (n *Upload) free(ctx context.Context) *runtime.Error {
-	return n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
+func (n *Upload) free(ctx context.Context) {
+	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
 		if !n.isCurrent(e) || e.Upload.Concluding {
 			return nil
 		}
@@ -250,4 +265,7 @@ func (n *Upload) free(ctx context.Context) *runtime.Error {
 		e.Closed = true
 		return e
 	})
+	if err != nil {
+		n.ledger.warn(ctx, err)
+	}
 }

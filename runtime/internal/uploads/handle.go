@@ -1,6 +1,7 @@
 package uploads
 
 import (
+	"bytes"
 	"net/url"
 	"slices"
 	"strings"
@@ -110,5 +111,5 @@ func unlessNull(value runtime.RawJSON) runtime.RawJSON {
 	if value.Kind() == 'n' || !value.IsValid() {
 		return nil
 	}
-	return slices.Clone(value)
+	return bytes.Clone(bytes.TrimSpace(value))
 }

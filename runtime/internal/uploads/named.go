@@ -21,10 +21,7 @@ func (j *job) sendNamed(ctx context.Context, result any) (err error) {
 		return err
 	}
 	// The signed URLs went with the run that had them.
-	if err := j.named.Abandon(ctx); err != nil {
-		return err
-	}
-	j.id, j.done = "", 0
+	j.id = ""
 	if j.named, err = j.named.Reopen(ctx, opening); err != nil {
 		return err
 	}
