@@ -14,10 +14,9 @@ import (
 	"io"
 	"sync"
 
-	"github.com/tenaz-go/tenaz/runtime/internal/send"
-
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/send"
 	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
 )
 
@@ -38,6 +37,8 @@ type object struct {
 	// comes from follow, which gives the next bytes and says whether they are the last.
 	fetch  func(ctx context.Context, block []byte, offset int64) error
 	follow func(ctx context.Context, block []byte) (n int, last bool, err error)
+	// lateSHA256 returns a digest that may have come after claims were made, or "". It may be nil.
+	lateSHA256 func() string
 	// release lets go of a response that is open. It may be nil, and may interrupt the others.
 	release func()
 }
@@ -241,7 +242,7 @@ func (b *blocks) deliver(requested <-chan *block) {
 		<-block.fetched
 		if block.err == nil && block.last {
 			b.sums.add(block.data)
-			block.err = b.claims.check(b.sums)
+			block.err = b.checkClaims()
 		}
 		b.ready <- block
 		if block.err != nil || block.last {
@@ -250,6 +251,13 @@ func (b *blocks) deliver(requested <-chan *block) {
 		b.sums.add(block.data)
 		close(block.hashed)
 	}
+}
+
+func (b *blocks) checkClaims() error {
+	if b.lateSHA256 != nil {
+		b.claims.add("sha256", b.lateSHA256())
+	}
+	return b.claims.check(b.sums)
 }
 
 // verify judges an object of which nothing is left to fetch.

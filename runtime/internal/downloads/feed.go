@@ -22,7 +22,10 @@ import (
 )
 
 var (
-	errNoJoin    = errors.New("nothing shows that the rest would be of the same object: it has changed, has no strong validator, or is not served in ranges")
+	errNoJoin = errors.New("nothing shows that the rest would be of the same object: it has changed, has no strong validator, or is not served in ranges")
+	// errNoMore is errNoJoin from a server without ranges, whose object is unchanged and not known to be longer.
+	errNoMore    = fmt.Errorf("%w", errNoJoin)
+	errStandIn   = errors.New("the response is a blank page, and not the object")
 	errNotWhole  = errors.New("a response of this status is not the object")
 	errTooLong   = transfer.Errorf(runtime.KindIntegrity, "the object is longer than expected")
 	errTooShort  = transfer.Errorf(runtime.KindIntegrity, "the object is shorter than expected")
@@ -38,9 +41,8 @@ type feed struct {
 	expected claims // by Expect, or empty
 
 	state    state
-	claims   claims // as announced
-	size     int64  // as announced or expected, or -1
-	inRanges bool   // the server says that it serves them
+	size     int64 // as announced or expected, or -1
+	inRanges bool  // the server says that it serves them
 
 	offset  int64
 	breaks  int       // since the last byte
@@ -49,6 +51,7 @@ type feed struct {
 	mayBeCut bool
 
 	mu       sync.Mutex
+	claims   claims     // as announced, by ranges too
 	body     *send.Body // or nil
 	released bool
 }
@@ -80,16 +83,12 @@ func (d *Resumable) newFeed(session *send.Session) (*feed, error) {
 // and else starts over at offset 0.
 func (f *feed) start(ctx context.Context, stored state, from int64) error {
 	if from > 0 && stored.Version == 2 && stored.Validator != "" && stored.Asked == f.asked && (stored.Size < 0 || from < stored.Size) {
-		f.state, f.claims = stored, parseClaims(stored.Claims)
+		f.state, f.claims, f.offset = stored, parseClaims(stored.Claims), from
 		err := f.get(ctx, fmt.Sprint(from, "-"), func(resp *send.Unread) error {
 			if resp.StatusCode != http.StatusPartialContent {
 				return f.takeWhole(resp)
 			}
-			if err := f.takeRest(resp, from); err != nil {
-				return err
-			}
-			f.claims.merge(announced(resp, f.digestHeader))
-			return nil
+			return f.takeRest(resp, from)
 		})
 		if !errors.Is(err, errNoJoin) {
 			return err
@@ -100,9 +99,14 @@ func (f *feed) start(ctx context.Context, stored state, from int64) error {
 
 // get asks for a span of the object, or for the whole.
 func (f *feed) get(ctx context.Context, span string, consume func(*send.Unread) error) error {
-	validator := f.state.Validator
+	validator, consumed := f.state.Validator, false
 	_, err := f.session.Run(ctx, send.Step{
-		URL: f.link, Repeat: verdict.RepeatPart, Declared: true, Consume: consume,
+		URL: f.link, Repeat: verdict.RepeatPart, Declared: true,
+		Consume: func(resp *send.Unread) error {
+			err := consume(resp)
+			consumed = err == nil
+			return err
+		},
 		Adjust: func(header http.Header, target *url.URL, _ bool) {
 			header.Set("Accept-Encoding", "identity")
 			header.Del("Range")
@@ -116,6 +120,9 @@ func (f *feed) get(ctx context.Context, span string, consume func(*send.Unread) 
 			}
 		},
 	})
+	if err == nil && !consumed {
+		return fault.New(runtime.KindSchema, runtime.Unknown, errStandIn)
+	}
 	if failure, ok := errors.AsType[*runtime.Error](err); ok && span != "" &&
 		(failure.Status == http.StatusRequestedRangeNotSatisfiable || failure.Status == http.StatusPreconditionFailed) {
 		failure = fault.Because(failure, errNoJoin)
@@ -127,8 +134,11 @@ func (f *feed) get(ctx context.Context, span string, consume func(*send.Unread) 
 
 // takeWhole learns the object from a response that has all of it.
 func (f *feed) takeWhole(resp *send.Unread) error {
-	if resp.StatusCode == http.StatusAccepted || resp.StatusCode == http.StatusPartialContent || resp.StatusCode/100 != 2 {
+	switch status := resp.StatusCode; {
+	case status/100 != 2, status == http.StatusAccepted, status == http.StatusPartialContent:
 		return errNotWhole
+	case (status == http.StatusNoContent || status == http.StatusResetContent) && f.size != 0:
+		return errNotWhole // it may mean "not yet", and must not empty a file
 	}
 	f.offset, f.claims = 0, announced(resp, f.digestHeader)
 	f.state = state{Version: 2, Size: resp.ContentLength, Validator: validatorOf(resp.Header), Asked: f.asked, Answered: addressDigest(resp.URL)}
@@ -169,21 +179,42 @@ func (f *feed) continues(resp *send.Unread, first, last int64) (size int64, err 
 	}
 	exact := ok && resp.StatusCode == http.StatusPartialContent && from == first && to == last &&
 		(resp.ContentLength < 0 || resp.ContentLength == to-from+1) && (f.state.Size < 0 || size == f.state.Size) &&
-		!resp.Uncompressed && (codingOf(resp) == "" || size == f.size)
-	// Some stores ignore If-Range, and a tag is unique only at one address.
-	if !exact || !shows(resp.Header, f.state.Validator) || addressDigest(resp.URL) != f.state.Answered ||
-		!maps.Clone(f.claims).merge(announced(resp, f.digestHeader)) {
+		!resp.Uncompressed && (codingOf(resp) == "" || len(f.expected) > 0 && size == f.size)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	all := maps.Clone(f.claims)
+	if !exact || !f.isUnchanged(resp) || !all.merge(announced(resp, f.digestHeader)) {
 		return 0, errNoJoin
 	}
+	f.claims = all
 	return size, nil
 }
 
+// isUnchanged goes by the response alone: some stores ignore If-Range, and a tag is unique only at one address.
+func (f *feed) isUnchanged(resp *send.Unread) bool {
+	return shows(resp.Header, f.state.Validator) && addressDigest(resp.URL) == f.state.Answered
+}
+
+// announcedSHA256 returns the one claim that can still be checked when it first comes with a range.
+func (f *feed) announcedSHA256() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.claims["sha256"]
+}
+
+// takeRest goes on with a range that starts at from, which is at most the offset.
 func (f *feed) takeRest(resp *send.Unread, from int64) error {
+	if resp.StatusCode == http.StatusOK && f.isUnchanged(resp) && (resp.ContentLength < 0 || resp.ContentLength == f.offset) {
+		return errNoMore
+	}
 	size, err := f.continues(resp, from, -1)
+	if err == nil {
+		err = readBlock(resp.Body, make([]byte, f.offset-from))
+	}
 	if err != nil {
 		return err
 	}
-	f.offset, f.inRanges = from, true
+	f.state.Size, f.inRanges = size, true
 	return f.take(resp, resp.Stream, size)
 }
 

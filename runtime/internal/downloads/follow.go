@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
@@ -18,7 +19,7 @@ import (
 func (f *feed) object(mayRange bool) *object {
 	all := maps.Clone(f.claims)
 	all.merge(f.expected)
-	o := &object{session: f.session, size: f.size, claims: all, state: f.state, follow: f.follow, release: f.release}
+	o := &object{session: f.session, size: f.size, claims: all, state: f.state, follow: f.follow, lateSHA256: f.announcedSHA256, release: f.release}
 	if mayRange && f.session.Transfer().Parallel > 1 && f.inRanges && f.state.Validator != "" && f.state.Size > f.offset {
 		o.fetch = f.fetch
 	}
@@ -28,7 +29,11 @@ func (f *feed) object(mayRange bool) *object {
 // fetch takes the first block from the response that is open, and the others from ranges.
 func (f *feed) fetch(ctx context.Context, block []byte, offset int64) (err error) {
 	if offset == f.offset {
-		err = readBlock(f.content, block)
+		if err = readBlock(f.content, block); err != nil {
+			if final := f.pause(ctx, err); final != nil {
+				return final
+			}
+		}
 		f.body.Close()
 	}
 	if offset != f.offset || err != nil {
@@ -66,7 +71,10 @@ func (f *feed) follow(ctx context.Context, block []byte) (n int, last bool, err 
 				return 0, last, err
 			}
 		case err != nil:
-			if err = f.resume(ctx, err); err != nil {
+			if err = f.pause(ctx, err); err == nil {
+				err = f.getRest(ctx)
+			}
+			if err != nil {
 				return 0, false, err
 			}
 		}
@@ -78,14 +86,18 @@ func (f *feed) isAtEnd(ctx context.Context) (bool, error) {
 	if !f.mayBeCut || f.state.Validator == "" {
 		return true, nil
 	}
-	if err := f.getRest(ctx); !errors.Is(err, errNoJoin) {
-		return false, err
+	err := f.getRest(ctx)
+	refusal, _ := errors.AsType[*runtime.Error](err)
+	isEmpty := f.offset == 0 && refusal != nil && refusal.Status == http.StatusRequestedRangeNotSatisfiable
+	// Of an object that has changed since, only a digest can show that all had come.
+	if isEmpty || errors.Is(err, errNoMore) || errors.Is(err, errNoJoin) && len(f.claims) > 0 {
+		return true, nil
 	}
-	return true, nil
+	return false, err
 }
 
-// resume goes on after a break.
-func (f *feed) resume(ctx context.Context, cause error) error {
+// pause waits after a break, or says why the feed may not go on.
+func (f *feed) pause(ctx context.Context, cause error) error {
 	failure, known := errors.AsType[*runtime.Error](cause)
 	switch {
 	case ctx.Err() != nil:
@@ -104,10 +116,20 @@ func (f *feed) resume(ctx context.Context, cause error) error {
 	if final := f.session.Pause(ctx, failure, f.breaks); final != nil {
 		return final
 	}
-	return f.getRest(ctx)
+	return nil
 }
 
 func (f *feed) getRest(ctx context.Context) error {
 	f.body.Close()
-	return f.get(ctx, fmt.Sprint(f.offset, "-"), func(resp *send.Unread) error { return f.takeRest(resp, f.offset) })
+	from := restFrom(f.offset, f.size)
+	return f.get(ctx, fmt.Sprint(from, "-"), func(resp *send.Unread) error { return f.takeRest(resp, from) })
+}
+
+// restFrom returns where to ask for the rest of an object, whose size may be -1. If there may
+// be none, the last byte is asked for again, as only a 206 shows the object unchanged and its size.
+func restFrom(have, size int64) int64 {
+	if have > 0 && (size < 0 || have == size) {
+		return have - 1
+	}
+	return have
 }

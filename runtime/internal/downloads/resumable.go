@@ -106,11 +106,7 @@ func (d *Resumable) saveOnce(ctx context.Context, session *send.Session, partial
 		return Receipt{}, 0, err
 	}
 	defer feed.release()
-	// At least one byte is asked for, as only a 206 shows the object unchanged.
-	if size := partial.stored.Size; size >= 0 && length == size {
-		length--
-	}
-	if err := feed.start(ctx, partial.stored, length); err != nil {
+	if err := feed.start(ctx, partial.stored, restFrom(length, partial.stored.Size)); err != nil {
 		return Receipt{}, 0, err
 	}
 	kept = feed.offset
