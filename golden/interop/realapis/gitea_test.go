@@ -29,5 +29,6 @@ func TestGiteaClient(t *testing.T) {
 	lostResponse.Toxicity, lostRequest.Toxicity = 0.25, 0.03
 	lossy := servers.Toxiproxy(t, site, lostResponse, lostRequest)
 
-	generate(t, "gitea", document).run("GITEA_URL="+site, "GITEA_LOSSY_URL="+lossy, "GITEA_USER="+servers.GiteaUser, "GITEA_TOKEN="+token)
+	generate(t, "gitea", document).run("GITEA_URL="+site, "GITEA_CUT_URL="+servers.Toxiproxy(t, site, servers.CutAfter("downstream", 1<<20)),
+		"GITEA_LOSSY_URL="+lossy, "GITEA_USER="+servers.GiteaUser, "GITEA_TOKEN="+token)
 }
