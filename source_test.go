@@ -12,11 +12,11 @@ import (
 )
 
 // A standard package has no dot in its first element.
-var allowedImport = regexp.MustCompile(`^"([^./]+|github.com/tenaz-go/tenaz/runtime|github.com/go-json-experiment/json)(/.*)?"$`)
+var allowedImport = regexp.MustCompile(`^"([^./]+|github.com/tenaz-go/tenaz/runtime|github.com/go-json-experiment/json|golang.org/x/text/encoding)(/.*)?"$`)
 
 // Whatever the runtime imports, on any platform, every client links and every
 // vendored copy requires.
-func TestTheRuntimeImportsOnlyItselfAndJSON(t *testing.T) {
+func TestTheRuntimeImportsOnlyItselfJSONAndCharsets(t *testing.T) {
 	imports := 0
 	err := fs.WalkDir(tenaz.Source, "runtime", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"mime"
-	"os"
 	"path/filepath"
 	"reflect"
 	"sync/atomic"
@@ -25,12 +24,13 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 }
 
-// FileAt returns the file at path, which is streamed when the request is sent.
+// FileAt returns the file at path, which is streamed when the request is sent. Its
+// ContentType is a guess from the extension, and yields to the declared type of a part.
 func FileAt(path string) File {
 	return File{
 		Name:        filepath.Base(path),
 		ContentType: mime.TypeByExtension(filepath.Ext(path)),
-		Open:        func() (io.ReadCloser, error) { return os.Open(path) },
+		Open:        replay.AtPath(path),
 	}
 }
 

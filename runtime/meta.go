@@ -16,4 +16,7 @@ type Meta struct {
 	// Replayed says that this is the receipt of an earlier call. It shows the
 	// resource as it was then: read it again for its present state.
 	Replayed bool
+	// NotModified says that the status is 304: what you have is current, and the
+	// result has no body. See [IfNoneMatch].
+	NotModified bool
 }

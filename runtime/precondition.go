@@ -17,3 +17,9 @@ type condition = settings.IfMatch
 // IfMatch applies a call only if the resource still has the tag. Otherwise the
 // server answers 412, which is never repeated: read again, and decide.
 func IfMatch(tag ETag) Precondition { return Precondition{settings.NewIfMatch(string(tag))} }
+
+// IfNoneMatch asks a read for its body only if the resource no longer has the
+// tag, which may be weak. Otherwise the result has [Meta.NotModified] and no body.
+func IfNoneMatch(tag ETag) CallOption {
+	return settings.ForCall(func(c *settings.Call) { c.IfNoneMatch = new(string(tag)) })
+}

@@ -56,10 +56,12 @@ type Operation struct {
 	Params       []*Param // query, header and cookie values, sorted by wire name
 	Bodies       []*Body
 	BodyRequired bool
+	Remove       string // the field that lists what a merge patch removes, or ""
 
 	Accept  string
 	Replies []descriptor.Reply
 	Results []*Result
+	Headers []*Param // of the results, sorted by wire name
 
 	Retry    descriptor.RetryClass
 	Never    bool                // it is marked so, and not merely without a key

@@ -48,7 +48,7 @@ func (p *Pages) Binding() Binding {
 	return b
 }
 
-// Events is the iterator over a text/event-stream response.
+// Events is the iterator over server-sent events or a sequence of JSON values.
 type Events struct {
 	descriptor.Stream
 	Method string // of the client

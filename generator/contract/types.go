@@ -180,6 +180,7 @@ type Field struct {
 	Type       *Type
 	Required   bool // a request must hold it
 	OmitZero   bool
+	URL        bool // its format says so
 	Doc        string
 	Deprecated bool
 }

@@ -60,6 +60,10 @@ func (c *comparison) operation(was, now *contract.Operation) {
 	c.parameters(say, was.Params, now.Params)
 	c.bodies(say, was, now)
 	c.results(say, was.Results, now.Results)
+	c.results(say, headerFields(was), headerFields(now))
+	if was.Remove != "" && was.Remove != now.Remove {
+		say(Callers, "body-removed", "request field %s, for the nulls of a merge patch, is gone", was.Remove)
+	}
 	c.errorBodies(say, was.Errors, now.Errors)
 	compareSecurity(say, was.Security, now.Security)
 	compareSafety(say, was, now)
@@ -135,6 +139,13 @@ func (c *comparison) results(say note, before, after []*contract.Result) {
 			say(Callers, "result-retyped", "result field %s is now %s, not %s", was.Field, now.Type, was.Type)
 		}
 	}
+}
+
+func headerFields(op *contract.Operation) (fields []*contract.Result) {
+	for _, header := range op.Headers {
+		fields = append(fields, &contract.Result{Field: "Headers." + header.Name, Type: header.Type})
+	}
+	return fields
 }
 
 // errorBodies matter though they always compile: a type assertion just stops matching.

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/dave/jennifer/jen"
@@ -22,8 +23,8 @@ func (e *emitter) iterators(op *contract.Operation) jen.Code {
 		method(pages.Method, doc, "All", item, item, e.share("pages", e.literal(pages.Pages)))
 	}
 	if events := op.Events; events != nil {
-		doc := fmt.Sprintf("calls [Client.%s] for server-sent events, and yields each as it arrives.\n"+
-			"A stream that breaks ends in an error. Leaving the loop closes the connection.", op.Name)
+		doc := fmt.Sprintf("calls [Client.%s] for %s, and yields each as it arrives.\n"+
+			"A stream that breaks ends in an error. Leaving the loop closes the connection.", op.Name, cmp.Or(oneLine(events.Media), "server-sent events"))
 		if events.Switch.In != 0 {
 			doc += fmt.Sprintf("\nIt sends %s as %s, whatever params say.", oneLine(events.Switch.Name), events.On)
 		}

@@ -69,14 +69,18 @@ func call(op *contract.Operation) *jen.Statement {
 
 var locationTags = map[descriptor.Location]string{descriptor.InQuery: "query", descriptor.InHeader: "header", descriptor.InCookie: "cookie"}
 
+func (e *emitter) taggedField(p *contract.Param) jen.Code {
+	tag := locationTags[p.At.In] + ":" + strconv.Quote(p.At.Name)
+	if p.Style != "" {
+		tag += " style:" + strconv.Quote(p.Style)
+	}
+	return documented(p.Doc, deprecation(p.Deprecated)).Id(p.Name).Add(e.goType(p.Type)).Id(quote(tag))
+}
+
 func (e *emitter) paramsStruct(op *contract.Operation) jen.Code {
 	var fields []jen.Code
 	for _, p := range op.Params {
-		tag := locationTags[p.At.In] + ":" + strconv.Quote(p.At.Name)
-		if p.Style != "" {
-			tag += " style:" + strconv.Quote(p.Style)
-		}
-		fields = append(fields, documented(p.Doc, deprecation(p.Deprecated)).Id(p.Name).Add(e.goType(p.Type)).Id(quote(tag)))
+		fields = append(fields, e.taggedField(p))
 	}
 	for _, body := range op.Bodies {
 		media := ""
@@ -84,6 +88,10 @@ func (e *emitter) paramsStruct(op *contract.Operation) jen.Code {
 			media = fmt.Sprintf("%s is sent as %s. Set only one form of the body.", body.Field, oneLine(body.Media))
 		}
 		fields = append(fields, documented(media, body.Doc).Id(body.Field).Add(e.goType(body.Type)))
+	}
+	if op.Remove != "" {
+		doc := op.Remove + ` lists the JSON pointers, such as "/name", of the members that the merge patch sends as null.`
+		fields = append(fields, documented(doc).Id(op.Remove).Index().String())
 	}
 	doc := fmt.Sprintf("%s is the input of [Client.%s].", op.ParamsName, op.Name)
 	return jen.Line().Add(documented(doc)).Type().Id(op.ParamsName).Struct(fields...)
@@ -93,6 +101,14 @@ func (e *emitter) resultStruct(op *contract.Operation) jen.Code {
 	fields := []jen.Code{e.runtime("Meta")}
 	for _, result := range op.Results {
 		fields = append(fields, documented(result.Doc).Id(result.Field).Add(e.goType(result.Type)))
+	}
+	if op.Headers != nil {
+		// The struct has no name, so it takes none from the package, and the linker keeps one of those that are alike.
+		var headers []jen.Code
+		for _, header := range op.Headers {
+			headers = append(headers, e.taggedField(header))
+		}
+		fields = append(fields, documented("Headers are nil where absent or unreadable.").Id("Headers").Struct(headers...))
 	}
 	doc := fmt.Sprintf("%s is the result of [Client.%s].", op.ResultName, op.Name)
 	return jen.Line().Add(documented(doc)).Type().Id(op.ResultName).Struct(fields...)

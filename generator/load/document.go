@@ -22,6 +22,7 @@ type builder struct {
 	targets    map[*openapi3.Operation]string
 	elsewhere  map[*openapi3.Operation]bool // as Document.IsElsewhere says
 	multipart  map[*openapi3.Schema]bool    // bodies whose files are marked
+	rawParts   rawParts
 }
 
 func newBuilder(r *reader) *builder {
@@ -70,6 +71,7 @@ func (b *builder) document() *openapi3.T {
 	for _, finish := range b.finishers {
 		finish()
 	}
+	b.markRawParts()
 	return api
 }
 

@@ -111,6 +111,7 @@ func (b *builder) mediaType(name string, member *tree.Node, read func(*tree.Node
 		if media.Encoding == nil {
 			media.Encoding = openapi3.Encodings{}
 		}
+		b.warnOfUnsent(field, "headers", "encoding", "prefixEncoding", "itemEncoding")
 		media.Encoding[field.Key] = &openapi3.Encoding{
 			Extensions:    b.extensions(field),
 			ContentType:   b.text(field.Get("contentType")),
@@ -121,7 +122,11 @@ func (b *builder) mediaType(name string, member *tree.Node, read func(*tree.Node
 	}
 	if media.Schema != nil && strings.HasPrefix(strings.ToLower(name), "multipart/") {
 		b.finishers = append(b.finishers, func() { markFiles(media.Schema.Value, b.multipart) })
+		b.rawParts.bodies = append(b.rawParts.bodies, media)
+	} else if media.Schema != nil && isJSON(name) {
+		b.rawParts.json = append(b.rawParts.json, media.Schema)
 	}
+	b.warnOfUnsent(n, "prefixEncoding", "itemEncoding")
 	return media
 }
 

@@ -43,7 +43,11 @@ func (b *securityBuilder) securityScheme(n *tree.Node) *openapi3.SecurityScheme 
 	case "basic", "bearer":
 		scheme.Type, scheme.Scheme = "http", scheme.Type
 	case "http":
-		scheme.Scheme, scheme.BearerFormat = strings.ToLower(b.text(n.Get("scheme"))), b.text(n.Get("bearerFormat"))
+		scheme.Scheme, scheme.BearerFormat = strings.TrimSpace(b.text(n.Get("scheme"))), b.text(n.Get("bearerFormat"))
+		// Any other keeps its spelling, which servers often compare exactly.
+		if usual := strings.ToLower(scheme.Scheme); usual == "basic" || usual == "bearer" {
+			scheme.Scheme = usual
+		}
 		if scheme.Scheme == "" {
 			b.warn(n, kind, "an http scheme needs a scheme, such as bearer; ignored")
 			return nil

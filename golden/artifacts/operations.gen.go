@@ -30,6 +30,10 @@ type DescribeBlobParams struct{}
 type DescribeBlobResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opDescribeBlob = descriptor.Operation{
@@ -228,6 +232,11 @@ type ReadBlobResult struct {
 	runtime.Meta
 	// The caller must close it.
 	Body io.ReadCloser
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ContentRange *string `header:"Content-Range"`
+		ETag         *string `header:"ETag"`
+	}
 }
 
 var opReadBlob = descriptor.Operation{
@@ -280,6 +289,10 @@ type ReplaceAssetsParams struct {
 type ReplaceAssetsResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opReplaceAssets = descriptor.Operation{
@@ -309,6 +322,10 @@ type ReplaceMetadataParams struct {
 type ReplaceMetadataResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opReplaceMetadata = descriptor.Operation{
@@ -336,6 +353,10 @@ type RestoreBlobParams struct{}
 type RestoreBlobResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opRestoreBlob = descriptor.Operation{
@@ -364,6 +385,10 @@ type SealDraftParams struct{}
 type SealDraftResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opSealDraft = descriptor.Operation{
@@ -391,6 +416,10 @@ type TrashBlobParams struct{}
 type TrashBlobResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opTrashBlob = descriptor.Operation{

@@ -33,6 +33,10 @@ type AddBatchParams struct {
 type AddBatchResult struct {
 	runtime.Meta
 	Body Ingestion
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opAddBatch = descriptor.Operation{
@@ -59,6 +63,10 @@ type ApplyIngestionParams struct{}
 type ApplyIngestionResult struct {
 	runtime.Meta
 	Body Ingestion
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opApplyIngestion = descriptor.Operation{
@@ -87,6 +95,11 @@ type CreateOrderParams struct {
 type CreateOrderResult struct {
 	runtime.Meta
 	Body Order
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opCreateOrder = descriptor.Operation{
@@ -115,6 +128,11 @@ type CreateProductParams struct {
 type CreateProductResult struct {
 	runtime.Meta
 	Body Product
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opCreateProduct = descriptor.Operation{
@@ -143,6 +161,10 @@ type CreateWebhookParams struct {
 type CreateWebhookResult struct {
 	runtime.Meta
 	Body Webhook
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opCreateWebhook = descriptor.Operation{
@@ -169,6 +191,10 @@ type DeleteOrderParams struct{}
 // DeleteOrderResult is the result of [Client.DeleteOrder].
 type DeleteOrderResult struct {
 	runtime.Meta
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opDeleteOrder = descriptor.Operation{
@@ -195,6 +221,10 @@ type DeleteProductParams struct{}
 // DeleteProductResult is the result of [Client.DeleteProduct].
 type DeleteProductResult struct {
 	runtime.Meta
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opDeleteProduct = descriptor.Operation{
@@ -295,6 +325,10 @@ type GetOrderParams struct{}
 type GetOrderResult struct {
 	runtime.Meta
 	Body Order
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opGetOrder = descriptor.Operation{
@@ -320,6 +354,10 @@ type GetProductParams struct{}
 type GetProductResult struct {
 	runtime.Meta
 	Body Product
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opGetProduct = descriptor.Operation{
@@ -420,6 +458,10 @@ type OpenIngestionParams struct {
 type OpenIngestionResult struct {
 	runtime.Meta
 	Body Ingestion
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opOpenIngestion = descriptor.Operation{
@@ -451,6 +493,11 @@ type ReplaceOrderParams struct {
 type ReplaceOrderResult struct {
 	runtime.Meta
 	Body Order
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opReplaceOrder = descriptor.Operation{
@@ -480,6 +527,11 @@ type ReplaceProductParams struct {
 type ReplaceProductResult struct {
 	runtime.Meta
 	Body Product
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opReplaceProduct = descriptor.Operation{
@@ -506,6 +558,10 @@ type ResendDeliveryParams struct{}
 type ResendDeliveryResult struct {
 	runtime.Meta
 	Body Delivery
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opResendDelivery = descriptor.Operation{
@@ -534,6 +590,10 @@ type StartAnalysisParams struct {
 type StartAnalysisResult struct {
 	runtime.Meta
 	Body Analysis
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opStartAnalysis = descriptor.Operation{
@@ -560,6 +620,10 @@ type TestWebhookParams struct{}
 type TestWebhookResult struct {
 	runtime.Meta
 	Body Delivery
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opTestWebhook = descriptor.Operation{

@@ -15,7 +15,7 @@ const (
 // BodyForm is one form of a request's body.
 type BodyForm struct {
 	// Field names the field of the params struct. A nil pointer, slice or map
-	// there is unset, and any other value is set.
+	// there is unset, and so is any other zero value if another form is set.
 	Field string
 	// Media is the Content-Type. For AsStream it may be a range such as
 	// "image/*", and File.ContentType comes first.
@@ -24,6 +24,10 @@ type BodyForm struct {
 	// Parts lists the members of a form or multipart body that are not sent in
 	// the default way.
 	Parts []BodyPart
+	// Remove names the field of the params struct that lists what a merge patch removes.
+	Remove string
+	// Keyless says that this form has no place for a key that the others hold.
+	Keyless bool
 }
 
 // BodyPart says how one member of a form or multipart body is sent.
@@ -31,6 +35,10 @@ type BodyPart struct {
 	Name        string
 	ContentType string
 	Style       string // as the style tag of a parameter
+	// ByType says that Style does not count beside ContentType, as in OpenAPI 3.0.
+	ByType bool
+	// ByItem says that ContentType is that of each item of an array, as in OpenAPI 3.2.
+	ByItem bool
 }
 
 // Reply is one response that counts as a result.

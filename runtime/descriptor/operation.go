@@ -37,12 +37,14 @@ var ReadMethods = []string{"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"}
 //
 // A nil pointer, slice or map is left out. The style tag holds a style (form,
 // simple, label, matrix, spaceDelimited, pipeDelimited, tabDelimited,
-// deepObject, or json for a value sent as JSON text) and then flags. Without a
-// style, query and cookie values take form and the rest simple. Form and
+// deepObject, cookie, or json for a value sent as JSON text) and then flags. Without a
+// style, query and cookie values take form and the rest simple. Form, cookie and
 // deepObject explode and the others do not, unless the flag "explode" or "flat"
 // says otherwise. "reserved" leaves reserved characters unescaped where that
-// cannot change the URL's structure, "required" makes a nil value an error and
-// "secret" makes the value a credential.
+// cannot change the URL's structure, "segments" leaves the slashes of a path value,
+// "required" makes a nil value an error and "secret" makes the value a credential.
+//
+// The field Headers of a result struct has the response's headers, tagged likewise.
 type Operation struct {
 	ID     string
 	Method string

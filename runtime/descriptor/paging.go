@@ -1,7 +1,9 @@
 package descriptor
 
-// Stream describes the server-sent events of an operation.
+// Stream describes the events of an operation.
 type Stream struct {
+	// Media is the type of a sequence of JSON values, or "" for server-sent events.
+	Media string
 	// End is the data of the event that the stream must end with, or "".
 	End string
 	// Switch is where a request asks for a stream, and On the JSON that does so.
@@ -65,3 +67,10 @@ const (
 	ByPage
 	ByOffset
 )
+
+// SequenceMedia are the media types that have one JSON value on each line, or
+// after each record separator. So has any type that ends in "+json-seq".
+var SequenceMedia = []string{
+	"application/x-ndjson", "application/ndjson", "application/jsonl", "application/x-jsonl",
+	"application/jsonlines", "application/x-jsonlines", "application/json-lines", "application/json-seq",
+}

@@ -1,5 +1,5 @@
-// Package events decides the iterator over a text/event-stream response: the type
-// of its data, how a request asks for the stream, and which events end it.
+// Package events decides the iterator over server-sent events or a sequence of JSON
+// values: the type of its data, how a request asks for the stream, and which events end it.
 package events
 
 import (
@@ -43,12 +43,12 @@ type eventsExtension struct {
 
 const usualEnd = "[DONE]"
 
-// Decide gives op an iterator if it answers with text/event-stream.
+// Decide gives op an iterator if it answers with text/event-stream, or a sequence of JSON values.
 func (d *Decider) Decide(op *operations.Operation) {
 	own := extension.Read[eventsExtension](d.ext, op.Spec.Extensions, op.Pointer, "x-tenaz-events")
 	r, c, found := eventStream(op)
 	if !found && own.Value != nil {
-		d.doc.Fail(own.Pointer, "extension", "the operation has no text/event-stream response")
+		d.doc.Fail(own.Pointer, "extension", "the operation has no text/event-stream response, nor one such as application/x-ndjson")
 	}
 	if !found || own.Off {
 		return
@@ -56,11 +56,14 @@ func (d *Decider) Decide(op *operations.Operation) {
 	op.Record("events", "event-stream", c.Pointer)
 	e := &contract.Events{Data: &contract.Type{Kind: contract.String}}
 	w := d.schemas.Written(c.Schema, op.Label.Child("Event"), c.Pointer)
-	if s := d.schemas.Merged(w); !s.SaysNothing() && (s.Types != schemas.TypeString || len(s.Enum) > 0) {
+	if media := operations.BaseMedia(c.Media); isSequence(media) {
+		e.Media = media
+		w, e.Data = d.itemOf(w, c, op)
+	} else if s := d.schemas.Merged(w); !s.SaysNothing() && (s.Types != schemas.TypeString || len(s.Enum) > 0) {
 		e.Data = d.models.TypeOf(w)
 		d.models.Fill()
 	}
-	e.Framed, e.Failures = isFrame(e.Data), e.Data.Kind == contract.Named && e.Data.Model.Kind != contract.Enum && !holdsErrors(e.Data)
+	e.Framed, e.Failures = e.Media == "" && isFrame(e.Data), e.Data.Kind == contract.Named && e.Data.Model.Kind != contract.Enum && !holdsErrors(e.Data)
 	inputs := fields.InputsOf(op, 2)
 	if e.Switch, e.On = streamSwitch(inputs); e.Switch.In != 0 {
 		op.Record("events", "stream-switch", op.PointerOf(e.Switch))
@@ -84,6 +87,8 @@ func (d *Decider) Decide(op *operations.Operation) {
 	if findEndings(e, op.IsWrite()); e.EndEvents != nil || e.ErrorEvents != nil {
 		op.Record("events", "last-stage", w.Pointer)
 	}
+	// The records of an export or a log may be of the type "error", and report no failure of the call.
+	e.PlainError = e.Media != "" && !op.IsWrite() && e.Switch.In == 0 && e.EndEvents == nil
 	if own.Value != nil {
 		op.Record("events", "x-tenaz-events", own.Pointer)
 		d.declareEndings(e, own)
@@ -93,14 +98,37 @@ func (d *Decider) Decide(op *operations.Operation) {
 }
 
 func eventStream(op *operations.Operation) (operations.Response, operations.Content, bool) {
-	for _, r := range op.ResultResponses() {
-		for _, c := range r.Contents {
-			if r.IsSuccess() && op.Method != http.MethodHead && operations.BaseMedia(c.Media) == "text/event-stream" {
-				return r, c, true
+	results := op.ResultResponses()
+	for _, fits := range []func(string) bool{func(media string) bool { return media == "text/event-stream" }, isSequence} {
+		for _, r := range results {
+			for _, c := range r.Contents {
+				if r.IsSuccess() && op.Method != http.MethodHead && fits(operations.BaseMedia(c.Media)) {
+					return r, c, true
+				}
 			}
 		}
 	}
 	return operations.Response{}, operations.Content{}, false
+}
+
+func isSequence(media string) bool {
+	return slices.Contains(descriptor.SequenceMedia, media) || strings.HasSuffix(media, "+json-seq")
+}
+
+// itemOf returns the schema and type of one value of a sequence. The schema whole
+// may describe that, or all of them as an array, or only the text that they make.
+func (d *Decider) itemOf(whole *schemas.Written, c operations.Content, op *operations.Operation) (*schemas.Written, *contract.Type) {
+	item := whole
+	switch s := d.schemas.Merged(whole); {
+	case c.ItemSchema != nil:
+		item = d.schemas.Written(c.ItemSchema, op.Label.Child("Event"), strings.TrimSuffix(c.Pointer, "schema")+"itemSchema")
+	case s.Types == schemas.TypeArray && s.Items != nil:
+		item = s.Items
+	case s.Types == schemas.TypeArray, s.Types == schemas.TypeString && len(s.Enum) == 0:
+		return whole, &contract.Type{}
+	}
+	defer d.models.Fill()
+	return item, d.models.ValueType(item)
 }
 
 func (d *Decider) adjustEvents(e *contract.Events, s extension.Setting[eventsExtension], inputs []fields.Field) {

@@ -21,6 +21,7 @@ type Field struct {
 	Depth        int
 	Typ          *contract.Type
 	Doc          string
+	URL          bool // its format says so
 }
 
 func (s Field) Exists() bool { return s.At.In != 0 }
@@ -62,7 +63,7 @@ func PropertiesWithin(t *contract.Type, deepest int, open func(Field) bool) []Fi
 		}
 		for _, field := range plain.Model.Fields {
 			at := descriptor.Place{In: descriptor.InBody, Name: jsonptr.Below(outer.At.Name, field.JSON)}
-			all = append(all, Field{at, document.Squash(field.JSON), outer.Name, outer.Depth + 1, field.Type, field.Doc})
+			all = append(all, Field{at, document.Squash(field.JSON), outer.Name, outer.Depth + 1, field.Type, field.Doc, field.URL})
 		}
 	}
 	return all[1:]

@@ -46,6 +46,7 @@ func (d *Decider) field(name string, prop *schemas.Written, required bool) *cont
 	if !required || s.ReadOnly || s.WriteOnly {
 		field.Type, field.OmitZero = Optional(field.Type), true
 	}
+	field.URL = IsURLFormat(d.schemas.Resolved(prop).Merged.Format)
 	switch t := field.Type; t.Kind {
 	case contract.Raw, contract.Nullable, contract.File:
 		field.OmitZero = true // their zero value is "unset", and has no JSON
@@ -57,4 +58,9 @@ func (d *Decider) field(name string, prop *schemas.Written, required bool) *cont
 		field.Doc = s.Doc
 	}
 	return field
+}
+
+// IsURLFormat reports whether a string of that format is a link.
+func IsURLFormat(format string) bool {
+	return format == "url" || strings.HasPrefix(format, "uri") && format != "uri-template" || strings.HasPrefix(format, "iri")
 }

@@ -1,13 +1,9 @@
 package operations
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
-
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
 	"github.com/tenaz-go/tenaz/generator/decide/models"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
@@ -57,7 +53,7 @@ func (d *Decider) decideBodies(op *Operation) {
 			if f := d.schemas.Resolved(w); c.as == descriptor.AsForm && f.IsStruct() && len(f.Merged.Props) == 0 {
 				continue // a form that can hold nothing
 			}
-			body.Type, body.Parts = d.models.TypeOf(w), bodyParts(c)
+			body.Type, body.Parts = d.models.TypeOf(w), d.bodyParts(c, w)
 			op.Requests = append(op.Requests, w)
 		}
 		if len(chosen) == 1 {
@@ -69,27 +65,4 @@ func (d *Decider) decideBodies(op *Operation) {
 		op.Bodies = append(op.Bodies, body)
 	}
 	op.BodyRequired = ref.Value.Required && len(op.Bodies) > 0
-}
-
-func bodyParts(c Content) (parts []descriptor.BodyPart) {
-	if c.as == descriptor.AsJSON {
-		return nil
-	}
-	for _, name := range ordered.Keys(c.Encoding) {
-		if encoding := c.Encoding[name]; encoding != nil {
-			parts = append(parts, bodyPart(name, encoding, c.as))
-		}
-	}
-	return slices.DeleteFunc(parts, func(p descriptor.BodyPart) bool { return p.ContentType == "" && p.Style == "" })
-}
-
-func bodyPart(name string, encoding *openapi3.Encoding, as descriptor.Encoding) descriptor.BodyPart {
-	part := descriptor.BodyPart{Name: name, ContentType: encoding.ContentType}
-	flags := styleFlags(encoding.Style, encoding.Explode, encoding.AllowReserved, true)
-	// In a multipart body the default is a JSON part, so there "form" says something.
-	if as == descriptor.AsMultipart && flags[0] == "" && (encoding.Style != "" || encoding.Explode != nil) {
-		flags[0] = "form"
-	}
-	part.Style = strings.Join(flags, ",")
-	return part
 }

@@ -53,6 +53,11 @@ func (d *Decider) readParameters(op *Operation) {
 			schema, pointer, p.asJSON = content.Schema, jsonptr.Below(p.Pointer, "content", media, "schema"), isJSON(media)
 		}
 		p.Written = d.schemas.Written(schema, name, pointer)
+		for media := range p.Content {
+			if !p.asJSON && d.isComposite(p.Written) {
+				d.doc.Warn(pointer, "parameter encoding", "%s cannot be written as %s, and is sent in the default style", p.Name, media)
+			}
+		}
 		if p.Written.Component == "" {
 			p.Written.Property = true
 		}
@@ -123,6 +128,8 @@ func (d *Decider) DecideParams(op *Operation) {
 		op.Params = append(op.Params, param)
 	}
 	fields.Settle()
+	d.decideFurtherBodies(op, &fields)
+	d.decideHeaders(op)
 	d.models.Fill()
 }
 
@@ -141,6 +148,9 @@ func (d *Decider) param(op *Operation, p *Parameter) *contract.Param {
 	if p.asJSON {
 		flags = []string{"json"}
 	}
+	if p.At.In == descriptor.InPath && !p.asJSON && (p.AllowReserved || p.Extensions["x-ms-skip-url-encoding"] == true || p.Extensions["x-multi-segment"] == true) {
+		flags = append(flags, "segments")
+	}
 	// A scheme that sends the same header makes the parameter only another way to give it.
 	credential := slices.ContainsFunc(slices.Concat(op.Security...), func(s *contract.Scheme) bool { return contract.SamePlace(s.At, p.At) })
 	if credential {
@@ -158,13 +168,17 @@ func (d *Decider) param(op *Operation, p *Parameter) *contract.Param {
 	return param
 }
 
+func (d *Decider) isComposite(w *schemas.Written) bool {
+	return d.schemas.Merged(w).Types&(schemas.TypeObject|schemas.TypeArray) != 0
+}
+
 // styleFlags returns the parts of a style tag, leaving out what is the default.
 func styleFlags(style string, explode *bool, reserved, formByDefault bool) []string {
 	usual := "simple"
 	if formByDefault {
 		usual = "form"
 	}
-	known := []string{"form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject"}
+	known := []string{"form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject", "cookie"}
 	if !slices.Contains(known, style) {
 		style = usual
 	}
@@ -174,9 +188,9 @@ func styleFlags(style string, explode *bool, reserved, formByDefault bool) []str
 	}
 	switch {
 	case explode == nil, style == "deepObject":
-	case *explode && style != "form":
+	case *explode && style != "form" && style != "cookie":
 		flags = append(flags, "explode")
-	case !*explode && style == "form":
+	case !*explode && (style == "form" || style == "cookie"):
 		flags = append(flags, "flat")
 	}
 	if reserved {

@@ -138,6 +138,9 @@ func (d *Decider) decideReplies(op *Operation) {
 			}
 			if first.as == descriptor.AsJSON && isAnotherBody(c, first) {
 				op.Replies = append(op.Replies, descriptor.Reply{Status: r.Status, Media: BaseMedia(c.Media), Field: "BodyRaw", As: descriptor.AsStream})
+			} else if first.as == descriptor.AsJSON && c.as == descriptor.AsText && !strings.Contains(c.Media, "*") && d.isText(r, first) {
+				expect := &descriptor.Expected{Media: []string{BaseMedia(c.Media)}}
+				op.Replies = append(op.Replies, descriptor.Reply{Status: r.Status, Media: BaseMedia(c.Media), Field: reply.Field, As: descriptor.AsText, Expect: expect})
 			}
 		}
 	}
@@ -146,6 +149,12 @@ func (d *Decider) decideReplies(op *Operation) {
 		op.Results = append(op.Results, &contract.Result{Field: "BodyRaw", Type: &contract.Type{Kind: contract.Stream}, Doc: doc})
 	}
 	op.Accept = d.accept(op, accept)
+}
+
+// isText reports whether a JSON body is a string, which text/plain gives without quotes.
+func (d *Decider) isText(r Response, c Content) bool {
+	f := d.schemas.Resolved(d.schemas.Written(c.Schema, r.Label, c.Pointer))
+	return f.Variants == nil && f.Merged.External == nil && f.Merged.Types == schemas.TypeString
 }
 
 // isAnotherBody reports whether c is more than the JSON body under another label.

@@ -8,6 +8,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/fields"
 	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
+	"github.com/tenaz-go/tenaz/generator/decide/models"
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
@@ -57,6 +58,8 @@ func (d *Decider) listingOf(op *operations.Operation) listing {
 			header.Doc = declared.Value.Description
 			if schema := declared.Value.Schema; schema != nil && schema.Value != nil && schema.Value.Type.Is("integer") {
 				header.Typ.Kind = contract.Int
+			} else if schema != nil && schema.Value != nil {
+				header.URL = models.IsURLFormat(schema.Value.Format)
 			}
 		}
 		l.headers = append(l.headers, header)

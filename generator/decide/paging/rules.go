@@ -23,6 +23,13 @@ func (d *Decider) detectPages(op *operations.Operation) *contract.Pages {
 	if l.body == nil || op.IfMatch != nil && op.IfMatch.Required || op.IsWrite() && op.Method != http.MethodPost {
 		return nil
 	}
+	if p := d.byUsualNames(l); p != nil {
+		return p
+	}
+	return byNextAnywhere(l)
+}
+
+func (l listing) withItems() *contract.Pages {
 	p := &contract.Pages{}
 	var found bool
 	if p.Items, p.Item, found = l.items(); !found {
@@ -30,8 +37,15 @@ func (d *Decider) detectPages(op *operations.Operation) *contract.Pages {
 	}
 	p.More = fields.Named(l.outputs(), fields.IsFlag, "hasmore", "hasnext", "hasnextpage", "more", "moreresults", "moreavailable", "nextpage", "istruncated").At
 	p.Done = fields.Named(l.outputs(), fields.IsFlag, "done", "islast", "islastpage", "lastpage").At
+	return p
+}
+
+func (d *Decider) byUsualNames(l listing) *contract.Pages {
+	op, p := l.op, l.withItems()
 	var rule string
 	switch {
+	case p == nil:
+		return nil
 	case l.byCursor(p):
 		rule = "cursor"
 	case op.IsWrite() && !l.size().Exists(), l.isResource(p.Items):
@@ -51,11 +65,15 @@ func (d *Decider) detectPages(op *operations.Operation) *contract.Pages {
 	default:
 		return nil
 	}
-	from := op.ResultResponses()[0].Pointer
+	return l.found(p, rule)
+}
+
+func (l listing) found(p *contract.Pages, rule string) *contract.Pages {
+	from := l.op.ResultResponses()[0].Pointer
 	if p.Into.In != 0 {
-		from = op.PointerOf(p.Into)
+		from = l.op.PointerOf(p.Into)
 	}
-	op.Record("pages", rule, from)
+	l.op.Record("pages", rule, from)
 	return p
 }
 
@@ -80,9 +98,9 @@ func isURL(s fields.Field) bool {
 	case !s.Is(contract.String):
 		return false
 	case s.Name == "next", s.Name == "nextpage":
-		return s.Parent == "links" || saysURL.MatchString(s.Doc) && !saysCursor.MatchString(s.Doc)
+		return s.URL || s.Parent == "links" || saysURL.MatchString(s.Doc) && !saysCursor.MatchString(s.Doc)
 	}
-	return nextURL.MatchString(s.Name) || strings.HasPrefix(s.Parent, "next") && slices.Contains([]string{"href", "url", "uri", "link"}, s.Name)
+	return nextURL.MatchString(s.Name) || s.URL && nextCursor.MatchString(s.Name) || strings.HasPrefix(s.Parent, "next") && slices.Contains([]string{"href", "url", "uri", "link"}, s.Name)
 }
 
 func isCursorInput(s fields.Field) bool {

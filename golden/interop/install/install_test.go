@@ -122,14 +122,14 @@ func wantLinked(t *testing.T, dir, want string) {
 }
 
 func TestTheGuideWorksFromAGitRepository(t *testing.T) {
-	const jsonModule, tenaz = "github.com/go-json-experiment/json", "github.com/tenaz-go/tenaz"
+	const jsonModule, tenaz, text = "github.com/go-json-experiment/json", "github.com/tenaz-go/tenaz", "\ngolang.org/x/text"
 	isolate(t)
 
 	t.Run("go get -tool", func(t *testing.T) {
 		dir := newModule(t, tenaz+"/runtime")
 		follow(t, dir, "git init -q && git add -A && git commit -qm client", "Add it to your module", "Generate a client", "See what it will do")
 		follow(t, dir, "", "When the API changes", "Check it in CI")
-		wantLinked(t, dir, jsonModule+"\n"+tenaz)
+		wantLinked(t, dir, jsonModule+"\n"+tenaz+text)
 		if version := shell(t, dir, "go tool tenaz version"); !strings.HasPrefix(version, "tenaz v0.0.0-") {
 			t.Errorf("the version is %q", version)
 		}
@@ -145,11 +145,11 @@ func TestTheGuideWorksFromAGitRepository(t *testing.T) {
 	t.Run("go install", func(t *testing.T) {
 		dir := newModule(t, tenaz+"/runtime")
 		follow(t, dir, "go mod vendor && go build -mod=vendor ./...", "Install a binary instead")
-		wantLinked(t, dir, jsonModule+"\n"+tenaz)
+		wantLinked(t, dir, jsonModule+"\n"+tenaz+text)
 
 		dir = newModule(t, "example.com/shop/internal/tenaz")
 		shell(t, dir, sample(t, "Do without the requirement", "sh"))
-		wantLinked(t, dir, jsonModule)
+		wantLinked(t, dir, jsonModule+text)
 		if goMod := read(t, filepath.Join(dir, "go.mod")); strings.Contains(goMod, "tenaz") {
 			t.Errorf("go.mod still requires tenaz:\n%s", goMod)
 		}

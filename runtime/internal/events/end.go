@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
 	"github.com/tenaz-go/tenaz/runtime/internal/sse"
@@ -52,6 +53,8 @@ func ending(s *descriptor.Stream, err error, body *send.Body, whole bool) error 
 	case errors.Is(err, sse.ErrTooLong):
 		limit := body.MaxEvent()
 		return body.Failure(runtime.KindProtocol, fmt.Errorf("an event is longer than %d bytes; WithMaxEventBytes raises the limit", limit))
+	case errors.Is(err, charset.ErrMisfit):
+		return body.Failure(runtime.KindSchema, err)
 	case !errors.Is(err, io.EOF):
 		return body.Failure(runtime.KindTransport, errCutEvent)
 	case s.End != "":

@@ -1,9 +1,10 @@
-// Package events yields the server-sent events of a response, and tells a stream that
-// has ended from one that was cut.
+// Package events yields the server-sent events or JSON values of a response, and tells a
+// stream that has ended from one that was cut.
 package events
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,15 +72,10 @@ func streamEvents[T any](ctx context.Context, call send.Call, stream *descriptor
 
 // each decodes the data of one event after another into data, and calls yield for each.
 func each(ctx context.Context, s *descriptor.Stream, body *send.Body, data reflect.Value, yield func(sse.Event) bool) error {
-	isText := data.Kind() == reflect.String
-	reader := sse.NewReader(body, body.MaxEvent())
-	reader.Signals = slices.Concat(s.EndEvents, s.ErrorEvents)
-	if !s.PlainError {
-		reader.Signals = append(reader.Signals, errorEvent)
-	}
+	isText, next := data.Kind() == reflect.String && s.Media == "", eventsOf(s, body)
 	whole := len(s.EndEvents) == 0 // whether the stream may close here
 	for {
-		raw, err := reader.Next()
+		raw, err := next()
 		trimmed := bytes.TrimSpace(raw.Data)
 		kinds := kindsOf(s, raw)
 		ends, fails := kinds.among(s.EndEvents), kinds.among(s.ErrorEvents)
@@ -125,7 +121,7 @@ var heartbeats = []string{"ping", "heartbeat", "keepalive", "keep-alive"}
 
 // open returns no body after a 204, by which a server says that it has no events.
 func open(ctx context.Context, s *descriptor.Stream, session *send.Session) (body *send.Body, err error) {
-	values := []request.Value{{At: descriptor.Place{In: descriptor.InHeader, Name: "Accept"}, Value: eventStream}, {At: descriptor.Place{In: descriptor.InHeader, Name: "Accept-Encoding"}, Value: "identity"}}
+	values := []request.Value{{At: descriptor.Place{In: descriptor.InHeader, Name: "Accept"}, Value: cmp.Or(s.Media, eventStream)}, {At: descriptor.Place{In: descriptor.InHeader, Name: "Accept-Encoding"}, Value: "identity"}}
 	if s.Switch.In != 0 {
 		values = append(values, request.Value{At: s.Switch, Value: runtime.RawJSON(s.On)})
 	}
@@ -133,7 +129,7 @@ func open(ctx context.Context, s *descriptor.Stream, session *send.Session) (bod
 		if resp.StatusCode == http.StatusNoContent {
 			return nil
 		}
-		if wire.MediaType(resp.Header.Get("Content-Type")) != eventStream {
+		if !isFramed(s, wire.MediaType(resp.Header.Get("Content-Type"))) {
 			return errNoEventStream
 		}
 		if encoding := resp.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
@@ -149,6 +145,7 @@ func open(ctx context.Context, s *descriptor.Stream, session *send.Session) (bod
 func decode(s *descriptor.Stream, event sse.Event, into reflect.Value) error {
 	data := runtime.RawJSON(event.Data)
 	switch {
+	case s.Media != "":
 	case into.Kind() == reflect.String:
 		into.SetString(string(data))
 		return nil

@@ -60,6 +60,11 @@ func prepareNamed(ctx context.Context, s *send.Session, step *send.Step, named *
 			return nil, nil, err
 		}
 		same := req.Key == key.Kept && digest(req, named.content) == old.Digest
+		if !same && !hadNoEffect(old) && old.Digest != "" {
+			if first := inFirstForm(ctx, s, *step, key, old, named.content); first != nil {
+				req, same = first, true
+			}
+		}
 		switch {
 		case old.State == entry.Rejected:
 			// A server may keep the refusal, and give it again for this key.

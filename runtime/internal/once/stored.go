@@ -2,6 +2,7 @@ package once
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -64,6 +65,17 @@ func prepareWhole(ctx context.Context, s *send.Session, step *send.Step, key set
 	req.Close()
 	req.Body, req.Stream = body.Bytes(), nil
 	return req, nil
+}
+
+// inFirstForm returns the request as format 1 wrote it, if that is the one of e.
+// Those bytes are what the server may have seen under the key.
+func inFirstForm(ctx context.Context, s *send.Session, step send.Step, key settings.Key, e *entry.Entry, content string) *request.Request {
+	step.FirstForm = true
+	req, failure := prepareWhole(ctx, s, &step, key)
+	if failure != nil || req.Key != key.Kept || digest(req, content) != e.Digest {
+		return nil
+	}
+	return req
 }
 
 // digest identifies a request, with the content of the upload that it opens, if
@@ -138,6 +150,9 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 			return s.At.In == descriptor.InHeader && strings.EqualFold(s.At.Name, name) || s.StandsIn(values)
 		})
 	}
+	if answer.Original != nil {
+		answer.Body = answer.Original // its Content-Type is kept too
+	}
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
 }
 
@@ -148,6 +163,7 @@ func hasStandIn(op *descriptor.Operation, e *entry.Entry) bool {
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: e.Receipt.Status, Header: e.Receipt.Header.HTTP()}, Body: e.Receipt.Body}
 	reply := response.ReplyFor(op, answer.Status, answer.Header.Get("Content-Type"))
+	_ = answer.ToUTF8(reply) // a receipt that reads badly is still one
 	return reply == nil || answer.StandIn(op, reply) != nil
 }
 
@@ -162,8 +178,10 @@ func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Respons
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}
 	answer.ETag = runtime.ETag(answer.Header.Get("Etag"))
+	answer.NotModified = kept.Status == http.StatusNotModified
+	misfit := answer.ToUTF8(response.ReplyFor(op, kept.Status, answer.Header.Get("Content-Type")))
 	answer.TakeETag(op)
-	if err := answer.Decode(op, result); err != nil {
+	if err := cmp.Or(answer.Decode(op, result), misfit); err != nil {
 		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}, err)
 	}
 	return answer, nil

@@ -3,8 +3,6 @@ package request
 import (
 	"cmp"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"reflect"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/replay"
@@ -28,11 +27,12 @@ const octetStream = "application/octet-stream"
 // bodyDraft is a request body before its final encoding. A model is held as
 // JSON, so that values can be put in without touching the caller's.
 type bodyDraft struct {
-	form  *descriptor.BodyForm // nil where there is no body
-	data  []byte               // JSON, or the text of a text body
-	files map[string]runtime.File
-	file  runtime.File // of a stream
-	given *Body        // replaces all else
+	form      *descriptor.BodyForm // nil where there is no body
+	data      []byte               // JSON, or the text of a text body
+	files     map[string]runtime.File
+	file      runtime.File // of a stream
+	given     *Body        // replaces all else
+	firstForm bool         // as in Input
 }
 
 func hasMembers(e descriptor.Encoding) bool {
@@ -40,7 +40,7 @@ func hasMembers(e descriptor.Encoding) bool {
 }
 
 func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyDraft, *runtime.Error) {
-	draft := bodyDraft{given: in.Body}
+	draft := bodyDraft{given: in.Body, firstForm: in.FirstForm}
 	if in.Body != nil {
 		return draft, nil
 	}
@@ -48,7 +48,8 @@ func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyD
 	for i := range op.Bodies {
 		form := &op.Bodies[i]
 		if field := structs.Field(fields, form.Field); !structs.IsUnset(field) {
-			if draft.form != nil {
+			// A required Body is no pointer, so only its zero value can leave it out.
+			if draft.form != nil && !value.IsZero() {
 				return draft, fault.Invalid("%s and %s are both set, and a request has one body", draft.form.Field, form.Field)
 			}
 			draft.form, value = form, field
@@ -58,6 +59,9 @@ func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyD
 		if err := draft.encode(value); err != nil {
 			return draft, err
 		}
+	}
+	if err := draft.remove(op, fields, value); err != nil {
+		return draft, err
 	}
 	for _, v := range in.Values {
 		if v.At.In == descriptor.InBody {
@@ -91,6 +95,31 @@ func (d *bodyDraft) encode(value reflect.Value) *runtime.Error {
 	return nil
 }
 
+// remove puts into a merge patch the nulls that the params ask for. value is the
+// field of the form that is set.
+func (d *bodyDraft) remove(op *descriptor.Operation, fields, value reflect.Value) *runtime.Error {
+	i := slices.IndexFunc(op.Bodies, func(f descriptor.BodyForm) bool { return f.Remove != "" })
+	if i < 0 || !fields.IsValid() {
+		return nil
+	}
+	patch := &op.Bodies[i]
+	pointers, _ := reflect.TypeAssert[[]string](structs.Field(fields, patch.Remove))
+	switch {
+	case len(pointers) == 0:
+		return nil
+	case d.form != nil && d.form.Remove != "":
+	case d.form == nil || value.IsZero():
+		d.form, d.data = patch, nil
+	default:
+		return fault.Invalid("%s needs a merge patch: set %s in place of %s", patch.Remove, patch.Field, d.form.Field)
+	}
+	var err error
+	if d.data, err = wire.WithNulls(d.data, pointers); err != nil {
+		return fault.Invalid("%s: %w", patch.Remove, err)
+	}
+	return nil
+}
+
 // standInForFiles writes each File as a string that no value can equal by
 // chance or by design, and collects the files under those strings.
 func standInForFiles(files map[string]runtime.File) json.Options {
@@ -114,7 +143,10 @@ func (d *bodyDraft) memberForm(op *descriptor.Operation) *descriptor.BodyForm {
 	return form
 }
 
-func (d *bodyDraft) hasMembers(op *descriptor.Operation) bool { return d.memberForm(op) != nil }
+func (d *bodyDraft) hasMembers(op *descriptor.Operation) bool {
+	form := d.memberForm(op)
+	return form != nil && !form.Keyless
+}
 
 // put sets a value at a JSON pointer, in a new body if there was none.
 func (d *bodyDraft) put(op *descriptor.Operation, pointer string, value any) *runtime.Error {
@@ -133,9 +165,14 @@ func (d *bodyDraft) put(op *descriptor.Operation, pointer string, value any) *ru
 
 func (d *bodyDraft) member(name string) wire.Member {
 	for _, part := range d.form.Parts {
-		if part.Name == name {
-			return wire.Member{ContentType: part.ContentType, Style: part.Style}
+		if part.Name != name {
+			continue
 		}
+		how := wire.Member{ContentType: part.ContentType, Style: part.Style, ByItem: part.ByItem && !d.firstForm}
+		if d.firstForm && d.form.As == descriptor.AsForm && part.Style == "form" || !d.firstForm && part.ByType {
+			how.Style = ""
+		}
+		return how
 	}
 	return wire.Member{}
 }
@@ -176,6 +213,9 @@ func (r *Request) setBody(d *bodyDraft) *runtime.Error {
 	default:
 		err = r.setForm(d)
 	}
+	if d.form != nil && (d.form.As == descriptor.AsJSON || d.form.As == descriptor.AsText) && !r.firstForm {
+		r.Body, err = charset.Encode(d.form.Media, r.Body)
+	}
 	if err != nil {
 		return fault.Invalid("%s: %w", d.form.Field, err)
 	}
@@ -187,65 +227,14 @@ func (r *Request) setForm(d *bodyDraft) error {
 	if err != nil {
 		return codec.Describe(err, nil)
 	}
+	r.spellNumbers(&members)
 	if d.form.As == descriptor.AsForm {
 		r.Body, err = wire.Form(members, d.member)
 		r.setDefaultHeader("Content-Type", mediaOr(d.form, "application/x-www-form-urlencoded"))
 		return err
 	}
-	parts, err := wire.Parts(members, d.member, func(text string) bool { _, ok := d.files[text]; return ok })
-	if err != nil {
-		return err
-	}
-	boundary := boundaryFor(r.Key)
-	r.SetHeader("Content-Type", wire.MediaType(mediaOr(d.form, "multipart/form-data"))+"; boundary="+boundary)
-	return r.setParts(parts, d.files, boundary)
+	return r.setMultipart(d, members)
 }
-
-// boundaryFor derives the boundary from the key, so that the same call makes
-// the same bytes in any process.
-func boundaryFor(key string) string {
-	if key == "" {
-		key = rand.Text()
-	}
-	sum := sha256.Sum256([]byte("tenaz boundary " + key))
-	return hex.EncodeToString(sum[:20])
-}
-
-func (r *Request) setParts(parts []wire.Part, files map[string]runtime.File, boundary string) (err error) {
-	if len(files) > 0 {
-		r.Stream = &replay.Body{}
-	}
-	var pending []byte
-	for _, part := range parts {
-		file, isFile := files[part.Text]
-		if isFile {
-			part.FileName = cmp.Or(file.Name, part.Name)
-			part.ContentType = cmp.Or(file.ContentType, part.ContentType, octetStream)
-		} else if strings.Contains(part.Text, "--"+boundary) {
-			return errBoundaryInText
-		}
-		if pending, err = part.AppendHead(pending, boundary); err != nil {
-			return err
-		}
-		if isFile {
-			r.Stream.AddBytes(pending)
-			if err := addFile(r.Stream, file); err != nil {
-				return err
-			}
-			pending, part.Text = nil, ""
-		}
-		pending = append(append(pending, part.Text...), "\r\n"...)
-	}
-	pending = append(pending, "--"+boundary+"--\r\n"...)
-	if r.Stream != nil {
-		r.Stream.AddBytes(pending)
-	} else {
-		r.Body = pending
-	}
-	return nil
-}
-
-var errBoundaryInText = errors.New("a value holds the multipart boundary; use another key")
 
 func addFile(body *replay.Body, file runtime.File) error {
 	if file.Open == nil {

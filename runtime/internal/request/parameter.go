@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -26,7 +27,12 @@ func (r *Request) setPath(values []any) *runtime.Error {
 		if err != nil {
 			return fault.Invalid("the path value %s: %w", name, codec.Describe(err, reflect.TypeOf(values[i])))
 		}
+		r.spellNumbers(&node)
+		style.Segments = style.Segments && !r.firstForm
 		text := style.Path(name, node)
+		if style.Segments && slices.ContainsFunc(strings.Split(text, "/"), isNoSegment) {
+			return fault.Invalid(`no segment of the path value %s can be empty, "." or ".."`, name)
+		}
 		if len(node.Items) == 0 && isNoSegment(node.Text) || isNoSegment(text) {
 			return fault.Invalid(`the path value %s cannot be empty, "." or ".."`, name)
 		}
@@ -38,6 +44,12 @@ func (r *Request) setPath(values []any) *runtime.Error {
 	}
 	r.Path, r.Query = fill(t.path, texts), fill(t.query, texts)
 	return nil
+}
+
+func (r *Request) spellNumbers(node *wire.Node) {
+	if !r.firstForm {
+		node.DropExponents()
+	}
 }
 
 func isNoSegment(text string) bool { return text == "" || text == "." || text == ".." }
@@ -93,12 +105,16 @@ func (r *Request) setParam(p structs.Param, v reflect.Value) *runtime.Error {
 	if err != nil {
 		return fault.Invalid("the parameter %s: %w", name, codec.Describe(err, v.Type()))
 	}
+	r.spellNumbers(&node)
 	var text string
 	switch p.At.In {
 	case descriptor.InQuery:
 		text = string(p.Style.AppendQuery(nil, name, node))
 	case descriptor.InCookie:
-		text = p.Style.Cookie(name, node)
+		var ok bool
+		if text, ok = p.Style.Cookie(name, node); !ok {
+			return fault.Invalid("the cookie %s holds a semicolon or a control character, and its style has no escapes", name)
+		}
 	default:
 		if text = p.Style.Header(node); !wire.ValidHeaderName(name) || !wire.ValidHeaderValue(text) {
 			return fault.Invalid("the header %q holds a line break or another character that cannot be sent", name)

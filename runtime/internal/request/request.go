@@ -45,6 +45,8 @@ type Request struct {
 	Guard      keys.Guard
 
 	Secrets []secrets.Secret // parameters that are credentials
+
+	firstForm bool // as in Input
 }
 
 type HeaderField struct{ Name, Value string }
@@ -87,6 +89,11 @@ type Input struct {
 	Body    *Body    // replaces the body of the params, or nil
 	IfMatch string
 	Key     settings.Key
+	// IfNoneMatch replaces the parameter of that name, unless it is empty.
+	IfNoneMatch string
+	// FirstForm asks for the path, query and body as they were written when journals
+	// had format 1. An entry knows its request by a digest of those bytes.
+	FirstForm bool
 }
 
 // Build makes a request. It sends nothing and can be done again; the caller
@@ -94,6 +101,7 @@ type Input struct {
 func Build(in *Input) (*Request, *runtime.Error) {
 	op, fields := in.Operation, structs.Of(in.Params)
 	req := &Request{Op: op, Server: in.Server, Link: in.URL, IfMatch: in.IfMatch, Before: runtime.NotSent, Header: make([]HeaderField, 0, 4)}
+	req.firstForm = in.FirstForm
 	if in.Key.Resumed {
 		req.Before = runtime.Unknown
 	}
@@ -116,6 +124,9 @@ func Build(in *Input) (*Request, *runtime.Error) {
 	if err := req.setBody(&body); err != nil {
 		req.Close()
 		return nil, err
+	}
+	if in.IfNoneMatch != "" {
+		req.SetHeader("If-None-Match", in.IfNoneMatch)
 	}
 	req.setDefaultHeader("Accept", op.Accept)
 	if op.ETag || op.ETagFrom.In == descriptor.InHeader {

@@ -27,6 +27,9 @@ func Encode(op *descriptor.Operation, result any) (Response, error) {
 	}
 	meta.Replayed = true
 	encoded := Response{Meta: runtime.Meta{Status: meta.Status, Header: http.Header{}}}
+	if typed := structs.Field(fields, headersField); typed.IsValid() {
+		writeHeaders(encoded.Header, typed)
+	}
 	if meta.ETag != "" {
 		encoded.Header.Set("Etag", string(meta.ETag))
 	}

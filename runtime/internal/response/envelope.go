@@ -47,7 +47,7 @@ func ReadEnvelope(e *runtime.Error, envelope *descriptor.Envelope, answer *Respo
 		}
 	}
 	if model != nil {
-		if typed := reflect.New(reflect.TypeOf(model).Elem()); DecodeJSON(answer.Body, typed.Elem()) == nil {
+		if typed := reflect.New(reflect.TypeOf(model).Elem()); decodeReplacing(answer.Body, typed.Elem()) == nil {
 			e.Body = typed.Interface()
 		}
 	}

@@ -12,9 +12,11 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/structs"
@@ -100,6 +102,12 @@ func (a *Response) Decode(op *descriptor.Operation, result any) error {
 	case !field.IsValid():
 	case reply.As == descriptor.AsStream:
 		SetField(result, reply.Field, io.NopCloser(bytes.NewReader(bytes.Clone(a.Body))))
+	case reply.As == descriptor.AsText && field.Kind() == reflect.Struct: // the string is also offered as JSON, and may be null there
+		quoted, err := codec.Marshal(string(a.Body))
+		if err != nil {
+			return charset.ErrMisfit
+		}
+		return DecodeJSON(quoted, field)
 	case reply.As == descriptor.AsText:
 		if field.Kind() == reflect.Pointer {
 			field.Set(reflect.New(field.Type().Elem()))
@@ -117,7 +125,30 @@ func hasNoBody(method string, status int) bool {
 
 func WithoutBOM(body []byte) []byte { return bytes.TrimPrefix(body, []byte("\uFEFF")) }
 
+// ToUTF8 turns a body of text or JSON from the charset that the response names.
+// reply is nil for an error's.
+func (a *Response) ToUTF8(reply *descriptor.Reply) error {
+	name := charset.Other(a.Header.Get("Content-Type"))
+	if name == "" || len(a.Body) == 0 || reply != nil && reply.As == descriptor.AsStream {
+		return nil
+	}
+	text, err := charset.Decode(name, a.Body)
+	if a.Body, a.Original = text, a.Body; reply != nil && reply.Field == "" {
+		return nil // nobody reads it
+	}
+	return err
+}
+
+// DecodeJSON refuses bytes that are not UTF-8, which decoding would replace.
 func DecodeJSON(body []byte, into reflect.Value) error {
+	if err := decodeReplacing(body, into); err != nil || utf8.Valid(body) {
+		return err
+	}
+	into.SetZero()
+	return charset.ErrMisfit
+}
+
+func decodeReplacing(body []byte, into reflect.Value) error {
 	err := codec.Unmarshal(WithoutBOM(body), into.Addr().Interface())
 	if err == nil {
 		return nil
@@ -129,9 +160,14 @@ func DecodeJSON(body []byte, into reflect.Value) error {
 	return codec.Describe(err, into.Type())
 }
 
+// SetMeta fills what a result has beside its body.
 func SetMeta(result any, meta runtime.Meta) {
-	if field := structs.Field(reflect.ValueOf(result).Elem(), "Meta"); field.IsValid() {
+	fields := reflect.ValueOf(result).Elem()
+	if field := structs.Field(fields, "Meta"); field.IsValid() {
 		*field.Addr().Interface().(*runtime.Meta) = meta
+	}
+	if typed := structs.Field(fields, headersField); typed.IsValid() {
+		readHeaders(meta.Header, typed)
 	}
 }
 
@@ -144,6 +180,8 @@ type Response struct {
 	runtime.Meta
 	// Body is the whole body, where the step has neither Consume nor Result.
 	Body []byte
+	// Original is the body as it came, where ToUTF8 has changed it.
+	Original []byte
 	// URL is where the response came from, for resolving its links. It may be
 	// signed: never log it.
 	URL *url.URL

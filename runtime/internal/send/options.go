@@ -59,6 +59,9 @@ func (s *Session) checkOptions() *runtime.Error {
 	if err := checkHeaders(&config.Shared, op); err != nil {
 		return err
 	}
+	if err := s.checkIfNoneMatch(); err != nil {
+		return err
+	}
 	if positional := s.Call.ifMatch; positional != nil {
 		given := config.IfMatch
 		if settings.Apply(config, *positional); given != nil && *given != *config.IfMatch {

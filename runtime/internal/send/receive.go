@@ -1,6 +1,7 @@
 package send
 
 import (
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -26,7 +27,9 @@ const maxErrorBody = 1 << 20
 func (a *attempt) refusal(resp *http.Response, answer response.Response) *runtime.Error {
 	var body pile.Pile
 	cut := a.readBody(&body, resp, maxErrorBody)
-	answer.Body = response.WithoutBOM(body.Bytes())
+	answer.Body = body.Bytes()
+	_ = answer.ToUTF8(nil) // the status is the failure, however well its body reads
+	answer.Body = response.WithoutBOM(answer.Body)
 
 	failure := a.body.Failure(runtime.KindAPI, nil)
 	a.body.ReadError(failure, a.req.Op.Errors, &answer)
@@ -46,6 +49,7 @@ func (a *attempt) answerTo(resp *http.Response) response.Response {
 		values := resp.Header[name]
 		return len(values) > 0 && (strings.EqualFold(values[0], "true") || values[0] == "1" || values[0] == "?1")
 	})
+	meta.NotModified = resp.StatusCode == http.StatusNotModified
 	answer := response.Response{Meta: meta, URL: a.url, Redirects: a.redirects, Secrets: a.Secrets}
 	if a.req.Op.ETagFrom.In == descriptor.InHeader {
 		answer.TakeETag(a.req.Op)
@@ -66,6 +70,8 @@ func (a *attempt) receive(resp *http.Response) (response.Response, *runtime.Erro
 	reply := response.ReplyFor(op, resp.StatusCode, resp.Header.Get("Content-Type"))
 	var failure *runtime.Error
 	switch streamed := step.Result != nil && !step.KeepBody; {
+	case answer.NotModified && a.isConditionalRead():
+		a.notModified(&answer)
 	case reply == nil:
 		return answer, a.refusal(resp, answer)
 	case step.Consume != nil && (!step.Declared || resp.ContentLength == 0 || !response.MayBeStandIn(reply, resp.Header)):
@@ -123,10 +129,11 @@ func (a *attempt) decode(resp *http.Response, answer *response.Response, reply *
 	}
 
 	answer.Body = buffer.Bytes()
+	misfit := answer.ToUTF8(reply)
 	failure := a.standIn(answer, reply)
 	var err error
 	if failure == nil {
-		err = answer.Decode(a.req.Op, a.step.Result)
+		err = cmp.Or(answer.Decode(a.req.Op, a.step.Result), misfit)
 	}
 	unframed := IsUnframed(resp)
 	switch {
@@ -140,7 +147,12 @@ func (a *attempt) decode(resp *http.Response, answer *response.Response, reply *
 	if failure != nil {
 		keepBody(failure, answer.Body)
 	}
-	if answer.Body = nil; a.step.Result == nil || a.step.KeepBody {
+	switch {
+	case a.step.Result != nil && !a.step.KeepBody:
+		answer.Body, answer.Original = nil, nil
+	case answer.Original != nil:
+		answer.Body, answer.Original = slices.Clone(answer.Body), buffer.Take()
+	default:
 		answer.Body = buffer.Take()
 	}
 	return failure

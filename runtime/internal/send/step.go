@@ -30,6 +30,8 @@ type Step struct {
 	URL *url.URL
 	// Body replaces the body of the params.
 	Body *request.Body
+	// FirstForm is as in request.Input.
+	FirstForm bool
 	// Adjust may change the headers of each request, redirected ones too, before
 	// credentials are added. foreign is as in Unread.
 	Adjust func(header http.Header, target *url.URL, foreign bool)
@@ -69,11 +71,14 @@ type Unread struct {
 
 // Prepare builds the request of a step, under the given key if one is set.
 func (s *Session) Prepare(step *Step, key settings.Key) (*request.Request, *runtime.Error) {
-	in := request.Input{Operation: step.Operation, Params: step.Params, Values: step.Values, URL: step.URL, Body: step.Body, Key: key}
+	in := request.Input{Operation: step.Operation, Params: step.Params, Values: step.Values, URL: step.URL, Body: step.Body, Key: key, FirstForm: step.FirstForm}
 	if in.Operation == nil {
 		in.Operation, in.Params = s.Call.Op, s.Call.Params
 		if s.Config.IfMatch != nil {
 			in.IfMatch = *s.Config.IfMatch
+		}
+		if s.Config.IfNoneMatch != nil {
+			in.IfNoneMatch = *s.Config.IfNoneMatch
 		}
 	}
 	var err *runtime.Error

@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ func (s *Set) expand(server descriptor.Server) string {
 		value, given := s.variables[variable.Name]
 		if !given {
 			value = variable.Default
+		}
+		if strings.HasPrefix(server.URL, "{"+variable.Name+"}/") && given && strings.Contains(value, "://") {
+			value = withoutFinalSlash(value)
 		}
 		pairs = append(pairs, "{"+variable.Name+"}", value)
 	}
@@ -38,6 +42,9 @@ func (s *Set) expandBase(baseURL string) string {
 // checkVariables refuses a misspelt name, which would leave the default server in use.
 func (s *Set) checkVariables() *runtime.Error {
 	for name, value := range s.variables {
+		if slices.ContainsFunc(s.declared, func(server descriptor.Server) bool { return takesWhole(server, name, value) }) {
+			continue
+		}
 		var declared []descriptor.ServerVariable
 		for _, server := range s.declared {
 			declared = append(declared, server.Variables...)
@@ -54,6 +61,24 @@ func (s *Set) checkVariables() *runtime.Error {
 		}
 	}
 	return nil
+}
+
+// takesWhole reports whether a variable stands for a whole URL or a whole path,
+// and value is one.
+func takesWhole(server descriptor.Server, name, value string) bool {
+	before, after, found := strings.Cut(server.URL, "{"+name+"}")
+	free := func(v descriptor.ServerVariable) bool { return v.Name == name && len(v.Allowed) == 0 }
+	if !found || after != "" && after[0] != '/' && after[0] != '{' || !slices.ContainsFunc(server.Variables, free) || strings.ContainsAny(value, `?#@\`) {
+		return false
+	}
+	if before == "" {
+		u, err := url.Parse(value)
+		return err == nil && IsHTTP(u)
+	}
+	// A variable that follows the host directly and is empty by default can only be the path.
+	empty := func(v descriptor.ServerVariable) bool { return v.Name == name && v.Default == "" }
+	return after == "" && !strings.ContainsAny(before[len(before)-1:], "/.:-") && slices.ContainsFunc(server.Variables, empty) &&
+		strings.HasPrefix(value, "/") && !slices.Contains(strings.Split(value, "/"), "..")
 }
 
 // admits keeps a value within its part of the URL: "other.example/" for a

@@ -48,11 +48,12 @@ type Client struct {
 // Call is what the options of a call set, over those of its client.
 type Call struct {
 	Shared
-	Key      Key
-	Once     *string // the call's name, or nil
-	IfMatch  *string
-	Transfer Transfer
-	Confirm  *Confirm // or nil
+	Key         Key
+	Once        *string // the call's name, or nil
+	IfMatch     *string
+	IfNoneMatch *string
+	Transfer    Transfer
+	Confirm     *Confirm // or nil
 }
 
 // Confirm holds the argument of runtime.Confirm.

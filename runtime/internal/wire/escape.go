@@ -16,10 +16,11 @@ var (
 	percent   = escaping{}
 	formText  = escaping{plus: true}
 	// Reserved characters stay only where they cannot end the value.
-	reservedInQuery = escaping{keep: ":/?@!$'()*,=", triples: true}
-	reservedInPath  = escaping{keep: ":@!$&'()*+,="}
-	pathLiteral     = escaping{keep: "/:@!$&'()*+,;=", triples: true}
-	queryLiteral    = escaping{keep: "/?:@!$&'()*+,;=", triples: true}
+	reservedInQuery  = escaping{keep: ":/?@!$'()*,=", triples: true}
+	reservedInPath   = escaping{keep: ":@!$&'()*+,="}
+	reservedInCookie = escaping{keep: ":/?#[]@!$&'()*+=", triples: true}
+	pathLiteral      = escaping{keep: "/:@!$&'()*+,;=", triples: true}
+	queryLiteral     = escaping{keep: "/?:@!$&'()*+,;=", triples: true}
 )
 
 // Escape percent-encodes all but the unreserved characters.

@@ -11,6 +11,8 @@ import (
 type Member struct {
 	ContentType string
 	Style       string
+	// ByItem says that ContentType is that of each item of an array.
+	ByItem bool
 }
 
 // MediaType returns a Content-Type in lower case, without its parameters.
@@ -23,6 +25,18 @@ func MediaType(contentType string) string {
 func IsJSON(contentType string) bool {
 	media := MediaType(contentType)
 	return strings.HasSuffix(media, "/json") || strings.HasSuffix(media, "+json")
+}
+
+// MediaFits reports whether a Content-Type is among a list of types and ranges.
+func MediaFits(list, contentType string) bool {
+	media := MediaType(contentType)
+	for declared := range strings.SplitSeq(list, ",") {
+		family, isRange := strings.CutSuffix(MediaType(declared), "*")
+		if family == media || isRange && (family == "*/" || strings.HasPrefix(media, family)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Form writes an application/x-www-form-urlencoded body.
@@ -51,7 +65,7 @@ func Form(body Node, describe func(name string) Member) ([]byte, error) {
 // values lists what a member with no style sends under its name: an array
 // repeats the name, unless it is declared to be one JSON text.
 func (m Member) values(member Node) []Node {
-	if member.Kind == Array && !IsJSON(m.ContentType) {
+	if member.Kind == Array && (m.ByItem || !IsJSON(m.ContentType)) {
 		return member.Items
 	}
 	return []Node{member}

@@ -12,7 +12,20 @@ type Part struct {
 	FileName    string // set where the part is a file
 	ContentType string
 	Text        string // the content, or the text that stands for a file
+	Declared    string // the types and ranges from which ContentType was taken
+	Holds       Holding
 }
+
+// Holding is what a part holds.
+type Holding uint8
+
+// The holdings.
+const (
+	HoldsText   Holding = iota
+	HoldsStyled         // text as a style writes it
+	HoldsJSON
+	HoldsFile
+)
 
 // Parts lists the parts of a multipart body. A scalar for which isFile holds
 // gets a part of its own wherever it stands.
@@ -26,9 +39,14 @@ func Parts(body Node, describe func(name string) Member, isFile func(text string
 		how := describe(member.Name)
 		style := ParseStyle(how.Style, true)
 		add := func(name string, value Node) {
-			part := Part{Name: name, Text: style.join(value, unescaped), ContentType: oneMedia(how.ContentType)}
-			if style.Name == styleJSON || how.Style == "" && !file(value) && how.asJSON(value) {
-				part.Text, part.ContentType = string(value.JSON), cmp.Or(part.ContentType, "application/json")
+			part := Part{Name: name, Text: style.join(value, unescaped), ContentType: oneMedia(how.ContentType), Declared: how.ContentType}
+			switch {
+			case file(value):
+				part.Holds = HoldsFile
+			case style.Name == styleJSON || how.Style == "" && how.asJSON(value):
+				part.Text, part.ContentType, part.Holds = string(value.JSON), cmp.Or(part.ContentType, "application/json"), HoldsJSON
+			case how.Style != "":
+				part.Holds = HoldsStyled
 			}
 			parts = append(parts, part)
 		}

@@ -12,6 +12,7 @@ const (
 	styleMatrix = "matrix"
 	styleDeep   = "deepObject"
 	styleJSON   = "json"
+	styleCookie = "cookie"
 )
 
 // Style is a parsed style tag; runtime.Operation describes the tag.
@@ -19,6 +20,7 @@ type Style struct {
 	Name     string
 	Explode  bool
 	Reserved bool
+	Segments bool
 	Required bool
 	Secret   bool
 }
@@ -30,13 +32,15 @@ func ParseStyle(tag string, named bool) Style {
 	if named {
 		name = cmp.Or(name, styleForm)
 	}
-	style := Style{Name: name, Explode: name == styleForm || name == styleDeep}
+	style := Style{Name: name, Explode: name == styleForm || name == styleDeep || name == styleCookie}
 	for flag := range strings.SplitSeq(flags, ",") {
 		switch flag {
 		case "explode", "flat":
 			style.Explode = flag == "explode"
 		case "reserved":
 			style.Reserved = true
+		case "segments":
+			style.Segments = true
 		case "required":
 			style.Required = true
 		case "secret":
@@ -51,6 +55,9 @@ func (s Style) Path(name string, value Node) string {
 	escape := percent
 	if s.Reserved {
 		escape = reservedInPath
+	}
+	if s.Segments {
+		escape.keep += "/"
 	}
 	switch s.Name {
 	case styleLabel:
@@ -76,17 +83,26 @@ func (s Style) AppendQuery(query []byte, name string, value Node) []byte {
 	return s.appendPairs(query, "&", name, value, percent)
 }
 
-// Cookie returns a parameter as it stands in the Cookie header.
-func (s Style) Cookie(name string, value Node) string {
+// Cookie returns a parameter as it stands in the Cookie header. ok is false where
+// a value that may not be escaped would end its cookie, or the header.
+func (s Style) Cookie(name string, value Node) (text string, ok bool) {
+	escape, ok := percent, true
+	if s.Name == styleCookie {
+		escape = unescaped
+	} else if s.Reserved {
+		escape = reservedInCookie
+	}
 	// A cookie's name is a token, and servers do not unescape it.
 	var pairs []string
 	s.spread(name, value, func(name string, value Node) {
 		if !ValidHeaderName(name) {
 			name = Escape(name)
 		}
-		pairs = append(pairs, name+"="+s.join(value, percent))
+		text := s.join(value, escape)
+		ok = ok && ValidHeaderValue(text) && !strings.Contains(text, ";")
+		pairs = append(pairs, name+"="+text)
 	})
-	return strings.Join(pairs, "; ")
+	return strings.Join(pairs, "; "), ok
 }
 
 func (s Style) appendPairs(out []byte, separator, name string, value Node, names escaping) []byte {
