@@ -92,6 +92,9 @@ func TestEveryProfileHasHostsAndSources(t *testing.T) {
 			t.Errorf("%s: the name is taken, or has no row in the manual", name)
 		}
 		for _, h := range items(root.Get("x-hosts")) {
+			if h == nil {
+				continue // the API is self-hosted
+			}
 			if !host.MatchString(h.Str()) || owners[h.Str()] != "" {
 				t.Errorf("%s: %q is no host, or is another profile's", name, h.Str())
 			}

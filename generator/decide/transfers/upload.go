@@ -12,6 +12,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
+	"github.com/tenaz-go/tenaz/generator/problem"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
@@ -21,9 +22,7 @@ func (d *Decider) decideUpload(op *operations.Operation) {
 	if ext == nil {
 		return
 	}
-	op.Record("upload", "x-tenaz-upload", own.Pointer)
-	op.Upload = &contract.Upload{}
-	d.methods.Add(goname.Claim{Name: &op.Upload.Method, Want: op.Name + "Resumable"})
+	upload, failed, warned := &contract.Upload{}, len(d.doc.Failed), len(d.doc.Warned)
 	switch {
 	case !op.IsWrite(), ext.Protocol == "tus" && op.Method != http.MethodPost:
 		bind.failAt("", "x-tenaz-upload belongs on the operation that opens the upload, and this is a %s", op.Method)
@@ -36,8 +35,30 @@ func (d *Decider) decideUpload(op *operations.Operation) {
 	case ext.Part == nil || ext.Complete == nil:
 		bind.failAt("", "x-tenaz-upload needs part and complete, or protocol: tus")
 	default:
-		op.Upload.Parts = bind.parts(ext)
+		upload.Parts = bind.parts(ext)
 	}
+	// A profile's binding is of one version of a document, and is left out of any that it does not fit.
+	if d.isAllOfProfile(op.Spec.Extensions["x-tenaz-upload"], own.Pointer) {
+		ofProfile := func(p problem.Problem) bool { return p.Place.File == d.doc.Locate(own.Pointer).File }
+		if slices.ContainsFunc(d.doc.Failed[failed:], ofProfile) {
+			d.doc.Failed = append(d.doc.Failed[:failed], slices.DeleteFunc(d.doc.Failed[failed:], ofProfile)...)
+			d.doc.Warned = append(d.doc.Warned[:warned], slices.DeleteFunc(d.doc.Warned[warned:], ofProfile)...)
+			return
+		}
+	}
+	op.Record("upload", "x-tenaz-upload", own.Pointer)
+	op.Upload = upload
+	d.methods.Add(goname.Claim{Name: &upload.Method, Want: op.Name + "Resumable"})
+}
+
+func (d *Decider) isAllOfProfile(value any, pointer string) bool {
+	members, _ := value.(map[string]any)
+	for name, member := range members {
+		if !d.isAllOfProfile(member, jsonptr.Below(pointer, name)) {
+			return false
+		}
+	}
+	return d.doc.FromProfile(pointer)
 }
 
 // partsBinder binds an upload in parts, one step after another.

@@ -52,19 +52,26 @@ func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool, 
 	under, _, _ := content.Outer()
 	s.file, _ = under.(*os.File)
 
-	// Hashing takes longest, so it has a goroutine to itself.
+	// Hashing takes longest, so each batch passes through a goroutine for each algorithm.
 	running, batches := map[string]hash.Hash{}, make(chan *[]byte, 4)
-	for _, algorithm := range algorithms {
-		if algorithm != "" {
-			running[algorithm] = hashes[algorithm]()
-		}
-	}
 	var hashing sync.WaitGroup
-	hashing.Go(func() {
-		for batch := range batches {
-			for _, hash := range running {
+	last := batches
+	for _, algorithm := range algorithms {
+		if algorithm == "" || running[algorithm] != nil {
+			continue
+		}
+		hash, in, out := hashes[algorithm](), last, make(chan *[]byte, 4)
+		running[algorithm], last = hash, out
+		hashing.Go(func() {
+			defer close(out)
+			for batch := range in {
 				hash.Write(*batch)
+				out <- batch
 			}
+		})
+	}
+	hashing.Go(func() {
+		for batch := range last {
 			s.batches.Put(batch)
 		}
 	})
