@@ -1,9 +1,11 @@
-package load
+package load_test
 
 import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/tenaz-go/tenaz/generator/load"
 )
 
 func TestWhatNoPartIsSentWithGetsAWarning(t *testing.T) {
@@ -19,7 +21,7 @@ func TestWhatNoPartIsSentWithGetsAWarning(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		doc, err := File(path, Options{})
+		doc, err := load.File(path, load.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

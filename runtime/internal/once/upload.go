@@ -29,6 +29,10 @@ type Upload struct {
 	Key string
 	// Concluding says that an earlier call got as far as Conclude.
 	Concluding bool
+	// Completing says that one got as far as Claim, and did not Withdraw.
+	Completing bool
+	// Receipts are those of the parts that earlier calls have stored, by number from 0.
+	Receipts map[int64]entry.Text
 	// Spoilt says that an earlier call's last bytes were answered with an error.
 	Spoilt bool
 	// Opened is the answer that opened the upload, or nil where the upload may
@@ -59,19 +63,45 @@ type Opening struct {
 // OpenUpload finds the upload of the session's name, or opens it. Unless the
 // upload is Done, the caller goes on to Succeed or Fail.
 func OpenUpload(ctx context.Context, s *send.Session, opening Opening) (*Upload, error) {
-	n := &Upload{session: s, ledger: ledgerFor(s.Call.Client, *s.Config.Once)}
-	n.ledger.content, s.Config.Once = opening.Content, nil
+	name := *s.Config.Once
+	s.Config.Once = nil
+	return openUpload(ctx, s, name, opening, nil)
+}
+
+// Reopen puts another upload in the place of one that cannot go on, in one step and
+// only if that cannot be published. A sender that is still at work on it can then no
+// longer conclude it. Beside an error it returns what is to Fail, or nil.
+func (n *Upload) Reopen(ctx context.Context, opening Opening) (*Upload, error) {
+	next, err := openUpload(ctx, n.session, n.ledger.name, opening, n)
+	if errors.Is(err, errTakenOver) {
+		return n, err
+	}
+	return next, err
+}
+
+func openUpload(ctx context.Context, s *send.Session, name string, opening Opening, abandoned *Upload) (*Upload, error) {
+	l := ledgerFor(s.Call.Client, name)
+	n := &Upload{session: s, ledger: l}
+	l.content = opening.Content
 	err := errOvertaken
 	for err == errOvertaken {
-		if err = n.ledger.load(ctx); err == nil {
-			err = n.open(ctx, &opening)
+		if err = l.load(ctx); err != nil {
+			break
 		}
+		if abandoned != nil && abandoned.isCurrent(l.entry) {
+			if l.entry.Upload.Concluding {
+				return nil, TakenOver()
+			}
+			l.entry.Finish(entry.Rejected, time.Now().UTC()) // never stored: the next entry replaces it
+		}
+		err = n.open(ctx, &opening)
 	}
 	if err != nil {
 		return nil, err
 	}
 	kept := n.own.Upload
 	n.PartSize, n.Key, n.Concluding, n.Spoilt = kept.PartSize, string(n.own.Key), kept.Concluding, kept.Spoilt
+	n.Completing, n.Receipts = kept.Completing, kept.Receipts
 	return n, nil
 }
 
@@ -153,6 +183,9 @@ func (n *Upload) keep(ctx context.Context, handle Handle, opened *response.Respo
 		if n.Opened = nil; !n.isOpen(e) || e.Upload.ID != "" {
 			return nil
 		}
+		if !e.HasSender(l.sender) {
+			e.Begin(entry.Sender{ID: l.sender, Since: time.Now().UTC()}) // Reopen has replaced the entry that it began
+		}
 		// From here on, no refusal of one request speaks for the whole upload.
 		e.Request, e.Unclear = nil, true
 		e.Upload.ID, e.Upload.Concealed, e.Upload.PartSize = entry.Text(id), id != handle.ID, handle.PartSize
@@ -186,37 +219,6 @@ func (n *Upload) Receipt(op *descriptor.Operation, result any) (runtime.Meta, er
 	return answer.Meta, nil
 }
 
-// Conclude must succeed before the request that would publish the upload.
-func (n *Upload) Conclude(ctx context.Context) error {
-	return n.change(ctx, func(upload *entry.Upload) { upload.Concluding, upload.Spoilt = true, false })
-}
-
-// Spoil records that the last bytes were answered with an error.
-func (n *Upload) Spoil(ctx context.Context) error {
-	return n.change(ctx, func(upload *entry.Upload) { upload.Spoilt = true })
-}
-
-func (n *Upload) change(ctx context.Context, change func(*entry.Upload)) error {
-	open := true
-	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-		if open = n.isOpen(e); !open {
-			return nil
-		}
-		before := *e.Upload
-		if change(e.Upload); *e.Upload == before {
-			return nil
-		}
-		return e
-	})
-	if err == nil && !open {
-		err = fault.Barred(errEndedMeanwhile) // its name may be another upload's by now
-	}
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
 // Succeed keeps the upload's last answer as its receipt.
 func (n *Upload) Succeed(ctx context.Context, last response.Response) {
 	n.ledger.succeed(ctx, n.own, receiptOf(last, nil))
@@ -236,7 +238,8 @@ func (n *Upload) Fail(ctx context.Context, err error, gone bool) error {
 	if gone {
 		n.free(ctx)
 	}
-	if failure.Kind == runtime.KindAPI && slices.Contains(refusalsOfAPublishedUpload, failure.Status) {
+	claimed := failure.Status/100 == 4 && l.entry != nil && l.entry.Upload != nil && l.entry.Upload.Completing
+	if errors.Is(failure, errTakenOver) || failure.Kind == runtime.KindAPI && (claimed || slices.Contains(refusalsOfAPublishedUpload, failure.Status)) {
 		l.awaitRivals(ctx, n.session.Config.Retry)
 	}
 	if failure = l.withAllSenders(n.own, failure); gone && l.entry != nil && l.entry.State == entry.Rejected {
@@ -252,9 +255,10 @@ func (n *Upload) Fail(ctx context.Context, err error, gone bool) error {
 	return failure
 }
 
+// free ends the entry of an upload that cannot have been published.
 func (n *Upload) free(ctx context.Context) {
 	err := n.ledger.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
-		if !n.isOpen(e) || e.Upload.ID != n.own.Upload.ID || e.Upload.Concluding {
+		if !n.isCurrent(e) || e.Upload.Concluding {
 			return nil
 		}
 		e.Finish(entry.Rejected, time.Now().UTC())

@@ -27,12 +27,14 @@ const octetStream = "application/octet-stream"
 // bodyDraft is a request body before its final encoding. A model is held as
 // JSON, so that values can be put in without touching the caller's.
 type bodyDraft struct {
-	form      *descriptor.BodyForm // nil where there is no body
-	data      []byte               // JSON, or the text of a text body
-	files     map[string]runtime.File
-	file      runtime.File // of a stream
-	given     *Body        // replaces all else
-	firstForm bool         // as in Input
+	form  *descriptor.BodyForm // nil where there is no body
+	data  []byte               // JSON, or the text of a text body
+	files map[string]runtime.File
+	file  runtime.File // of a stream
+	given *Body        // replaces all else
+	part  *Body        // is the one file of a multipart body
+
+	firstForm bool // as in Input
 }
 
 func hasMembers(e descriptor.Encoding) bool {
@@ -41,6 +43,9 @@ func hasMembers(e descriptor.Encoding) bool {
 
 func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyDraft, *runtime.Error) {
 	draft := bodyDraft{given: in.Body, firstForm: in.FirstForm}
+	if in.Body != nil && in.Body.Member != "" {
+		return draftAround(op, in)
+	}
 	if in.Body != nil {
 		return draft, nil
 	}
@@ -74,6 +79,24 @@ func draftBody(op *descriptor.Operation, fields reflect.Value, in *Input) (bodyD
 		return draft, fault.Invalid("the operation needs a body")
 	}
 	return draft, nil
+}
+
+// draftAround makes a multipart body of the given values and, after them, the given file.
+func draftAround(op *descriptor.Operation, in *Input) (bodyDraft, *runtime.Error) {
+	standIn := rand.Text()
+	draft := bodyDraft{part: in.Body, files: map[string]runtime.File{standIn: {}}}
+	if i := slices.IndexFunc(op.Bodies, func(f descriptor.BodyForm) bool { return f.As == descriptor.AsMultipart }); i >= 0 {
+		draft.form = &op.Bodies[i]
+	}
+	for _, v := range in.Values {
+		if v.At.In == descriptor.InBody {
+			if err := draft.put(op, v.At.Name, v.Value); err != nil {
+				return draft, err
+			}
+		}
+	}
+	err := draft.put(op, in.Body.Member, standIn)
+	return draft, err
 }
 
 func (d *bodyDraft) encode(value reflect.Value) *runtime.Error {

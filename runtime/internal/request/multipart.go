@@ -47,7 +47,7 @@ func (r *Request) setMultipart(d *bodyDraft, members wire.Node) error {
 	}
 	boundary := boundaryFor(r.Key)
 	r.SetHeader("Content-Type", media+"; boundary="+boundary)
-	return r.setParts(parts, d.files, boundary)
+	return r.setParts(parts, d, boundary)
 }
 
 // yields reports whether a file's type is a guess that the part's declared type rules out.
@@ -103,13 +103,13 @@ func boundaryFor(key string) string {
 	return hex.EncodeToString(sum[:20])
 }
 
-func (r *Request) setParts(parts []wire.Part, files map[string]runtime.File, boundary string) (err error) {
-	if len(files) > 0 {
+func (r *Request) setParts(parts []wire.Part, d *bodyDraft, boundary string) (err error) {
+	if len(d.files) > 0 {
 		r.Stream = &replay.Body{}
 	}
 	var pending []byte
 	for _, part := range parts {
-		file, isFile := files[part.Text]
+		file, isFile := d.files[part.Text]
 		if !isFile && strings.Contains(part.Text, "--"+boundary) {
 			return errBoundaryInText
 		}
@@ -118,7 +118,9 @@ func (r *Request) setParts(parts []wire.Part, files map[string]runtime.File, bou
 		}
 		if isFile {
 			r.Stream.AddBytes(pending)
-			if err := addFile(r.Stream, file); err != nil {
+			if d.part != nil {
+				r.Stream.AddTrusted(d.part.Open, d.part.Length)
+			} else if err := addFile(r.Stream, file); err != nil {
 				return err
 			}
 			pending, part.Text = nil, ""
