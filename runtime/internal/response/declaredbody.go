@@ -35,6 +35,8 @@ func (a Response) StandIn(op *descriptor.Operation, reply *descriptor.Reply) err
 		expected = &anyBody
 	}
 	switch kind := runtime.RawJSON(a.Body).Kind(); {
+	case reply.As == descriptor.AsJSON && a.Header.Get("Content-Type") == "application/json" && opensAsDeclared(a.Body, expected, op.Errors):
+		return nil
 	case !IsSuccess(a.Status), len(a.Body) == 0 && (reply.As != descriptor.AsJSON || hasNoBody(op.Method, a.Status)):
 		return nil
 	case reply.As == descriptor.AsStream && !MayBeStandIn(reply, a.Header), reply.As == descriptor.AsText && reply.Expect == nil:
@@ -60,6 +62,17 @@ func (a Response) StandIn(op *descriptor.Operation, reply *descriptor.Reply) err
 		return errNoProperty
 	}
 	return nil
+}
+
+// opensAsDeclared spares nearly every response a second parse: a first member that
+// is declared, and that no error has, settles it.
+func opensAsDeclared(body []byte, expected *descriptor.Expected, envelope *descriptor.Envelope) bool {
+	rest, opens := bytes.CutPrefix(body, []byte(`{"`))
+	name, value, named := bytes.Cut(rest[:min(len(rest), 64)], []byte(`":`))
+	if !opens || !named || len(value) == 0 || value[0] == 'n' || value[0] <= ' ' || bytes.ContainsAny(name, `"\`) {
+		return false
+	}
+	return declares(expected, string(name)) && (envelope == nil || !envelopeMembers.Get(envelope, membersOfEnvelope)[string(name)])
 }
 
 var anyBody descriptor.Expected
