@@ -184,6 +184,7 @@ type Field struct {
 	OmitZero   bool
 	ReadOnly   bool
 	Constant   string // the JSON that is sent for the zero value, or ""
+	URL        bool   // its format says so
 	Doc        string
 	Deprecated bool
 }

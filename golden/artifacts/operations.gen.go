@@ -35,6 +35,10 @@ type DescribeBlobParams struct{}
 type DescribeBlobResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opDescribeBlob = descriptor.Operation{
@@ -264,6 +268,11 @@ type ReadBlobResult struct {
 	runtime.Meta
 	// The caller must close it.
 	Body io.ReadCloser
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ContentRange *string `header:"Content-Range"`
+		ETag         *string `header:"ETag"`
+	}
 }
 
 var opReadBlob = descriptor.Operation{
@@ -321,6 +330,10 @@ type ReplaceAssetsParams struct {
 type ReplaceAssetsResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opReplaceAssets = descriptor.Operation{
@@ -355,6 +368,10 @@ type ReplaceMetadataParams struct {
 type ReplaceMetadataResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opReplaceMetadata = descriptor.Operation{
@@ -387,6 +404,10 @@ type RestoreBlobParams struct{}
 type RestoreBlobResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opRestoreBlob = descriptor.Operation{
@@ -420,6 +441,10 @@ type SealDraftParams struct{}
 type SealDraftResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opSealDraft = descriptor.Operation{
@@ -452,6 +477,10 @@ type TrashBlobParams struct{}
 type TrashBlobResult struct {
 	runtime.Meta
 	Body Blob
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opTrashBlob = descriptor.Operation{

@@ -35,6 +35,10 @@ type AddBatchParams struct {
 type AddBatchResult struct {
 	runtime.Meta
 	Body Ingestion
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opAddBatch = descriptor.Operation{
@@ -63,6 +67,10 @@ type ApplyIngestionParams struct{}
 type ApplyIngestionResult struct {
 	runtime.Meta
 	Body Ingestion
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opApplyIngestion = descriptor.Operation{
@@ -93,6 +101,11 @@ type CreateOrderParams struct {
 type CreateOrderResult struct {
 	runtime.Meta
 	Body Order
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opCreateOrder = descriptor.Operation{
@@ -124,6 +137,11 @@ type CreateProductParams struct {
 type CreateProductResult struct {
 	runtime.Meta
 	Body Product
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opCreateProduct = descriptor.Operation{
@@ -155,6 +173,10 @@ type CreateWebhookParams struct {
 type CreateWebhookResult struct {
 	runtime.Meta
 	Body Webhook
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opCreateWebhook = descriptor.Operation{
@@ -184,6 +206,10 @@ type DeleteOrderParams struct{}
 // DeleteOrderResult is the result of [Client.DeleteOrder].
 type DeleteOrderResult struct {
 	runtime.Meta
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opDeleteOrder = descriptor.Operation{
@@ -213,6 +239,10 @@ type DeleteProductParams struct{}
 // DeleteProductResult is the result of [Client.DeleteProduct].
 type DeleteProductResult struct {
 	runtime.Meta
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opDeleteProduct = descriptor.Operation{
@@ -321,6 +351,10 @@ type GetOrderParams struct{}
 type GetOrderResult struct {
 	runtime.Meta
 	Body Order
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opGetOrder = descriptor.Operation{
@@ -348,6 +382,10 @@ type GetProductParams struct{}
 type GetProductResult struct {
 	runtime.Meta
 	Body Product
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag *string `header:"ETag"`
+	}
 }
 
 var opGetProduct = descriptor.Operation{
@@ -459,6 +497,10 @@ type OpenIngestionParams struct {
 type OpenIngestionResult struct {
 	runtime.Meta
 	Body Ingestion
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opOpenIngestion = descriptor.Operation{
@@ -493,6 +535,11 @@ type ReplaceOrderParams struct {
 type ReplaceOrderResult struct {
 	runtime.Meta
 	Body Order
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opReplaceOrder = descriptor.Operation{
@@ -525,6 +572,11 @@ type ReplaceProductParams struct {
 type ReplaceProductResult struct {
 	runtime.Meta
 	Body Product
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		ETag               *string `header:"ETag"`
+		IdempotentReplayed *bool   `header:"Idempotent-Replayed"`
+	}
 }
 
 var opReplaceProduct = descriptor.Operation{
@@ -553,6 +605,10 @@ type ResendDeliveryParams struct{}
 type ResendDeliveryResult struct {
 	runtime.Meta
 	Body Delivery
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opResendDelivery = descriptor.Operation{
@@ -584,6 +640,10 @@ type StartAnalysisParams struct {
 type StartAnalysisResult struct {
 	runtime.Meta
 	Body Analysis
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opStartAnalysis = descriptor.Operation{
@@ -612,6 +672,10 @@ type TestWebhookParams struct{}
 type TestWebhookResult struct {
 	runtime.Meta
 	Body Delivery
+	// Headers are nil where absent or unreadable.
+	Headers struct {
+		IdempotentReplayed *bool `header:"Idempotent-Replayed"`
+	}
 }
 
 var opTestWebhook = descriptor.Operation{
