@@ -14,3 +14,12 @@ actions:
     target: $.paths.*['put','patch','delete']
     update:
       x-tenaz-key: false
+
+  - description: >-
+      The server wants a bearer token, and keeps keys under it. The open-source server's document defines that scheme, and
+      may name it on no operation.
+    x-source: https://github.com/svix/svix-webhooks/blob/00ab8f27/server/svix-server/src/core/security.rs
+    target: $.paths.*[?@.responses && !@.security && !$.security && $.components.securitySchemes.HTTPBearer]
+    x-paths: [/api/v1/*]
+    update:
+      security: [{HTTPBearer: []}]

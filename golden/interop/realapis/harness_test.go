@@ -93,6 +93,14 @@ type module struct {
 // generate makes a module of testdata/driver and a client of the document.
 func generate(t *testing.T, driver, document string, flags ...string) module {
 	t.Helper()
+	m := newModule(t, driver)
+	m.generate("api", document, flags...)
+	return m
+}
+
+// newModule makes a module of testdata/driver.
+func newModule(t *testing.T, driver string) module {
+	t.Helper()
 	m := module{t, t.TempDir()}
 	check(t, os.CopyFS(m.dir, os.DirFS(filepath.Join("testdata", driver))))
 
@@ -101,9 +109,13 @@ func generate(t *testing.T, driver, document string, flags ...string) module {
 	requirements := strings.Replace(string(read(t, filepath.Join(repository, "go.mod"))), "module "+path, "module driver", 1)
 	m.write("go.mod", fmt.Appendf(nil, "%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", requirements, path, absolute(t, repository)))
 	m.write("go.sum", read(t, filepath.Join(repository, "go.sum")))
-
-	tenaz(t, append([]string{"generate", "-o", filepath.Join(m.dir, "api"), "--package", "api", document}, flags...)...)
 	return m
+}
+
+// generate adds a client of the document, as the package of that name.
+func (m module) generate(name, document string, flags ...string) {
+	m.t.Helper()
+	tenaz(m.t, append([]string{"generate", "-o", filepath.Join(m.dir, name), "--package", name, document}, flags...)...)
 }
 
 func (m module) write(name string, content []byte) string {
