@@ -61,6 +61,9 @@ func (c *comparison) model(was, now *contract.Model, sent bool) {
 	case was.Extra != nil && !c.sameType(was.Extra, now.Extra):
 		say(Callers, "field-retyped", "Extra no longer holds values of type %s", was.Extra)
 	}
+	if was.Of != now.Of {
+		say(Callers, "variant-renamed", "%s is now %s", was.Of, now.Of)
+	}
 	c.fields(say, was.Fields, now.Fields, sent)
 	compareConstants(say, was.Values, now.Values)
 	c.variants(say, was.Variants, now.Variants)

@@ -94,7 +94,7 @@ func isEmpty(s *openapi3.Schema) bool {
 }
 
 func inner(s *openapi3.Schema) openapi3.SchemaRefs {
-	refs := slices.Concat(s.AllOf, s.OneOf, s.AnyOf, openapi3.SchemaRefs{s.Items, s.AdditionalProperties.Schema})
+	refs := slices.Concat(s.AllOf, s.OneOf, s.AnyOf, openapi3.SchemaRefs{s.Items, s.AdditionalProperties.Schema, s.UnevaluatedProperties.Schema, s.Then, s.Else})
 	for _, property := range s.Properties {
 		refs = append(refs, property)
 	}

@@ -164,7 +164,7 @@ func shapeOf(t *contract.Type) contract.Kind {
 	switch kind := valueKind(t); kind {
 	case contract.Named:
 		return contract.Map
-	case contract.Int, contract.Uint:
+	case contract.Int, contract.Uint, contract.Decimal:
 		return contract.Float
 	case contract.Time, contract.Date:
 		return contract.String

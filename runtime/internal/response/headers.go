@@ -44,6 +44,8 @@ func setText(into reflect.Value, text string, explode bool) bool {
 		*target = runtime.Time(text)
 		_, err := target.Time()
 		return err == nil
+	case *runtime.Decimal:
+		return runtime.RawJSON(text).Kind() == '0' && target.UnmarshalJSON([]byte(text)) == nil
 	case *runtime.Date:
 		*target = runtime.Date(text)
 		_, err := target.Time()
