@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math/big"
+	"reflect"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -38,22 +39,37 @@ func Unmarshal(data []byte, v any, extra ...json.Options) error {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); !ok || wrong.JSONKind != '0' {
 		return err
 	}
-	plain, changed := plainIntegers(data)
-	if !changed {
+	plain, written := plainIntegers(data)
+	if len(written) == 0 {
 		return err
 	}
-	return json.Unmarshal(plain, v, options)
+	given, _ := json.GetOption(options, json.WithUnmarshalers)
+	return json.Unmarshal(plain, v, options, json.WithUnmarshalers(json.JoinUnmarshalers(given, json.UnmarshalFromFunc(written.restore))))
+}
+
+// spellings holds how each rewritten number was written, by the offset of its new end.
+type spellings map[int64]string
+
+// restore gives a Decimal, the string that reads a number, the 10.00 that was sent.
+func (s spellings) restore(decoder *jsontext.Decoder, into json.UnmarshalerFrom) error {
+	err := into.UnmarshalJSONFrom(decoder)
+	if text, value := s[decoder.InputOffset()], reflect.ValueOf(into).Elem(); err == nil && text != "" && value.Kind() == reflect.String {
+		value.SetString(text)
+	}
+	return err
 }
 
 // plainIntegers rewrites each whole number that has a fraction or an exponent
 // as bare digits.
-func plainIntegers(data []byte) (plain []byte, changed bool) {
+func plainIntegers(data []byte) (plain []byte, written spellings) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), lenient)
-	copied := 0
+	copied, written := 0, spellings{}
 	for {
 		token, err := decoder.ReadToken()
-		if err != nil {
-			return append(plain, data[copied:]...), copied > 0 && errors.Is(err, io.EOF)
+		if errors.Is(err, io.EOF) {
+			return append(plain, data[copied:]...), written
+		} else if err != nil {
+			return nil, nil
 		}
 		if token.Kind() != '0' {
 			continue
@@ -62,7 +78,7 @@ func plainIntegers(data []byte) (plain []byte, changed bool) {
 		if digits, ok := wholeNumber(text); ok && digits != text {
 			end := int(decoder.InputOffset())
 			plain = append(append(plain, data[copied:end-len(text)]...), digits...)
-			copied = end
+			copied, written[int64(len(plain))] = end, text
 		}
 	}
 }
