@@ -17,7 +17,7 @@ var saysCredential = regexp.MustCompile(`(?i)\b(auth\w*|access token|api (key|to
 func byNextAnywhere(l listing) *contract.Pages {
 	p := l.withItems()
 	if p == nil || !slices.ContainsFunc(l.outputs(), saysNext) {
-		l.members = fields.PropertiesWithin(l.body, 2, func(s fields.Field) bool { return !isThing(s.Typ) })
+		l.members = l.held
 		if p == nil {
 			p = l.withItems()
 		}
@@ -52,7 +52,10 @@ func saysNext(s fields.Field) bool { return s.Is(contract.String) && strings.Has
 
 // isThing reports whether an object has an identity, and so is more than a holder.
 func isThing(t *contract.Type) bool {
-	return fields.Named(fields.Properties(t, 1), fields.Field.Exists, "id", "gid", "uuid").Exists()
+	plain := t.Plain()
+	return plain.Kind == contract.Named && slices.ContainsFunc(plain.Model.Fields, func(f *contract.Field) bool {
+		return strings.EqualFold(strings.Trim(f.JSON, "_@$"), "id") || strings.EqualFold(f.JSON, "gid") || strings.EqualFold(f.JSON, "uuid")
+	})
 }
 
 func (l listing) isSecret(s fields.Field) bool {

@@ -14,17 +14,27 @@ import (
 )
 
 type wrappedID struct {
-	model *contract.Model
-	depth int
+	model    *contract.Model
+	depth    int
+	anywhere bool
 }
 
-// wrapped lists the properties of an object and of its wrappers, in a slice
-// that the operations with that object share.
+// wrapped lists the properties of an object and of its wrappers.
 func (d *Decider) wrapped(t *contract.Type, deepest int) []fields.Field {
-	at := wrappedID{t.Plain().Model, deepest}
+	return d.shared(t, wrappedID{depth: deepest}, func(s fields.Field) bool { return wrappers.MatchString(s.Name) })
+}
+
+// held lists the properties of an object and of all in it that have no identity.
+func (d *Decider) held(t *contract.Type) []fields.Field {
+	return d.shared(t, wrappedID{depth: 2, anywhere: true}, func(s fields.Field) bool { return !isThing(s.Typ) })
+}
+
+// shared lists properties in a slice that the operations with that object share.
+func (d *Decider) shared(t *contract.Type, at wrappedID, open func(fields.Field) bool) []fields.Field {
+	at.model = t.Plain().Model
 	members, known := d.members[at]
 	if !known {
-		members = slices.Clip(fields.PropertiesWithin(t, deepest, func(s fields.Field) bool { return wrappers.MatchString(s.Name) }))
+		members = slices.Clip(fields.PropertiesWithin(t, at.depth, open))
 		d.members[at] = members
 	}
 	return members
@@ -36,6 +46,7 @@ type listing struct {
 	body    *contract.Type // nil if the result is not JSON
 	inputs  []fields.Field
 	members []fields.Field // of the body, leaving out what is within its resources
+	held    []fields.Field // of the body and of its holders, whatever their names
 	headers []fields.Field
 }
 
@@ -51,6 +62,7 @@ func (d *Decider) listingOf(op *operations.Operation) listing {
 	}
 	l.body = op.Results[0].Type
 	l.inputs, l.members = fields.InputsBy(op, 2, d.wrapped), d.wrapped(l.body, 3)
+	l.held = d.held(l.body)
 	first := op.ResultResponses()[0]
 	for _, name := range ordered.Keys(first.Headers) {
 		header := fields.Field{At: descriptor.Place{In: descriptor.InHeader, Name: name}, Name: fields.HeaderWord(name), Typ: &contract.Type{Kind: contract.String}}
