@@ -55,7 +55,7 @@ const (
 var families = []family{
 	{name: "mutual properties", small: 12, full: 200, schemas: mutual(`"pTHIS": @STHIS`)},
 	{name: "mutual wrappers", small: 20, full: 200, schemas: mutual(`"nextTHIS": @STHIS`)},
-	{name: "mutual error details", small: 16, full: 200, schemas: mutual(`"pTHISmessages": @STHIS`)},
+	{name: "mutual error details", small: 32, full: 200, schemas: mutual(`"pTHISmessages": @STHIS`)},
 	{name: "mutual described references", small: 12, full: 200, schemas: mutual(`"pTHIS": {"allOf": [@STHIS], "description": "A link."}`)},
 	{name: "mutual arrays and maps", small: 12, full: 200, schemas: mutual(`"aTHIS": {"items": @STHIS}, "mTHIS": {"additionalProperties": @STHIS}`)},
 	{name: "mutual oneOf", small: 25, full: 200, schemas: func(n int) string {
