@@ -43,6 +43,7 @@ var ReadMethods = []string{"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"}
 // says otherwise. "reserved" leaves reserved characters unescaped where that
 // cannot change the URL's structure, "segments" leaves the slashes of a path value,
 // "required" makes a nil value an error and "secret" makes the value a credential.
+// A last flag "const=JSON" gives what is sent for the zero value.
 //
 // The field Headers of a result struct has the response's headers, tagged likewise.
 type Operation struct {
