@@ -132,6 +132,9 @@ var keyPlaces = []string{"header", "query", "body"}
 // An extension on the path or the document is only a default, which would
 // otherwise lose to the profile's on the operation. op is a copy.
 func (r *reader) giveWay(op, item *tree.Node) {
+	if general := r.root.Get("security"); general != nil && !fromProfile(general) {
+		op.Remove(func(member *tree.Node) bool { return member.Key == "security" && fromProfile(member) })
+	}
 	for _, given := range slices.Clone(op.Kids) {
 		if !isOurs(given.Key) || !fromProfile(given) && !slices.ContainsFunc(given.Members(), fromProfile) {
 			continue

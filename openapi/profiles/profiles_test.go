@@ -245,6 +245,16 @@ func TestTheUsersWordWins(t *testing.T) {
 	check("never", "x-tenaz-key: false\n"+charge)
 }
 
+func TestTheUsersSchemeWins(t *testing.T) {
+	text := one("api.eu.svix.com", "post /api/v1/app", "") +
+		"\ncomponents: {securitySchemes: {HTTPBearer: {type: http, scheme: bearer}, Gateway: {type: http, scheme: basic}}}"
+	for want, actions := range map[string][]string{"HTTPBearer": nil, "Gateway": {"{target: $, update: {security: [{Gateway: []}]}}"}} {
+		if got := build(t, "", text, actions...).Operations[0].Security; len(got) != 1 || got[0][0].Name != want {
+			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+}
+
 // TestCorpusShareOfWritesThatRepeat prints the figures of docs/benchmarks.md.
 func TestCorpusShareOfWritesThatRepeat(t *testing.T) {
 	corpus := os.Getenv("TENAZ_CORPUS")

@@ -30,7 +30,7 @@ func (a *attempt) refusal(resp *http.Response, answer response.Response) *runtim
 
 	failure := a.body.Failure(runtime.KindAPI, nil)
 	a.body.ReadError(failure, a.req.Op.Errors, &answer)
-	failure.RetryAfter = verdict.Asked(failure, a.req.Op.Repeats)
+	failure.RetryAfter = verdict.Asked(failure, a.req.Op.Repeats, a.Number)
 
 	if a.ending.CutShort = cut != nil; cut != nil && a.caller.Err() != nil {
 		failure.Kind, detail.Of(failure).Cause = runtime.KindTransport, detail.Of(cut).Cause

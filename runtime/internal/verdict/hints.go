@@ -13,14 +13,18 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-// Asked returns the wait that an error response asks for, or 0 (R4).
-func Asked(failure *runtime.Error, listed *descriptor.Repeats) time.Duration {
+// Asked returns the wait that an error response asks for, or 0 (R4). A listed
+// wait is a guess at when the limit ends, so it doubles with each of the attempts.
+func Asked(failure *runtime.Error, listed *descriptor.Repeats, attempts int) time.Duration {
 	header := failure.Header()
 	if wait, said := firstHint(header, failure.Status == http.StatusTooManyRequests); said || listed == nil {
 		return wait
 	}
 	if i := slices.IndexFunc(listed.Throttled, func(a descriptor.Answer) bool { return a.Wait > 0 && fits(failure, a) }); i >= 0 {
-		return listed.Throttled[i].Wait
+		if wait := listed.Throttled[i].Wait; wait <= forever>>(attempts-1) {
+			return wait << (attempts - 1)
+		}
+		return forever
 	}
 	return 0
 }
@@ -101,9 +105,10 @@ func parseRateLimit(value string) (wait time.Duration, said bool) {
 }
 
 // parseReset reads seconds to wait, or Unix time in seconds or milliseconds. Their
-// sizes tell them apart: no quota lasts 31 years.
+// sizes tell them apart: no quota lasts 28 years, and no clock is before 1998,
+// not even that of testing/synctest.
 func parseReset(value string, now time.Time) (time.Duration, bool) {
-	const leastUnix = 1e9 * time.Second
+	const leastUnix = 9e8 * time.Second
 	span, ok := parseSpan(value, time.Second)
 	if !ok || span < leastUnix {
 		return span, ok

@@ -34,9 +34,17 @@ func TestTheMostDirectHintIsTheWait(t *testing.T) {
 		{403, nil, time.Minute},
 		{403, []string{"Retry-After", "2"}, 2 * time.Second},
 	} {
-		if got := Asked(answer(test.status, "SLOW", append(test.header, "Date", date)...), listed); got != test.want {
+		if got := Asked(answer(test.status, "SLOW", append(test.header, "Date", date)...), listed, 1); got != test.want {
 			t.Errorf("%d %q: got %v, want %v", test.status, test.header, got, test.want)
 		}
+	}
+	for attempts, want := range map[int]time.Duration{2: 2 * time.Minute, 4: 8 * time.Minute, 40: forever, 100: forever} {
+		if got := Asked(answer(403, "SLOW"), listed, attempts); got != want {
+			t.Errorf("after %d attempts: got %v, want %v", attempts, got, want)
+		}
+	}
+	if got := Asked(answer(429, "", "Date", "Sat, 01 Jan 2000 00:00:00 GMT", "X-RateLimit-Reset", "946684830"), nil, 1); got != 30*time.Second {
+		t.Errorf("in fake time: got %v", got)
 	}
 }
 
@@ -47,7 +55,7 @@ func FuzzHints(f *testing.F) {
 	digits := regexp.MustCompile(`^[0-9]+$`)
 	f.Fuzz(func(t *testing.T, value, date string) {
 		for _, name := range []string{"Retry-After", "Retry-After-Ms", "RateLimit", "X-RateLimit-Reset"} {
-			if wait := Asked(answer(429, "", name, value, "Date", date), nil); wait < 0 {
+			if wait := Asked(answer(429, "", name, value, "Date", date), nil, 1); wait < 0 {
 				t.Errorf("%s: %q gives %v", name, value, wait)
 			}
 		}
@@ -57,7 +65,7 @@ func FuzzHints(f *testing.F) {
 			if exact.Mul(exact, big.NewInt(int64(time.Second))).IsInt64() {
 				want = time.Duration(exact.Int64())
 			}
-			if wait := Asked(answer(429, "", "Retry-After", value), nil); wait != want {
+			if wait := Asked(answer(429, "", "Retry-After", value), nil, 1); wait != want {
 				t.Errorf("%q gives %v, want %v", value, wait, want)
 			}
 		}

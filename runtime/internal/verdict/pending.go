@@ -14,5 +14,5 @@ func Pending(answer *runtime.Error, pending []descriptor.Answer, r settings.Retr
 	if answer.Status == 0 || !fitsAny(answer, pending) {
 		return 0, false
 	}
-	return max(backoff(r, count), Asked(answer, nil)), true
+	return max(backoff(r, count), Asked(answer, nil, count)), true
 }

@@ -93,3 +93,17 @@ func TestGitHub(t *testing.T) {
 		}
 	}
 }
+
+// GitHub asks for exponentially growing waits while a secondary limit lasts.
+func TestGitHubSecondaryLimitBacksOff(t *testing.T) {
+	limited := turn{refused: forbidden("You have exceeded a secondary rate limit.", 4000, time.Hour, "")}
+	scenario(t, "twice", vendor{tokenHeader: "Authorization"}, []turn{limited, limited, limited, limited}, func(t *testing.T, s *server) {
+		client := must(github.New(address, s.with(runtime.WithHeader("Authorization", "Bearer old"))...))
+		_, err := client.IssuesGetLabel(t.Context(), "owner", "repo", "bug", nil, runtime.WithRetry(runtime.Retry{MaxWait: time.Hour}))
+		failure(t, err, runtime.Rejected)
+		requests := s.saw(0, 403, 403, 403, 403)
+		if waited := requests[3].at.Sub(requests[2].at); waited < 2*time.Minute {
+			t.Errorf("the third wait is %v", waited)
+		}
+	})
+}
