@@ -57,6 +57,10 @@ func transfers(ctx context.Context, w *workshop) error {
 		{"ParallelDownloadWithLatency", "`Parallel(4)` at 20 ms of latency, sequential", atLeast(2), noTarget},
 		{"ResumableUpload/parts", "Upload in parts, hashing and one PUT", atLeast(0.7), atMost(32)},
 		{"ResumableUpload/tus", "Upload by tus, the same", atLeast(0.7), atMost(32)},
+		{"UploadWithReceipts/signed", "Upload to signed URLs with receipts, the same", atLeast(0.7), atMost(32)},
+		{"UploadWithReceipts/signed-named", "That with `Once`", noTarget, atMost(32)},
+		{"UploadWithReceipts/ranges", "Upload in ranges with receipts and two SHA-1s, the same", atLeast(0.7), atMost(32)},
+		{"UploadWithReceipts/ranges-named", "That with `Once`", noTarget, atMost(32)},
 	} {
 		result := results[r.benchmark]
 		if result == nil {
