@@ -193,7 +193,7 @@ func (allowed allowedImports) compile(sources map[string]string) error {
 // compiles and is the same on every run.
 func FuzzClientsCompile(f *testing.F) {
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "context", "io", "iter", "time",
-		emit.RuntimePath, emit.RuntimePath+"/descriptor", emit.RuntimePath+"/impl")
+		emit.RuntimePath, emit.RuntimePath+"/descriptor", emit.RuntimePath+"/impl", emit.RuntimePath+"/download")
 	if err != nil {
 		f.Fatal(err)
 	}
