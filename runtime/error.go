@@ -115,8 +115,8 @@ func (e *Error) Header() http.Header {
 	return header
 }
 
-// RawBody returns the first MiB of the error response's body, or nil. It may echo
-// the request, credentials included.
+// RawBody returns the first MiB of the error response's body, a stored receipt that
+// does not decode, or nil. It may echo the request, credentials included.
 func (e *Error) RawBody() []byte {
 	if body := detail.Of(e).Body; body != nil {
 		return slices.Clone(body())

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/detail"
 	"github.com/tenaz-go/tenaz/runtime/internal/entry"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
@@ -182,7 +183,9 @@ func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Respons
 	misfit := answer.ToUTF8(response.ReplyFor(op, kept.Status, answer.Header.Get("Content-Type")))
 	answer.TakeETag(op)
 	if err := cmp.Or(answer.Decode(op, result), misfit); err != nil {
-		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}, err)
+		failure := fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}, err)
+		detail.Of(failure).Body = func() []byte { return kept.Body }
+		return response.Response{}, failure
 	}
 	return answer, nil
 }
