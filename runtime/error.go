@@ -95,6 +95,15 @@ func CodeOf(err error) string {
 	return ""
 }
 
+// BodyOf returns the error model in err, if it is a T.
+func BodyOf[T any](err error) (*T, bool) {
+	if e, ok := errors.AsType[*Error](err); ok {
+		body, ok := e.Body.(*T)
+		return body, ok
+	}
+	return nil, false
+}
+
 // Equal reports whether two errors have the same fields, text and response body.
 // Its receiver is a value, so that go-cmp finds it for a copy as for a pointer.
 func (e Error) Equal(other Error) bool {
