@@ -1,6 +1,7 @@
 package load
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -292,7 +293,10 @@ func markFiles(body *openapi3.Schema, seen map[*openapi3.Schema]bool) {
 	for _, part := range slices.Concat(body.AllOf, body.OneOf, body.AnyOf) {
 		markFiles(part.Value, seen)
 	}
-	for _, member := range body.Properties {
+	for _, member := range slices.AppendSeq(openapi3.SchemaRefs{body.AdditionalProperties.Schema, body.UnevaluatedProperties.Schema}, maps.Values(body.Properties)) {
+		if member == nil {
+			continue
+		}
 		for _, part := range slices.Concat(openapi3.SchemaRefs{member}, member.Value.AllOf, member.Value.OneOf, member.Value.AnyOf) {
 			s := part.Value
 			if s.Items != nil {

@@ -60,6 +60,9 @@ func TestEachKeywordGivesATypeOrAWarning(t *testing.T) {
 
 		{"type: number, format: decimal128", "runtime.Decimal"},
 		{"type: number, format: int32", "int64"},
+		{"anyOf: [{type: number}, {type: number, format: decimal}]", "runtime.Decimal"},
+		{"anyOf: [{type: number, format: int32}, {type: number, format: int64}]", "int64"},
+		{"anyOf: [{type: number, format: int32}, {type: number}]", "float64"},
 		{"type: number, minimum: 0, maximum: 18446744073709551615", "float64"},
 		{"type: string, format: decimal", "string"},
 

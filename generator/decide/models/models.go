@@ -91,16 +91,6 @@ func (d *Decider) elemType(w *schemas.Written) *contract.Type {
 	return d.ValueType(w)
 }
 
-// numberFormats are those whose values a float64 would round.
-var numberFormats = map[string]contract.Kind{
-	"int": contract.Int, "integer": contract.Int, "long": contract.Int,
-	"int8": contract.Int, "int16": contract.Int, "int32": contract.Int, "int64": contract.Int,
-	"uint8": contract.Int, "uint16": contract.Int, "uint32": contract.Int, "uint64": contract.Uint, "uint": contract.Uint,
-	"decimal": contract.Decimal, "decimal32": contract.Decimal, "decimal64": contract.Decimal, "decimal128": contract.Decimal,
-	"bigdecimal": contract.Decimal, "bigint": contract.Decimal, "biginteger": contract.Decimal,
-	"numeric": contract.Decimal, "money": contract.Decimal, "currency": contract.Decimal,
-}
-
 func scalarKind(s *schemas.Merged) contract.Kind {
 	switch s.Types {
 	case schemas.TypeString:
@@ -111,7 +101,7 @@ func scalarKind(s *schemas.Merged) contract.Kind {
 		}
 		return contract.Int
 	case schemas.TypeNumber:
-		return cmp.Or(numberFormats[document.Squash(s.Format)], contract.Float)
+		return schemas.NumberKind(s.Format)
 	case schemas.TypeBoolean:
 		return contract.Bool
 	}

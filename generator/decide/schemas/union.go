@@ -211,9 +211,7 @@ func (r *Reader) joinGroup(w *Written, group []*Variant, alone bool) *Variant {
 		if !r.Grow(w, len(s.Enum)) {
 			break
 		}
-		if s.Format != all.Format {
-			all.Format = ""
-		}
+		all.Format = commonFormat(all.Types, all.Format, s.Format)
 		for _, m := range s.Enum {
 			if len(s.Enum) == 1 && len(enums) > 1 {
 				m.Doc = s.Doc

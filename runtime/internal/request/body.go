@@ -118,31 +118,6 @@ func (d *bodyDraft) encode(value reflect.Value) *runtime.Error {
 	return nil
 }
 
-// remove puts into a merge patch the nulls that the params ask for. value is the
-// field of the form that is set.
-func (d *bodyDraft) remove(op *descriptor.Operation, fields, value reflect.Value) *runtime.Error {
-	i := slices.IndexFunc(op.Bodies, func(f descriptor.BodyForm) bool { return f.Remove != "" })
-	if i < 0 || !fields.IsValid() {
-		return nil
-	}
-	patch := &op.Bodies[i]
-	pointers, _ := reflect.TypeAssert[[]string](structs.Field(fields, patch.Remove))
-	switch {
-	case len(pointers) == 0:
-		return nil
-	case d.form != nil && d.form.Remove != "":
-	case d.form == nil || value.IsZero():
-		d.form, d.data = patch, nil
-	default:
-		return fault.Invalid("%s needs a merge patch: set %s in place of %s", patch.Remove, patch.Field, d.form.Field)
-	}
-	var err error
-	if d.data, err = wire.WithNulls(d.data, pointers); err != nil {
-		return fault.Invalid("%s: %w", patch.Remove, err)
-	}
-	return nil
-}
-
 // standInForFiles writes each File as a string that no value can equal by
 // chance or by design, and collects the files under those strings.
 func standInForFiles(files map[string]runtime.File) json.Options {
@@ -252,7 +227,9 @@ func (r *Request) setForm(d *bodyDraft) error {
 	}
 	r.spellNumbers(&members)
 	if d.form.As == descriptor.AsForm {
-		r.Body, err = wire.Form(members, d.member)
+		if r.Body, err = wire.Form(members, d.member); err == nil && !r.firstForm {
+			r.Body, err = wire.InCharset(d.form.Media, r.Body)
+		}
 		r.setDefaultHeader("Content-Type", mediaOr(d.form, "application/x-www-form-urlencoded"))
 		return err
 	}

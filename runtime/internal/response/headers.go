@@ -26,13 +26,25 @@ func readHeaders(header http.Header, typed reflect.Value) {
 		if p.At.Name == "Set-Cookie" {
 			text = values[0] // its lines make no list (RFC 9110, section 5.3)
 		}
-		if p.Style.Name == "json" {
+		delimiter, read := delimiters[p.Style.Name], true
+		switch isList := field.Kind() == reflect.Slice; {
+		case p.Style.Name == "json":
 			_ = DecodeJSON([]byte(text), field)
-		} else if !setText(field, text, p.Style.Explode) {
+		case isList && p.At.Name == "Set-Cookie":
+			read = setItems(field, values)
+		case isList && delimiter != "":
+			read = setItems(field, itemsOf(strings.Join(values, delimiter), delimiter))
+		default:
+			read = setText(field, text, p.Style.Explode)
+		}
+		if !read {
 			field.SetZero()
 		}
 	}
 }
+
+// delimiters are those of Swagger 2.0's collection formats, by style.
+var delimiters = map[string]string{"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
 // setText reads a value in the simple style.
 func setText(into reflect.Value, text string, explode bool) bool {
@@ -63,9 +75,9 @@ func setText(into reflect.Value, text string, explode bool) bool {
 		into.SetBool(value)
 		return err == nil
 	case reflect.Slice:
-		return setItems(into, itemsOf(text))
+		return setItems(into, itemsOf(text, ","))
 	case reflect.Struct, reflect.Map:
-		return setMembers(into, itemsOf(text), explode)
+		return setMembers(into, itemsOf(text, ","), explode)
 	}
 	if digits, err := strconv.ParseInt(text, 10, 64); err == nil {
 		text = strconv.FormatInt(digits, 10) // JSON has no 007
@@ -73,8 +85,8 @@ func setText(into reflect.Value, text string, explode bool) bool {
 	return runtime.RawJSON(text).Kind() == '0' && DecodeJSON([]byte(text), into) == nil
 }
 
-func itemsOf(text string) (items []string) {
-	for item := range strings.SplitSeq(text, ",") {
+func itemsOf(text, delimiter string) (items []string) {
+	for item := range strings.SplitSeq(text, delimiter) {
 		if text != "" {
 			items = append(items, strings.TrimSpace(item))
 		}
@@ -121,10 +133,21 @@ func takes(t reflect.Type, name, value string) bool {
 // writeHeaders is the reverse of readHeaders.
 func writeHeaders(header http.Header, typed reflect.Value) {
 	for _, p := range structs.Params(typed) {
-		if field := typed.Field(p.Field); !structs.IsUnset(field) {
-			if node, err := p.Style.Value(field); err == nil && wire.ValidHeaderValue(p.Style.Header(node)) {
-				header.Set(p.At.Name, p.Style.Header(node))
-			}
+		field := typed.Field(p.Field)
+		if structs.IsUnset(field) {
+			continue
+		}
+		node, err := p.Style.Value(field)
+		if err != nil || !wire.ValidHeaderValue(p.Style.Header(node)) {
+			continue
+		}
+		lines := []wire.Node{node}
+		if p.At.Name == "Set-Cookie" && node.Kind == wire.Array && p.Style.Name != "json" {
+			lines = node.Items
+		}
+		header.Del(p.At.Name)
+		for _, line := range lines {
+			header.Add(p.At.Name, p.Style.Header(line))
 		}
 	}
 }

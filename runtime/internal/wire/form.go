@@ -1,10 +1,14 @@
 package wire
 
 import (
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 )
 
 // Member says how one member of a form or multipart body is sent.
@@ -60,6 +64,25 @@ func Form(body Node, describe func(name string) Member) ([]byte, error) {
 		}
 	}
 	return form, nil
+}
+
+var escapesPastASCII = regexp.MustCompile(`(?:%[89A-F][0-9A-F])+`)
+
+// InCharset returns a form with its escaped text in the charset of a Content-Type.
+func InCharset(contentType string, form []byte) (_ []byte, err error) {
+	if charset.Other(contentType) == "" {
+		return form, nil
+	}
+	form = escapesPastASCII.ReplaceAllFunc(form, func(escapes []byte) []byte {
+		text, _ := url.PathUnescape(string(escapes))
+		if err != nil || !utf8.ValidString(text) { // the caller has encoded it already
+			return escapes
+		}
+		var encoded []byte
+		encoded, err = charset.Encode(contentType, []byte(text))
+		return []byte(Escape(string(encoded)))
+	})
+	return form, err
 }
 
 // values lists what a member with no style sends under its name: an array
