@@ -124,8 +124,12 @@ func (u *partsUpload) tryCompleting(ctx context.Context, step send.Step, count i
 		return wait, u.notCompleted(ctx, answer, pending)
 	}
 	u.mayHavePublished = true
-	if err != nil && u.completesOnce() {
-		detail.Of(answer).Unsettled = true
+	if err == nil || !u.completesOnce() {
+		return 0, err
+	}
+	detail.Of(answer).Unsettled = true
+	if answer.Outcome == runtime.Applied {
+		return 0, fault.Because(answer, errNoResult)
 	}
 	return 0, err
 }

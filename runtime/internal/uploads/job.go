@@ -162,8 +162,10 @@ func (j *job) explain(err error) error {
 	if !ok || j.id == "" {
 		return err
 	}
-	id := j.id
-	failure = fault.Because(failure, unfinished(func() string { return id }))
+	// A published upload has no id to give: to resume it could publish it again.
+	if id := j.id; !errors.Is(failure, errNoResult) {
+		failure = fault.Because(failure, unfinished(func() string { return id }))
+	}
 	failure.Key = cmp.Or(failure.Key, j.key)
 	if isGone(failure) {
 		failure = fault.Because(failure, ErrExpired)

@@ -103,7 +103,7 @@ func (u *Target) Resume(ctx context.Context, id string, content *io.SectionReade
 		}
 		return j.protocol.finish(ctx, j, nil, result)
 	})
-	if failure, ok := errors.AsType[*runtime.Error](err); ok && !isNoID(id) && ID(err) == "" {
+	if failure, ok := errors.AsType[*runtime.Error](err); ok && !isNoID(id) && ID(err) == "" && !errors.Is(err, errNoResult) {
 		failure.Outcome, failure.Advice = runtime.Unknown, adviceToResume // its options were refused
 	}
 	return err
