@@ -123,7 +123,7 @@ func (u *partsUpload) tryCompleting(ctx context.Context, step send.Step, count i
 		u.mayHavePublished = u.mayHavePublished || pending && answer.Attempts > 1 && !u.completesOnce()
 		return wait, u.notCompleted(ctx, answer, pending)
 	}
-	u.mayHavePublished = true
+	u.mayHavePublished, u.unsettled = true, u.completesOnce()
 	if err == nil || !u.completesOnce() {
 		return 0, err
 	}

@@ -27,6 +27,10 @@ func ID(err error) string {
 	return ""
 }
 
+// unsettledPrefix marks an id, so that Resume in any process does not complete
+// the upload again. Later releases must read it.
+const unsettledPrefix = "unsettled:"
+
 // unfinished is a func so that no reflective printer can reach the id.
 type unfinished func() string
 
@@ -47,6 +51,8 @@ type job struct {
 	// The upload may be published: an earlier call's has not been seen open, or a
 	// request of this call that may publish was not refused.
 	unseen, mayHavePublished bool
+	// unsettled says that a completion that goes only once may have had an effect.
+	unsettled bool
 
 	named *once.Upload      // nil without Once
 	last  response.Response // which completed the upload
@@ -164,6 +170,9 @@ func (j *job) explain(err error) error {
 	}
 	// A published upload has no id to give: to resume it could publish it again.
 	if id := j.id; !errors.Is(failure, errNoResult) {
+		if j.unsettled {
+			id = unsettledPrefix + id
+		}
 		failure = fault.Because(failure, unfinished(func() string { return id }))
 	}
 	failure.Key = cmp.Or(failure.Key, j.key)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/once"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
@@ -99,6 +100,7 @@ func (p inParts) finish(ctx context.Context, j *job, opened *response.Response, 
 	u.resumed, u.division.size = opened == nil, j.source.size
 	// Releases that knew no claim recorded only that they had concluded.
 	if j.named != nil && u.completesOnce() && (j.named.Completing || j.named.Concluding && !u.partMayPublish()) {
+		j.unsettled = true
 		return once.TakenOver()
 	}
 	if _, err := u.handle.values(p.Complete.Step); err != nil {
@@ -107,6 +109,9 @@ func (p inParts) finish(ctx context.Context, j *job, opened *response.Response, 
 	held, err := u.survey(ctx)
 	if err != nil {
 		return err
+	}
+	if j.unsettled && !held.published {
+		return fault.New(runtime.KindInvalid, runtime.Unknown, runtime.ErrUnsettled)
 	}
 	if err := u.sendMissing(ctx, held); err != nil {
 		return err

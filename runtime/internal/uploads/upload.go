@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -94,10 +95,10 @@ func openRegular(path string) (*os.File, int64, error) {
 // Resume finishes an open upload.
 func (u *Target) Resume(ctx context.Context, id string, content *io.SectionReader, opts []runtime.CallOption, result any) error {
 	err := u.run(ctx, opts, result, func(ctx context.Context, j *job) error {
-		if isNoID(id) {
-			return errNoID
+		if err := j.take(id); err != nil {
+			return err
 		}
-		j.id, j.unseen = id, true
+		j.unseen = true
 		if err := j.read(ctx, content, false); err != nil {
 			return err
 		}
@@ -112,10 +113,9 @@ func (u *Target) Resume(ctx context.Context, id string, content *io.SectionReade
 // Abort deletes an open upload.
 func (u *Target) Abort(ctx context.Context, id string, opts []runtime.CallOption) error {
 	return u.run(ctx, opts, nil, func(ctx context.Context, j *job) error {
-		if isNoID(id) {
-			return errNoID
+		if err := j.take(id); err != nil {
+			return err
 		}
-		j.id = id
 		step, err := j.protocol.deletion(j)
 		if err != nil {
 			return err
@@ -128,6 +128,15 @@ func (u *Target) Abort(ctx context.Context, id string, opts []runtime.CallOption
 		}
 		return err
 	})
+}
+
+// take makes the job that of the upload with an id that ID gave.
+func (j *job) take(id string) error {
+	if id, j.unsettled = strings.CutPrefix(id, unsettledPrefix); isNoID(id) {
+		return errNoID
+	}
+	j.id = id
+	return nil
 }
 
 var errNoID = transfer.Invalidf(`an upload's id cannot be empty, "." or ".."`)
