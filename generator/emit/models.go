@@ -124,6 +124,7 @@ func (t *templateText) flatSchema(m *contract.Model) *openapi3.Schema {
 			constants[i] = contract.Constant{Name: value.Name, Literal: value.Literal, Doc: comment(value.Doc)}
 		}
 		x["x-go-type"], x["x-constants"] = t.ofType(m.Base), constants
+		x["x-aliased"] = m.Base.Kind == contract.Decimal // a new type would lose the methods that make it a number
 	}
 	return &openapi3.Schema{Extensions: x}
 }

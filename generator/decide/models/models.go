@@ -189,7 +189,7 @@ func WithChosenName(claim goname.Claim, extensions map[string]any) goname.Claim 
 func (d *Decider) fillEnum(m *contract.Model, f *schemas.Resolved) {
 	s := f.Merged
 	m.Base = &contract.Type{Kind: scalarKind(&schemas.Merged{Types: s.Types})}
-	if kind := scalarKind(s); kind == contract.Int || kind == contract.Uint {
+	if kind := scalarKind(s); kind == contract.Int || kind == contract.Uint || kind == contract.Decimal {
 		m.Base.Kind = kind
 	}
 	if !d.schemas.Grow(f.Written, len(s.Enum)) {
@@ -230,6 +230,9 @@ func goLiteral(kind contract.Kind, value string) string {
 	}
 	if err != nil {
 		return ""
+	}
+	if kind == contract.Decimal {
+		return strconv.Quote(value)
 	}
 	return value
 }

@@ -49,7 +49,8 @@ func (d *Decider) fillStruct(m *contract.Model, f *schemas.Resolved) {
 func (d *Decider) field(name string, prop *schemas.Written, required bool) *contract.Field {
 	s := d.schemas.Merged(prop)
 	field := &contract.Field{JSON: name, Type: d.ValueType(prop), Required: required && !s.ReadOnly, Deprecated: s.Deprecated}
-	field.ReadOnly = s.ReadOnly && !s.SometimesWritable
+	// The one alternative beside null may be what says so.
+	field.ReadOnly = (s.ReadOnly || d.schemas.Resolved(prop).Merged.ReadOnly) && !s.SometimesWritable
 	if !required || s.ReadOnly || s.WriteOnly {
 		field.Type, field.OmitZero = Optional(field.Type), true
 	}

@@ -204,14 +204,14 @@ func (r *Reader) joinGroup(w *Written, group []*Variant, alone bool) *Variant {
 	if len(enums) == 1 && enums[0].Resolved.Written.Component != "" {
 		return enums[0]
 	}
-	all := &Merged{Types: first.Types, Format: first.Format}
+	all := &Merged{Types: first.Types, Format: first.Format, ReadOnly: true}
 	seen := map[string]bool{}
 	for _, v := range group {
 		s := v.Resolved.Merged
 		if !r.Grow(w, len(s.Enum)) {
 			break
 		}
-		all.Format = commonFormat(all.Types, all.Format, s.Format)
+		all.Format, all.ReadOnly = commonFormat(all.Types, all.Format, s.Format), all.ReadOnly && s.ReadOnly
 		for _, m := range s.Enum {
 			if len(s.Enum) == 1 && len(enums) > 1 {
 				m.Doc = s.Doc
