@@ -39,7 +39,7 @@ func (d *Decider) constantsOf(variants []*schemas.Variant) variantConstants {
 	for i, v := range variants {
 		for _, name := range d.enumProperties(v.Resolved.Merged) {
 			if !v.Common {
-				set(name, i, d.schemas.MemberTexts(d.schemas.Merged(v.Resolved.Merged.Props[name]).Enum))
+				set(name, i, d.schemas.Enums.Texts(d.schemas.Merged(v.Resolved.Merged.Props[name]).Enum))
 			}
 		}
 		for _, tag := range v.Tags {

@@ -33,7 +33,7 @@ func (d *Decider) fillUnion(m *contract.Model, f *schemas.Resolved) {
 		s := v.Resolved.Merged
 		out := &contract.Variant{Type: d.typeOfResolved(v.Resolved), Kinds: cmp.Or(jsonKinds[s.Types], `{["0tf`), Fallback: v.Fallback, Common: v.Common}
 		if v.Resolved.IsEnum() {
-			out.Values = d.schemas.MemberTexts(s.Enum)
+			out.Values = d.schemas.Enums.Texts(s.Enum)
 		}
 		if v.Resolved.IsStruct() && !v.Common {
 			out.Required = slices.DeleteFunc(ordered.Keys(s.Required), func(name string) bool {

@@ -58,9 +58,10 @@ func (d *Decider) readKeyExtension(declared map[string]any, owner string) extens
 	if ext.Scope != nil && *ext.Scope != "account" && *ext.Scope != "credential" {
 		d.doc.Fail(pointer+"/scope", "extension", "scope must be account or credential")
 	}
-	ext.inFlight = d.answers(ext.InFlight, pointer+"/in-flight", inFlightStatuses)
-	ext.applied = d.answers(ext.Applied, pointer+"/applied", appliedStatuses)
-	ext.conclusive = d.answers(ext.Conclusive, pointer+"/conclusive", conclusiveStatuses)
+	answers := answerReader{d.doc, d.ext}
+	ext.inFlight = answers.list(ext.InFlight, pointer+"/in-flight", inFlightStatuses)
+	ext.applied = answers.list(ext.Applied, pointer+"/applied", appliedStatuses)
+	ext.conclusive = answers.list(ext.Conclusive, pointer+"/conclusive", conclusiveStatuses)
 	return s
 }
 

@@ -40,9 +40,10 @@ func (d *Decider) readRetryExtension(declared map[string]any, owner string) (s e
 		s = extension.Read[retryExtension](d.ext, declared, owner, name)
 	}
 	if ext := s.Value; ext != nil {
-		ext.throttled = d.answers(ext.Throttled, s.Pointer+"/throttled", throttledStatuses)
-		ext.again = d.answers(ext.Again, s.Pointer+"/again", againStatuses)
-		ext.final = d.answers(ext.Final, s.Pointer+"/final", finalStatuses)
+		answers := answerReader{d.doc, d.ext}
+		ext.throttled = answers.list(ext.Throttled, s.Pointer+"/throttled", throttledStatuses)
+		ext.again = answers.list(ext.Again, s.Pointer+"/again", againStatuses)
+		ext.final = answers.list(ext.Final, s.Pointer+"/final", finalStatuses)
 	}
 	return s
 }

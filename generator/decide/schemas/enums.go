@@ -6,6 +6,9 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
 )
 
+// Enums compares and sorts lists of members, and reads each only once.
+type Enums map[enumID]*enumIndex
+
 // enumIndex finds the members of one list, which many schemas may inherit.
 type enumIndex struct {
 	position map[string]int
@@ -25,14 +28,14 @@ func idOfEnum(list []Member) enumID {
 	return enumID{&list[0], len(list)}
 }
 
-func (r *Reader) enumIndex(list []Member) *enumIndex {
-	index := r.enums[idOfEnum(list)]
+func (e Enums) index(list []Member) *enumIndex {
+	index := e[idOfEnum(list)]
 	if index == nil {
 		index = &enumIndex{position: make(map[string]int, len(list))}
 		for i, m := range list {
 			index.position[m.Json] = i
 		}
-		r.enums[idOfEnum(list)] = index
+		e[idOfEnum(list)] = index
 	}
 	return index
 }
@@ -42,12 +45,12 @@ func (x *enumIndex) has(text string) bool {
 	return found
 }
 
-// MemberTexts returns the members' JSON in order, in a slice that others share.
-func (r *Reader) MemberTexts(list []Member) []string {
+// Texts returns the members' JSON in order, in a slice that others share.
+func (e Enums) Texts(list []Member) []string {
 	if len(list) == 0 {
 		return nil
 	}
-	index := r.enumIndex(list)
+	index := e.index(list)
 	if index.texts == nil {
 		index.texts = ordered.Keys(index.position)
 	}
@@ -56,7 +59,7 @@ func (r *Reader) MemberTexts(list []Member) []string {
 
 // commonMembers returns the later members that are also among the earlier, or
 // all of them if none is. It reads only the shorter list.
-func (r *Reader) commonMembers(earlier, later []Member) []Member {
+func (e Enums) commonMembers(earlier, later []Member) []Member {
 	switch {
 	case len(later) == 0:
 		return earlier
@@ -67,7 +70,7 @@ func (r *Reader) commonMembers(earlier, later []Member) []Member {
 	if len(later) < len(earlier) {
 		shorter = later
 	}
-	inEarlier, inLater := r.enumIndex(earlier), r.enumIndex(later)
+	inEarlier, inLater := e.index(earlier), e.index(later)
 	var positions []int
 	for _, m := range shorter {
 		if inEarlier.has(m.Json) && inLater.has(m.Json) {
@@ -86,10 +89,10 @@ func (r *Reader) commonMembers(earlier, later []Member) []Member {
 }
 
 // within reports whether other has every member of list.
-func (r *Reader) within(list, other []Member) bool {
+func (e Enums) within(list, other []Member) bool {
 	if len(list) == 0 || idOfEnum(list) == idOfEnum(other) {
 		return true
 	}
-	index := r.enumIndex(other)
+	index := e.index(other)
 	return !slices.ContainsFunc(list, func(m Member) bool { return !index.has(m.Json) })
 }

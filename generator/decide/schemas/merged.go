@@ -306,7 +306,7 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 		s.Format, s.Enum = "", nil
 	}
 	s.Types = cmp.Or(commonTypes(s.Types, from.Types), from.Types, s.Types)
-	s.Enum = r.commonMembers(s.Enum, from.Enum)
+	s.Enum = r.Enums.commonMembers(s.Enum, from.Enum)
 	listed := len(s.choices) + len(s.branches) + len(s.Patterns)
 	if !r.Grow(owner, 0) {
 		return
@@ -401,7 +401,7 @@ func (r *Reader) sameStructure(s, other *Merged) bool {
 	if !slices.Equal(s.branches, other.branches) && !maps.EqualFunc(r.conditional(s), r.conditional(other), slices.Equal) {
 		return false
 	}
-	return len(other.choices) > 0 || r.within(s.Enum, other.Enum)
+	return len(other.choices) > 0 || r.Enums.within(s.Enum, other.Enum)
 }
 
 // requiresMore reports whether s requires a property that other does not.

@@ -143,7 +143,7 @@ func (r *Reader) tagged(v Variant, discriminator *openapi3.Discriminator, m *Wri
 		mapped = []string{own}
 	}
 	if mapped == nil {
-		mapped = r.MemberTexts(listed)
+		mapped = r.Enums.Texts(listed)
 	}
 	if mapped != nil {
 		v.Tags = append(slices.Clone(v.Tags), contract.Tag{Name: name, Values: mapped})

@@ -30,7 +30,7 @@ type Reader struct {
 	merges      map[string]*Written
 	mergedPairs map[[2]*Written]*Written
 	subtypes    map[*Written][]*Written // the components that extend a component
-	enums       map[enumID]*enumIndex
+	Enums       Enums
 	mappings    map[*openapi3.Discriminator]map[string][]string // the values for each component
 	grown       int                                             // see Grow
 	Refusal     problem.List                                    // set once the types have grown too much
@@ -93,7 +93,7 @@ func NewReader(doc *document.Document, names *goname.Scope) *Reader {
 		merges:      map[string]*Written{},
 		mergedPairs: map[[2]*Written]*Written{},
 		subtypes:    map[*Written][]*Written{},
-		enums:       map[enumID]*enumIndex{},
+		Enums:       Enums{},
 		mappings:    map[*openapi3.Discriminator]map[string][]string{},
 	}
 	declared := r.doc.API.Components.Schemas
