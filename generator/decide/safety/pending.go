@@ -9,5 +9,5 @@ import (
 
 // PendingAnswers reads the answers by which a request says "not yet".
 func PendingAnswers(doc *document.Document, ext *extension.Reader, raw runtime.RawJSON, pointer string) []descriptor.Answer {
-	return (&Decider{doc: doc, ext: ext}).answers(raw, pointer, statuses{least: 200, most: 599, because: "a final response has one from 200 to 599"})
+	return answerReader{doc, ext}.list(raw, pointer, statuses{least: 200, most: 599, because: "a final response has one from 200 to 599"})
 }

@@ -130,7 +130,7 @@ func (r *Reader) tagged(v Variant, discriminator *openapi3.Discriminator, m *Wri
 	if prop := v.Resolved.Merged.Props[name]; prop != nil {
 		listed, quoted = r.Merged(prop).Enum, r.Merged(prop).Types&(TypeInteger|TypeNumber|TypeBoolean) == 0
 	}
-	admitted := func(value string) bool { return len(listed) == 0 || r.enumIndex(listed).has(value) }
+	admitted := func(value string) bool { return len(listed) == 0 || r.Enums.index(listed).has(value) }
 	for _, value := range r.mappedTo(discriminator, m.Component, v.Resolved.Written.Component) {
 		if quoted {
 			value = document.JSONString(value)

@@ -47,7 +47,8 @@ func TestChatStreamsTypedChunksUpToItsEndMarker(t *testing.T) {
 func TestResponseStreamsAUnionOfEvents(t *testing.T) {
 	client := streaming(t,
 		"event: response.created\n"+`data: {"type":"response.created","response":{"id":"r"}}`,
-		"event: response.output_text.delta\n"+`data: {"type":"response.output_text.delta","delta":"Hello"}`)
+		"event: response.output_text.delta\n"+`data: {"type":"response.output_text.delta","delta":"Hello"}`,
+		"event: response.completed\n"+`data: {"type":"response.completed","response":{"id":"r"}}`)
 	var deltas []string
 	for event, err := range client.CreateResponseEvents(t.Context(), nil) {
 		if err != nil {
