@@ -25,6 +25,7 @@ func BenchmarkResumableDownload(b *testing.B) {
 	})
 	b.Run("SaveTo", func(b *testing.B) {
 		path := filepath.Join(b.TempDir(), "file")
+		must(b, reel(client).SaveTo(b.Context(), path)) // so that both pay for replacing a file
 		compare(b, gib, func() error { return reel(client).SaveTo(b.Context(), path) }, func() error {
 			receipt, err := resumable.SaveTo(b.Context(), path)
 			if err == nil && !receipt.Verified {
