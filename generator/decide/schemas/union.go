@@ -201,7 +201,11 @@ func (r *Reader) joinGroup(w *Written, group []*Variant, alone bool) *Variant {
 	first := group[0].Resolved.Merged
 	word := typeWords[first.Types]
 	enums := slices.DeleteFunc(slices.Clone(group), func(v *Variant) bool { return !v.Resolved.IsEnum() })
-	if len(enums) == 1 && enums[0].Resolved.Written.Component != "" {
+	isDecimal := func(v *Variant) bool {
+		return first.Types == TypeNumber && NumberKind(v.Resolved.Merged.Format) == contract.Decimal
+	}
+	// A named enum holds the others' values too, unless it would round them.
+	if len(enums) == 1 && enums[0].Resolved.Written.Component != "" && (isDecimal(enums[0]) || !slices.ContainsFunc(group, isDecimal)) {
 		return enums[0]
 	}
 	all := &Merged{Types: first.Types, Format: first.Format, ReadOnly: true}
