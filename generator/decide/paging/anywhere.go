@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/decide/document"
 	"github.com/tenaz-go/tenaz/generator/decide/fields"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
@@ -54,7 +55,7 @@ func saysNext(s fields.Field) bool { return s.Is(contract.String) && strings.Has
 func isThing(t *contract.Type) bool {
 	plain := t.Plain()
 	return plain.Kind == contract.Named && slices.ContainsFunc(plain.Model.Fields, func(f *contract.Field) bool {
-		return strings.EqualFold(strings.Trim(f.JSON, "_@$"), "id") || strings.EqualFold(f.JSON, "gid") || strings.EqualFold(f.JSON, "uuid")
+		return isIdentity(document.Squash(f.JSON))
 	})
 }
 

@@ -146,7 +146,7 @@ func (l listing) isResource(pointer string) bool {
 		if rest, within := strings.CutPrefix(s.At.Name, holder); !within || strings.Contains(rest, "/") || s.At.Name == pointer {
 			continue
 		}
-		if s.Name == "id" || s.Name == "gid" || s.Name == "uuid" {
+		if isIdentity(s.Name) {
 			return true
 		}
 		if !aboutTheList.MatchString(s.Name) {
@@ -154,4 +154,8 @@ func (l listing) isResource(pointer string) bool {
 		}
 	}
 	return bystanders > mostBystanders
+}
+
+func isIdentity(squashed string) bool {
+	return squashed == "id" || squashed == "gid" || squashed == "uuid"
 }
