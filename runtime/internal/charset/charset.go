@@ -21,6 +21,9 @@ var (
 
 // Other returns the charset of a Content-Type, or "" where that is UTF-8 or a part of it.
 func Other(contentType string) string {
+	if !strings.Contains(contentType, "=") {
+		return ""
+	}
 	for parameter := range strings.SplitSeq(contentType, ";") {
 		if name, value, _ := strings.Cut(parameter, "="); strings.EqualFold(strings.TrimSpace(name), "charset") {
 			value = strings.Trim(value, " \t\"'")

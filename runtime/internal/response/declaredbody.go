@@ -35,13 +35,13 @@ func (a Response) StandIn(op *descriptor.Operation, reply *descriptor.Reply) err
 		expected = &anyBody
 	}
 	switch kind := runtime.RawJSON(a.Body).Kind(); {
-	case reply.As == descriptor.AsJSON && a.Header.Get("Content-Type") == "application/json" && opensAsDeclared(a.Body, expected, op.Errors):
+	case reply.As == descriptor.AsJSON && wire.Header(a.Header, "Content-Type") == "application/json" && opensAsDeclared(a.Body, expected, op.Errors):
 		return nil
 	case !IsSuccess(a.Status), len(a.Body) == 0 && (reply.As != descriptor.AsJSON || hasNoBody(op.Method, a.Status)):
 		return nil
 	case reply.As == descriptor.AsStream && !MayBeStandIn(reply, a.Header), reply.As == descriptor.AsText && reply.Expect == nil:
 		return nil
-	case kind == '{' && (reply.As == descriptor.AsJSON || wire.IsJSON(a.Header.Get("Content-Type"))) && a.isEnvelope(op.Errors, expected):
+	case kind == '{' && (reply.As == descriptor.AsJSON || wire.IsJSON(wire.Header(a.Header, "Content-Type"))) && a.isEnvelope(op.Errors, expected):
 		return ErrErrorEnvelope
 	case reply.As == descriptor.AsStream:
 		return errOtherMedia
@@ -52,11 +52,11 @@ func (a Response) StandIn(op *descriptor.Operation, reply *descriptor.Reply) err
 			return errOtherMedia
 		}
 		return nil
-	case len(a.Body) == 0 && a.Status != http.StatusOK && statusRank(reply.Status, a.Status) == 3 && wire.IsJSON(a.Header.Get("Content-Type")):
+	case len(a.Body) == 0 && a.Status != http.StatusOK && statusRank(reply.Status, a.Status) == 3 && wire.IsJSON(wire.Header(a.Header, "Content-Type")):
 		return nil // a gateway's own answer is a 200; this is the API's, without its body
 	case kind == 0, !admits(expected, a.Body):
 		return errOtherBody
-	case !wire.IsJSON(a.Header.Get("Content-Type")) && isNoJSON(a.Body):
+	case !wire.IsJSON(wire.Header(a.Header, "Content-Type")) && isNoJSON(a.Body):
 		return errOtherMedia // JSON under a wrong label is common, and is the declared body all the same
 	case kind == '{' && expected.Requires && !wire.IsRead(op.Method) && !isIn(expected, a.Body):
 		return errNoProperty
@@ -84,7 +84,7 @@ func isNoJSON(body []byte) bool {
 }
 
 func IsHTML(header http.Header) bool {
-	return wire.MediaType(header.Get("Content-Type")) == "text/html"
+	return wire.MediaType(wire.Header(header, "Content-Type")) == "text/html"
 }
 
 func Lists(r *descriptor.Reply, media string) bool {
@@ -95,8 +95,8 @@ func Lists(r *descriptor.Reply, media string) bool {
 // of some declared type. Servers name the types of files in too many ways for any
 // other to count.
 func MayBeStandIn(r *descriptor.Reply, header http.Header) bool {
-	media := wire.MediaType(header.Get("Content-Type"))
-	if r.Expect == nil || Lists(r, media) || header.Get("Content-Disposition") != "" {
+	media := wire.MediaType(wire.Header(header, "Content-Type"))
+	if r.Expect == nil || Lists(r, media) || wire.Header(header, "Content-Disposition") != "" {
 		return false
 	}
 	ofJSON := func(declared string) bool {
@@ -130,7 +130,7 @@ func isIn(e *descriptor.Expected, object []byte) bool {
 // isEnvelope reports whether an object is the API's error, and nothing that the
 // expected body could be.
 func (a *Response) isEnvelope(envelope *descriptor.Envelope, expected *descriptor.Expected) bool {
-	if wire.MediaType(a.Header.Get("Content-Type")) == "application/problem+json" {
+	if wire.MediaType(wire.Header(a.Header, "Content-Type")) == "application/problem+json" {
 		return true
 	}
 	if envelope == nil {

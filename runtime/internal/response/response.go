@@ -92,12 +92,13 @@ func (a *Response) Decode(op *descriptor.Operation, result any) error {
 	if op.ETagFrom.In == descriptor.InBody {
 		a.TakeETag(op)
 	}
-	reply := ReplyFor(op, a.Status, a.Header.Get("Content-Type"))
+	reply := ReplyFor(op, a.Status, wire.Header(a.Header, "Content-Type"))
 	if result == nil || reply == nil {
 		return nil
 	}
-	SetMeta(result, a.Meta)
-	field := structs.Field(reflect.ValueOf(result).Elem(), reply.Field)
+	fields := structs.FieldsOf(reflect.ValueOf(result).Elem())
+	setMeta(fields, &a.Meta)
+	field := fields.Named(reply.Field)
 	switch {
 	case !field.IsValid():
 	case reply.As == descriptor.AsStream:
@@ -128,7 +129,7 @@ func WithoutBOM(body []byte) []byte { return bytes.TrimPrefix(body, []byte("\uFE
 // ToUTF8 turns a body of text or JSON from the charset that the response names.
 // reply is nil for an error's.
 func (a *Response) ToUTF8(reply *descriptor.Reply) error {
-	name := charset.Other(a.Header.Get("Content-Type"))
+	name := charset.Other(wire.Header(a.Header, "Content-Type"))
 	if name == "" || len(a.Body) == 0 || reply != nil && reply.As == descriptor.AsStream {
 		return nil
 	}
@@ -162,11 +163,14 @@ func decodeReplacing(body []byte, into reflect.Value) error {
 
 // SetMeta fills what a result has beside its body.
 func SetMeta(result any, meta runtime.Meta) {
-	fields := reflect.ValueOf(result).Elem()
-	if field := structs.Field(fields, "Meta"); field.IsValid() {
-		*field.Addr().Interface().(*runtime.Meta) = meta
+	setMeta(structs.FieldsOf(reflect.ValueOf(result).Elem()), &meta)
+}
+
+func setMeta(fields structs.Fields, meta *runtime.Meta) {
+	if field := fields.Named("Meta"); field.IsValid() {
+		*field.Addr().Interface().(*runtime.Meta) = *meta
 	}
-	if typed := structs.Field(fields, headersField); typed.IsValid() {
+	if typed := fields.Named(headersField); typed.IsValid() {
 		readHeaders(meta.Header, typed)
 	}
 }

@@ -132,7 +132,7 @@ func (a *attempt) begin(ctx context.Context) {
 	} else {
 		ctx, a.cancel = context.WithCancelCause(ctx)
 	}
-	a.watchdog.limit, a.watchdog.cancel = a.session.Config.Retry.Stall, a.cancel
+	a.watchdog.limit, a.watchdog.cancel, a.watchdog.patrol = a.session.Config.Retry.Stall, a.cancel, &a.session.Call.Client.patrol
 	a.ctx = a.trace.attach(ctx, a)
 	if limit := a.session.Call.Client.HTTP.Timeout; limit > 0 {
 		a.timeout = time.AfterFunc(limit, func() { a.cancel(errClientTimeout) })

@@ -29,6 +29,7 @@ type Client struct {
 	Recaller func(ctx context.Context, name string) func(*runtime.Error)
 
 	gate     throttle.Gate
+	patrol   patrol
 	holds    throttle.Holds // by operation
 	Reported keys.Reported
 	stale    sync.Map // by scheme, a func that gives the token that got a 401

@@ -19,6 +19,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/pile"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
 const maxErrorBody = 1 << 20
@@ -44,7 +45,7 @@ func (a *attempt) refusal(resp *http.Response, answer response.Response) *runtim
 var replayHeaders = []string{"Idempotent-Replayed", "Idempotency-Replayed", "X-Idempotent-Replayed", "X-Idempotency-Replayed"}
 
 func (a *attempt) answerTo(resp *http.Response) response.Response {
-	meta := runtime.Meta{Status: resp.StatusCode, Header: resp.Header, ETag: runtime.ETag(resp.Header.Get("Etag")), Key: a.req.Key, Attempts: a.Number}
+	meta := runtime.Meta{Status: resp.StatusCode, Header: resp.Header, ETag: runtime.ETag(wire.Header(resp.Header, "Etag")), Key: a.req.Key, Attempts: a.Number}
 	meta.Replayed = slices.ContainsFunc(replayHeaders, func(name string) bool {
 		values := resp.Header[name]
 		return len(values) > 0 && (strings.EqualFold(values[0], "true") || values[0] == "1" || values[0] == "?1")
@@ -67,7 +68,7 @@ func (a *attempt) receive(resp *http.Response) (response.Response, *runtime.Erro
 		}
 	}
 	answer := a.answerTo(resp)
-	reply := response.ReplyFor(op, resp.StatusCode, resp.Header.Get("Content-Type"))
+	reply := response.ReplyFor(op, resp.StatusCode, wire.Header(resp.Header, "Content-Type"))
 	var failure *runtime.Error
 	switch streamed := step.Result != nil && !step.KeepBody; {
 	case answer.NotModified && a.isConditionalRead():
@@ -180,7 +181,7 @@ func (a *attempt) readBody(buffer *pile.Pile, resp *http.Response, limit int64) 
 	var body io.Reader = &a.body
 	var err error
 	// net/http decompresses only what it asked to have compressed.
-	switch coding := strings.ToLower(resp.Header.Get("Content-Encoding")); {
+	switch coding := strings.ToLower(wire.Header(resp.Header, "Content-Encoding")); {
 	case resp.ContentLength == 0, a.req.Op.Method == http.MethodHead:
 	case coding == "gzip", coding == "x-gzip":
 		if body, err = gzip.NewReader(body); errors.Is(err, io.EOF) && a.body.Broken == nil {

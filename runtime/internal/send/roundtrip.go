@@ -38,7 +38,10 @@ func (a *attempt) transport() http.RoundTripper { return transportOf(a.httpClien
 // newRequest builds the request for one URL of the attempt, without its body.
 func (a *attempt) newRequest(target *url.URL) *http.Request {
 	req, home := a.req, a.req.Server.Origin
-	here := servers.OriginOf(target)
+	here := home
+	if base := req.Server.Parsed; target.Host != base.Host || target.Scheme != base.Scheme {
+		here = servers.OriginOf(target)
+	}
 	a.url, a.foreign = target, a.foreign || here != home || a.step.Signed
 
 	sent := *target
@@ -145,7 +148,7 @@ func (a *attempt) roundTrip(out *http.Request, body []byte) (*http.Response, err
 	a.status, a.body = resp.StatusCode, Body{attempt: a, source: resp.Body, Header: resp.Header, length: resp.ContentLength}
 	// An event stream may have nothing to say for hours, but a range of a stored one has.
 	a.body.quiet = response.IsSuccess(a.status) && a.status != http.StatusPartialContent &&
-		strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Type")), "text/event-stream")
+		strings.HasPrefix(wire.MediaType(wire.Header(resp.Header, "Content-Type")), "text/event-stream")
 	return resp, nil
 }
 

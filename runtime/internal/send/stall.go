@@ -22,12 +22,15 @@ const (
 type watchdog struct {
 	limit  time.Duration
 	cancel context.CancelCauseFunc
+	patrol *patrol
+	listed int // its place in the patrol's list, from 1; the patrol guards it
 
 	mu      sync.Mutex
 	phase   phase
 	waiting bool
+	armed   bool // check will be called
 	since   time.Time
-	timer   *time.Timer
+	timer   *time.Timer // once the patrol has been by
 }
 
 func (w *watchdog) enter(next phase, waiting bool) {
@@ -48,16 +51,20 @@ func (w *watchdog) watch(during phase, waiting bool) {
 	}
 }
 
-// set leaves a running timer alone, since moving one costs far more than
+// set leaves a coming check alone, since moving a timer costs far more than
 // reading the clock, and most attempts end long before it fires.
 func (w *watchdog) set(waiting bool) {
-	if w.waiting = waiting && w.limit > 0; w.waiting {
-		w.since = time.Now()
-		if w.timer == nil {
-			w.timer = time.AfterFunc(w.limit, w.check)
+	switch w.waiting = waiting && w.limit > 0; {
+	case w.waiting:
+		if w.since = time.Now(); !w.armed {
+			w.armed = true
+			w.patrol.add(w, w.since, w.limit)
 		}
-	} else if w.phase == stopped && w.timer != nil {
-		w.timer.Stop()
+	case w.phase == stopped && w.armed:
+		w.armed = false
+		if w.patrol.remove(w); w.timer != nil {
+			w.timer.Stop()
+		}
 	}
 }
 
@@ -66,10 +73,56 @@ func (w *watchdog) check() {
 	defer w.mu.Unlock()
 	switch left := w.limit - time.Since(w.since); {
 	case !w.waiting:
-		w.timer = nil
+		w.armed = false
 	case left > 0:
-		w.timer.Reset(left)
+		w.timer = time.AfterFunc(left, w.check)
 	default:
 		w.cancel(fmt.Errorf("stalled for %v: %w", w.limit, os.ErrDeadlineExceeded))
+	}
+}
+
+// patrol makes the first check of a client's watchdogs, with one timer for all. A
+// timer for each attempt would wake the thread that polls the network each time.
+type patrol struct {
+	mu   sync.Mutex
+	dogs []*watchdog
+	next time.Time // of the coming round
+}
+
+// longestRound bounds how long a timer outlives its client.
+const longestRound = time.Second
+
+// add has a watchdog checked within so long from now.
+func (p *patrol) add(w *watchdog, now time.Time, within time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.dogs = append(p.dogs, w)
+	w.listed, within = len(p.dogs), min(within, longestRound)
+	if left := p.next.Sub(now); left <= 0 || left > within {
+		p.next = now.Add(within)
+		time.AfterFunc(within, p.round)
+	}
+}
+
+func (p *patrol) remove(w *watchdog) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.dogs) - 1; w.listed > 0 {
+		p.dogs[w.listed-1], p.dogs[last].listed = p.dogs[last], w.listed
+		p.dogs[last], w.listed = nil, 0
+		p.dogs = p.dogs[:last]
+	}
+}
+
+func (p *patrol) round() {
+	p.mu.Lock()
+	dogs := p.dogs
+	p.dogs, p.next = nil, time.Time{}
+	for _, w := range dogs {
+		w.listed = 0
+	}
+	p.mu.Unlock()
+	for _, w := range dogs {
+		w.check()
 	}
 }

@@ -4,6 +4,7 @@ package structs
 import (
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -28,7 +29,7 @@ var layouts memo.Cache[reflect.Type, *layout]
 
 // layout describes a params or result struct.
 type layout struct {
-	fields map[string]int
+	fields []string
 	params []Param
 }
 
@@ -41,9 +42,9 @@ type Param struct {
 var paramTags = map[string]descriptor.Location{"query": descriptor.InQuery, "header": descriptor.InHeader, "cookie": descriptor.InCookie}
 
 func layoutOf(t reflect.Type) *layout {
-	plan := &layout{fields: map[string]int{}}
+	plan := &layout{}
 	for field := range t.Fields() {
-		plan.fields[field.Name] = field.Index[0]
+		plan.fields = append(plan.fields, field.Name)
 		for tag, in := range paramTags {
 			if name, ok := field.Tag.Lookup(tag); ok {
 				plan.params = append(plan.params, NewParam(field.Index[0], descriptor.Place{In: in, Name: name}, field.Tag.Get("style")))
@@ -63,11 +64,26 @@ func NewParam(field int, at descriptor.Place, tag string) Param {
 }
 
 // Field returns a field of a params or result struct, or the zero Value.
-func Field(parent reflect.Value, name string) reflect.Value {
-	if parent.IsValid() {
-		if index, ok := layouts.Get(parent.Type(), layoutOf).fields[name]; ok {
-			return parent.Field(index)
-		}
+func Field(parent reflect.Value, name string) reflect.Value { return FieldsOf(parent).Named(name) }
+
+// Fields is a params or result struct in which several fields are to be found.
+type Fields struct {
+	parent reflect.Value
+	names  []string
+}
+
+// FieldsOf takes the zero Value for a struct with no fields.
+func FieldsOf(parent reflect.Value) Fields {
+	if !parent.IsValid() {
+		return Fields{}
+	}
+	return Fields{parent, layouts.Get(parent.Type(), layoutOf).fields}
+}
+
+// Named returns a field, or the zero Value.
+func (f Fields) Named(name string) reflect.Value {
+	if index := slices.Index(f.names, name); index >= 0 {
+		return f.parent.Field(index)
 	}
 	return reflect.Value{}
 }

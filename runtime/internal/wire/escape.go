@@ -1,6 +1,9 @@
 package wire
 
-import "strings"
+import (
+	"net/http"
+	"strings"
+)
 
 // escaping is a way to percent-encode text. Letters, digits and "-._~" always
 // stay as they are.
@@ -90,4 +93,12 @@ func ValidHeaderName(name string) bool {
 		}
 	}
 	return name != ""
+}
+
+// Header is header.Get for a name that is canonical already, at a third of the cost.
+func Header(header http.Header, name string) string {
+	if values := header[name]; len(values) > 0 {
+		return values[0]
+	}
+	return ""
 }

@@ -21,6 +21,9 @@ type Member struct {
 
 // MediaType returns a Content-Type in lower case, without its parameters.
 func MediaType(contentType string) string {
+	if contentType == "application/json" {
+		return contentType // nearly every call asks this several times
+	}
 	media, _, _ := strings.Cut(contentType, ";")
 	return strings.ToLower(strings.TrimSpace(media))
 }
