@@ -36,6 +36,8 @@ type Source struct {
 	Include []string
 	// Strict makes warnings errors.
 	Strict bool
+	// Examples gives each body of the contract its example.
+	Examples bool
 }
 
 // Options says what to generate, and where.
@@ -66,7 +68,7 @@ func Contract(source Source) (api *contract.API, warnings problem.List, err erro
 	if err != nil {
 		return nil, nil, err
 	}
-	api, warnings, err = decide.Build(doc, decide.Options{Include: source.Include})
+	api, warnings, err = decide.Build(doc, decide.Options{Include: source.Include, Examples: source.Examples})
 	warnings = append(warnings, doc.Warnings...).Sorted()
 	if err == nil && source.Strict && len(warnings) > 0 {
 		return nil, nil, warnings

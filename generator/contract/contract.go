@@ -47,6 +47,7 @@ type Operation struct {
 	Method     string
 	Path       string // as the document writes it
 	Template   string // Path without a #fragment or a {?query} template
+	Target     string // the JSONPath that selects it in an overlay
 	Doc        string
 	Deprecated bool
 
@@ -110,6 +111,8 @@ type Body struct {
 	descriptor.BodyForm
 	Type *Type
 	Doc  string
+	// Example is the document's, as JSON, where examples were asked for and it has one.
+	Example string
 }
 
 // Result is a field of a result struct.

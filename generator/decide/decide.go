@@ -38,6 +38,8 @@ type Options struct {
 	// Include lists tags, operationIds or method names. If it is not empty,
 	// only those operations and the types that they reach are kept.
 	Include []string
+	// Examples gives each body its example, which no client needs.
+	Examples bool
 }
 
 // Build decides the contract of a document. The error, if any, is a problem.List.
@@ -84,6 +86,9 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 		envelopes.Decide(op)
 		keys.Decide(op)
 		wire.DecideParams(op)
+		if opts.Examples {
+			wire.DecideExamples(op)
+		}
 		lists.Decide(op)
 		streams.Decide(op)
 		bindings.Decide(op) // last, as it adds the operations that it names

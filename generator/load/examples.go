@@ -66,11 +66,16 @@ func (w *exampleWalk) offer(pointer string, schema *openapi3.Schema, n *tree.Nod
 	if n == nil || w.stopped {
 		return
 	}
+	w.stopped = !w.yield(Example{Schema: pointer, Value: exampleJSON(schema, n), Place: n.Place()})
+}
+
+// exampleJSON reads a bare YAML scalar as text where the schema is of a string.
+func exampleJSON(schema *openapi3.Schema, n *tree.Node) jsontext.Value {
 	if n.Scalar() && n.File.YAML && schema.Type.Is(openapi3.TypeString) {
 		n = n.Copy()
 		n.Kind = tree.String
 	}
-	w.stopped = !w.yield(Example{Schema: pointer, Value: n.JSON(), Place: n.Place()})
+	return n.JSON()
 }
 
 func (w *exampleWalk) operation(pointer string, op *openapi3.Operation) {

@@ -30,7 +30,6 @@ type Operation struct {
 	*contract.Operation
 	Spec    *openapi3.Operation
 	Pointer string
-	target  string // what selects it in an overlay
 	Label   *schemas.Label
 	doc     *document.Document
 
@@ -50,10 +49,9 @@ func Declare(doc *document.Document, names, methods *goname.Scope) (all []*Opera
 			spec := specs[method]
 			template, _, _ := strings.Cut(queryTemplate.ReplaceAllString(path, ""), "#")
 			op := &Operation{
-				Operation: &contract.Operation{Method: method, Path: path, Template: template, Deprecated: spec.Deprecated},
+				Operation: &contract.Operation{Method: method, Path: path, Template: template, Target: doc.Target(spec), Deprecated: spec.Deprecated},
 				Spec:      spec,
 				doc:       doc,
-				target:    doc.Target(spec),
 				Pointer:   jsonptr.Below("/paths", path, strings.ToLower(method)),
 			}
 			all = append(all, op)
@@ -190,5 +188,5 @@ func Home(ref, suffix string, own *schemas.Label, pointer string) (*schemas.Labe
 
 // OverlayFor shows the action that sets an extension on op.
 func OverlayFor(op *Operation, extension string) string {
-	return fmt.Sprintf("{target: %s, update: {%s}}", document.JSONString(op.target), extension)
+	return fmt.Sprintf("{target: %s, update: {%s}}", document.JSONString(op.Target), extension)
 }

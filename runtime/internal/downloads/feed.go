@@ -141,7 +141,7 @@ func (f *feed) takeWhole(resp *send.Unread) error {
 		return errNotWhole // it may mean "not yet", and must not empty a file
 	}
 	f.offset, f.claims = 0, announced(resp, f.digestHeader)
-	f.state = state{Version: 2, Size: resp.ContentLength, Validator: validatorOf(resp.Header), Asked: f.asked, Answered: addressDigest(resp.URL)}
+	f.state = state{Version: 2, Size: resp.ContentLength, Validator: ValidatorOf(resp.Header), Asked: f.asked, Answered: addressDigest(resp.URL)}
 	f.inRanges = strings.Contains(strings.ToLower(resp.Header.Get("Accept-Ranges")), "bytes")
 	content := io.Reader(resp.Stream)
 	// Expect may speak of a file that is stored compressed, and labelled so.

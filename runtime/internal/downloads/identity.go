@@ -16,10 +16,10 @@ import (
 
 // This file says when two responses are of one version of one object (D8).
 
-// validatorOf returns the strong validator of a response, or "". A date is one
+// ValidatorOf returns the strong validator of a response, or "". A date is one
 // only where there is no tag, and the object could not change again within its
 // second (RFC 9110, 8.8.2.2 and 13.1.5).
-func validatorOf(header http.Header) string {
+func ValidatorOf(header http.Header) string {
 	if tags := header.Values("Etag"); len(tags) > 0 {
 		if len(tags) == 1 && isStrong(tags[0]) {
 			return tags[0]

@@ -8,8 +8,8 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-// fitsAny reports whether the response behind e is one of the listed answers.
-func fitsAny(e *runtime.Error, answers []descriptor.Answer) bool {
+// FitsAny reports whether the response behind e is one of the listed answers.
+func FitsAny(e *runtime.Error, answers []descriptor.Answer) bool {
 	return slices.ContainsFunc(answers, func(answer descriptor.Answer) bool { return fits(e, answer) })
 }
 

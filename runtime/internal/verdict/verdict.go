@@ -100,17 +100,17 @@ func Of(end *End) Verdict {
 		return row(runtime.Unknown, ifBroken)
 	case status/100 == 2: // E4: the body broke off, or had a wrong type
 		return row(runtime.Applied, ifBroken)
-	case fitsAny(failure, key.Applied): // E4
+	case FitsAny(failure, key.Applied): // E4
 		return row(runtime.Applied, never)
 	case end.CutShort && failure.Code == "" && (mayHaveCode(key.InFlight, status) || mayHaveCode(key.Applied, status)):
 		return row(runtime.Unknown, ifPermitted) // the code that would tell was lost on the way
-	case refusal && fitsAny(failure, key.Conclusive): // E4
+	case refusal && FitsAny(failure, key.Conclusive): // E4
 		return Verdict{Outcome: runtime.Rejected, Conclusive: true}
-	case fitsAny(failure, key.InFlight), conflict && end.AfterUnclear && end.Key != nil && len(key.InFlight) == 0: // R2
+	case FitsAny(failure, key.InFlight), conflict && end.AfterUnclear && end.Key != nil && len(key.InFlight) == 0: // R2
 		verdict := row(runtime.Unknown, ifPermitted)
 		verdict.InFlight = true
 		return verdict
-	case status == http.StatusTooManyRequests, refusal && fitsAny(failure, answers.Throttled): // R1, R2
+	case status == http.StatusTooManyRequests, refusal && FitsAny(failure, answers.Throttled): // R1, R2
 		verdict := row(runtime.Rejected, ifNoEffect)
 		verdict.Throttled = true
 		return verdict
@@ -144,12 +144,12 @@ func (end *End) verdict(outcome runtime.Outcome, again again) Verdict {
 func (end *End) mayGoAgain(again again) bool {
 	failure, may := end.Failure, &end.Permission
 	answered := failure.Kind == runtime.KindAPI
-	if end.Lasting || end.Number >= end.Retry.Attempts || answered && fitsAny(failure, may.answers.Final) { // R2, R3
+	if end.Lasting || end.Number >= end.Retry.Attempts || answered && FitsAny(failure, may.answers.Final) { // R2, R3
 		return false
 	}
 	switch again {
 	case ifListed:
-		return may.Repeats && answered && failure.Status != http.StatusPreconditionFailed && fitsAny(failure, may.answers.Again)
+		return may.Repeats && answered && failure.Status != http.StatusPreconditionFailed && FitsAny(failure, may.answers.Again)
 	case ifPermitted:
 		return may.Repeats
 	case ifBroken:
