@@ -404,6 +404,7 @@ paths:
       operationId: startAnalysis
       tags: [analyses]
       summary: Start looking for incomplete products
+      x-tenaz-wait: {operation: getAnalysis, from: $response.body#/id, into: $request.path.id}
       parameters:
         - $ref: '#/components/parameters/ResourceKey'
       requestBody:
@@ -437,6 +438,7 @@ paths:
       operationId: getAnalysis
       tags: [analyses]
       summary: Read the state of an analysis
+      x-tenaz-wait: {state: $response.body#/estado, done: [concluida]}
       responses:
         '200':
           description: The analysis as it is now.

@@ -17,6 +17,8 @@
 //   - If the error matches [ErrUnsettled], only a look at the server can tell.
 //     [Confirm] has the call take that look.
 //
+// An <Op>Wait method waits for the end of a job: see [ErrJobFailed] and [JobID].
+//
 // A [ClientOption] goes to the generated New, a [CallOption] to a method, and an
 // [Option] to either. Every result embeds a [Meta]. Models use [Nullable], [Time],
 // [Date], [File] and [RawJSON].

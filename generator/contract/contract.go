@@ -81,6 +81,9 @@ type Operation struct {
 	Upload    *Upload   // or nil
 	Pages     *Pages    // or nil
 	Events    *Events   // or nil
+	Wait      *Wait     // or nil
+	// WaitOverlay is the action that would give a Wait to what looks like a job, or "".
+	WaitOverlay string
 
 	Evidence []Evidence
 }

@@ -139,6 +139,30 @@ func (t *Type) at(pointer string, tried map[modelAtPointer]bool) *Type {
 	return nil
 }
 
+// AllAt is At for every variant of each union on the way. What it returns is
+// plain, and no union.
+func (t *Type) AllAt(pointer string) []*Type { return t.allAt(pointer, map[modelAtPointer]bool{}) }
+
+func (t *Type) allAt(pointer string, tried map[modelAtPointer]bool) (all []*Type) {
+	if t = t.Plain(); t.Kind == Named && t.Model.Kind == Union {
+		if !tried[modelAtPointer{t.Model, pointer}] {
+			tried[modelAtPointer{t.Model, pointer}] = true
+			for _, variant := range t.Model.Variants {
+				all = append(all, variant.Type.allAt(pointer, tried)...)
+			}
+		}
+		return all
+	}
+	if pointer == "" {
+		return []*Type{t}
+	}
+	_, rest := jsonptr.Next(pointer)
+	if inner := t.At(strings.TrimSuffix(pointer, rest)); inner != nil {
+		return inner.allAt(rest, tried)
+	}
+	return nil
+}
+
 // CanBeNil reports whether nil can stand for "unset" without a pointer.
 func (t *Type) CanBeNil() bool {
 	switch t.Kind {

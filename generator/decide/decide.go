@@ -2,7 +2,7 @@
 //
 // It holds only the order of the steps. Each subject is a package below it, which
 // keeps its own state and sets its own fields of a [contract.Operation]: security,
-// operations, errors, safety, paging, events and transfers. They read the document
+// operations, errors, safety, paging, events, jobs and transfers. They read the document
 // through document, extension and schemas, and ask models for Go types.
 //
 // What a document does not state outright is inferred by a named rule, which
@@ -21,6 +21,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/events"
 	"github.com/tenaz-go/tenaz/generator/decide/extension"
 	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
+	"github.com/tenaz-go/tenaz/generator/decide/jobs"
 	"github.com/tenaz-go/tenaz/generator/decide/models"
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
 	"github.com/tenaz-go/tenaz/generator/decide/paging"
@@ -75,6 +76,7 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 	api := &contract.API{Title: info.Title, Doc: info.Description, Profile: doc.Profile, Servers: wire.Servers, Schemes: credentials.All}
 
 	var bindings *transfers.Decider
+	var waits *jobs.Decider
 	added := map[*operations.Operation]bool{}
 	add := func(op *operations.Operation) {
 		if added[op] {
@@ -91,9 +93,11 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 		}
 		lists.Decide(op)
 		streams.Decide(op)
-		bindings.Decide(op) // last, as it adds the operations that it names
+		// These come last, as they add the operations that they name.
+		waits.Decide(op)
+		bindings.Decide(op)
 	}
-	bindings = transfers.New(doc, ext, &methods, all, add)
+	bindings, waits = transfers.New(doc, ext, &methods, all, add), jobs.New(doc, ext, &methods, all, add)
 	for _, op := range operations.Included(doc, all, opts.Include) {
 		add(op)
 	}
@@ -107,6 +111,7 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 	envelopes.ShareEnvelope(all)
 	envelopes.AddProfilePlaces(all)
 	keys.CheckKeys(all)
+	waits.Suggest(added)
 	ext.CheckPlacesWereFound(len(added) < len(all))
 	api.Codes = errors.DeclareCodes(api.Operations, &names)
 	api.Models = types.Finish()

@@ -107,6 +107,9 @@ func (e *emitter) descriptors() []jen.Code {
 	if keyed != nil {
 		api = append(api, member("Keyed", e.typeOf([]*descriptor.Operation{}).Add(lines(keyed...))))
 	}
+	if urls := e.jobURLs(); urls != nil {
+		api = append(api, member("JobURLs", e.literal(urls)))
+	}
 	code := []jen.Code{jen.Var().Id("apiDescriptor").Op("=").Add(e.typeOf(descriptor.API{})).Add(lines(api...))}
 	for _, scheme := range e.api.Schemes {
 		code = append(code, jen.Var().Id(schemeName(scheme)).Op("=").Add(e.literal(scheme.Scheme)))

@@ -45,6 +45,7 @@ var purposes = map[string]string{
 	"upload":    "to make the whole upload",
 	"pages":     "for the items of every page",
 	"events":    "for its events, one by one",
+	"wait":      "to wait for the end of the job",
 }
 
 func relatedMethods(op *contract.Operation) string {

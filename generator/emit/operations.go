@@ -15,7 +15,7 @@ import (
 
 func (e *emitter) operations() (declarations []declaration) {
 	for _, op := range e.api.Operations {
-		source := e.declare(op.Name, e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op), e.transfers(op), e.iterators(op))
+		source := e.declare(op.Name, e.method(op), e.paramsStruct(op), e.resultStruct(op), e.descriptor(op), e.transfers(op), e.iterators(op), e.wait(op))
 		declarations = append(declarations, source)
 	}
 	return declarations

@@ -31,7 +31,7 @@ func (e *emitter) packageDoc() string {
 		}
 		options = append(options, option)
 	}
-	doc += section("Servers", servers) + section("Credentials", options)
+	doc += section("Servers", servers) + section("Credentials", options) + e.jobsSection()
 	if about := comment(e.api.Doc); about != "" {
 		doc += "//\n// # About the API\n//\n" + about
 	}

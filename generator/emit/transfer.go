@@ -69,7 +69,7 @@ func (e *emitter) spread(binding any) jen.Code {
 		return jen.Op("&").Id(binding.ID)
 	case jen.Code:
 		return binding
-	case descriptor.Download, descriptor.Parts, descriptor.Part, descriptor.Describe, descriptor.Status, descriptor.Complete, descriptor.Step, descriptor.Request:
+	case descriptor.Wait, descriptor.Download, descriptor.Parts, descriptor.Part, descriptor.Describe, descriptor.Status, descriptor.Complete, descriptor.Step, descriptor.Request:
 		var members []jen.Code
 		for field, value := range reflect.ValueOf(binding).Fields() {
 			if !value.IsZero() {

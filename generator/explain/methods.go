@@ -3,16 +3,17 @@ package explain
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 )
 
 // ExtraMethod is a further method of an operation, such as <Op>Verified.
 type ExtraMethod struct {
-	Kind    string           `json:"kind"` // resumable, download, upload, pages or events
+	Kind    string           `json:"kind"` // resumable, download, upload, pages, events or wait
 	Go      string           `json:"go"`
 	Binding contract.Binding `json:"binding"`
-	// Yields is the type of a list's items or of an event's data, and nil for a transfer.
+	// Yields is the type of a list's items or of an event's data, and nil for a transfer or a wait.
 	Yields *contract.Type `json:"-"`
 }
 
@@ -33,6 +34,9 @@ func ExtraMethods(op *contract.Operation) (all []*ExtraMethod) {
 	if op.Events != nil {
 		all = append(all, &ExtraMethod{"events", op.Events.Method, op.Events.Binding(), op.Events.Data})
 	}
+	if op.Wait != nil {
+		all = append(all, &ExtraMethod{"wait", op.Wait.Method, op.Wait.Binding(), nil})
+	}
 	return all
 }
 
@@ -42,4 +46,18 @@ func (c *ExtraMethod) describe() []string {
 		parts = append(parts, name+": "+c.Binding[name])
 	}
 	return parts
+}
+
+// waitOverlays shows the actions that would bind what looks like a job.
+func waitOverlays(api *contract.API) string {
+	var text strings.Builder
+	for _, op := range byRoute(api) {
+		if op.WaitOverlay != "" {
+			text.WriteString("  - " + Printable(op.WaitOverlay) + "\n")
+		}
+	}
+	if text.Len() == 0 {
+		return ""
+	}
+	return "\nThese look like jobs. Check that each state which ends one is listed; in an overlay, the actions give <Op>Wait:\n" + text.String()
 }

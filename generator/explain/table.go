@@ -20,7 +20,7 @@ var trailingSpace = regexp.MustCompile(` +\n`)
 // cell, and is mostly shared, follows in numbered notes, and then the evidence.
 func Table(api *contract.API) string {
 	keys, envelopes, codes := newNotes("Keys", "K"), newNotes("Errors", "E"), newNotes("Codes", "C")
-	repeats, extraMethods := newNotes("Repeats", "R"), newNotes("Transfers, lists and events", "M")
+	repeats, extraMethods := newNotes("Repeats", "R"), newNotes("Transfers, lists, events and jobs", "M")
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "OPERATION\tREQUEST\tRETRY\tKEY\tIF-MATCH\tERRORS")
@@ -42,7 +42,7 @@ func Table(api *contract.API) string {
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	rows := trailingSpace.ReplaceAllString(text.String(), "\n")
-	return summary(api) + "\n\n" + rows + repeats.String() + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + evidenceTable(api)
+	return summary(api) + "\n\n" + rows + repeats.String() + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + waitOverlays(api) + evidenceTable(api)
 }
 
 // summary says in one line how many writes repeat, and what the others can use.

@@ -17,6 +17,11 @@
 //
 //   - [WithBearerAuth], or [WithBearerAuthFunc] for one that changes
 //
+// # Jobs
+//
+//   - [Client.GetAnalysisWait] waits for the end of a job that has started
+//   - [Client.StartAnalysisWait] starts a job and waits for its end
+//
 // # About the API
 //
 // Products, orders, bulk ingestion, analyses and webhooks of one company.

@@ -258,6 +258,8 @@ var opDeleteProduct = descriptor.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 //
+// Use [Client.GetAnalysisWait] to wait for the end of the job.
+//
 // Error codes: [CodeCredencialInvalida].
 func (c *Client) GetAnalysis(ctx context.Context, id string, params *GetAnalysisParams, opts ...runtime.CallOption) (*GetAnalysisResult, error) {
 	return impl.Do[GetAnalysisResult](ctx, c.core.Call(&opGetAnalysis, params, id), opts)
@@ -276,6 +278,17 @@ var opGetAnalysis = descriptor.Operation{
 	ID: "getAnalysis", Method: "GET", Path: "/analises/{id}",
 	Retry: descriptor.RetryRead, Security: security_87f5fc6b,
 	Accept: "application/json", Replies: replies_ecca0a06, Errors: errors_c0747e16,
+}
+
+// GetAnalysisWait calls [Client.GetAnalysis] until the job's state is concluida, and returns the last result.
+// Only ctx limits how long the job may run.
+func (c *Client) GetAnalysisWait(ctx context.Context, id string, params *GetAnalysisParams, opts ...runtime.CallOption) (*GetAnalysisResult, error) {
+	return impl.Wait[GetAnalysisResult](ctx, c.core.Call(&opGetAnalysis, params, id), &waitGetAnalysis, opts)
+}
+
+var waitGetAnalysis = descriptor.Wait{
+	State: descriptor.Place{In: descriptor.InBody, Name: "/estado"},
+	Done:  []string{"concluida"},
 }
 
 // GetAnalysisResults sends GET /analises/{id}/resultados.
@@ -625,6 +638,8 @@ var opResendDelivery = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 //
+// Use [Client.StartAnalysisWait] to wait for the end of the job.
+//
 // Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
 // [CodeRequisicaoInvalida].
 func (c *Client) StartAnalysis(ctx context.Context, params *StartAnalysisParams, opts ...runtime.CallOption) (*StartAnalysisResult, error) {
@@ -650,6 +665,26 @@ var opStartAnalysis = descriptor.Operation{
 	ID: "startAnalysis", Method: "POST", Path: "/analises",
 	Retry: descriptor.RetryKeyed, Key: key_482ecee8, Security: security_87f5fc6b,
 	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_9db1f4bf, Errors: errors_668b35fb,
+}
+
+// StartAnalysisWait starts a job with [Client.StartAnalysis], calls [Client.GetAnalysis] until
+// its state is concluida, and returns the last result.
+// Only ctx limits how long the job may run.
+// After the start every error has the outcome Applied, and runtime.JobID tells which job it was.
+// Under runtime.Once, a later run waits for the same job.
+func (c *Client) StartAnalysisWait(ctx context.Context, params *StartAnalysisParams, opts ...runtime.CallOption) (*GetAnalysisResult, error) {
+	return impl.StartAndWait[StartAnalysisResult, GetAnalysisResult](ctx, c.core.Call(&opStartAnalysis, params), &waitStartAnalysis, opts)
+}
+
+var waitStartAnalysis = descriptor.Wait{
+	Read: descriptor.Request{
+		Operation: &opGetAnalysis,
+		Params:    (*GetAnalysisParams)(nil),
+	},
+	From:  descriptor.Place{In: descriptor.InBody, Name: "/id"},
+	Into:  descriptor.Slot{At: descriptor.Place{In: descriptor.InPath, Name: "id"}},
+	State: descriptor.Place{In: descriptor.InBody, Name: "/estado"},
+	Done:  []string{"concluida"},
 }
 
 // TestWebhook sends POST /webhooks/{id}/testar.

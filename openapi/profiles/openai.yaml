@@ -32,3 +32,23 @@ actions:
           once: true
           published: {at: $response.body#/status, equals: completed}
         abort: {operation: cancelUpload, upload-id: $request.path.upload_id}
+  - description: A batch ends as completed, failed, expired or cancelled. One that is cancelling has not ended.
+    x-source: https://github.com/openai/openai-python/blob/v1.75.0/src/openai/types/batch.py
+    target: $.paths['/batches/{batch_id}'].get
+    update:
+      x-tenaz-wait: {state: $response.body#/status, done: [completed], failed: [failed, expired, cancelled]}
+  - description: A batch is read by its id.
+    x-source: https://github.com/openai/openai-python/blob/v1.75.0/src/openai/types/batch.py
+    target: $.paths['/batches'].post
+    update:
+      x-tenaz-wait: {operation: retrieveBatch, from: $response.body#/id, into: $request.path.batch_id}
+  - description: A fine-tuning job ends as succeeded, failed or cancelled.
+    x-source: https://github.com/openai/openai-python/blob/116db595/src/openai/types/fine_tuning/fine_tuning_job.py
+    target: $.paths['/fine_tuning/jobs/{fine_tuning_job_id}'].get
+    update:
+      x-tenaz-wait: {state: $response.body#/status, done: [succeeded], failed: [failed, cancelled]}
+  - description: A fine-tuning job is read by its id.
+    x-source: https://github.com/openai/openai-python/blob/116db595/src/openai/types/fine_tuning/fine_tuning_job.py
+    target: $.paths['/fine_tuning/jobs'].post
+    update:
+      x-tenaz-wait: {operation: retrieveFineTuningJob, from: $response.body#/id, into: $request.path.fine_tuning_job_id}

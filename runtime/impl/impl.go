@@ -4,6 +4,7 @@ package impl
 
 import (
 	"context"
+	"errors"
 	"iter"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/confirm"
@@ -13,6 +14,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/download"
 	"github.com/tenaz-go/tenaz/runtime/internal/downloads"
 	"github.com/tenaz-go/tenaz/runtime/internal/events"
+	"github.com/tenaz-go/tenaz/runtime/internal/jobs"
 	"github.com/tenaz-go/tenaz/runtime/internal/keys"
 	"github.com/tenaz-go/tenaz/runtime/internal/once"
 	"github.com/tenaz-go/tenaz/runtime/internal/paging"
@@ -90,6 +92,25 @@ func All[T any](ctx context.Context, call Call, pages descriptor.Pages, opts []r
 // Events yields the events of a response.
 func Events[T any](ctx context.Context, call Call, stream descriptor.Stream, opts []runtime.CallOption) iter.Seq2[runtime.Event[T], error] {
 	return events.All[T](ctx, call, stream, opts)
+}
+
+// Wait reads a job until it has ended, and returns the last result.
+func Wait[R any](ctx context.Context, call Call, binding *descriptor.Wait, opts []runtime.CallOption) (*R, error) {
+	result := new(R)
+	return ifEnded(result, jobs.Wait(ctx, call, binding, opts, nil, result))
+}
+
+// StartAndWait is Wait for the job that a call starts. S is the result of that call.
+func StartAndWait[S, R any](ctx context.Context, call Call, binding *descriptor.Wait, opts []runtime.CallOption) (*R, error) {
+	result := new(R)
+	return ifEnded(result, jobs.Wait(ctx, call, binding, opts, new(S), result))
+}
+
+func ifEnded[R any](result *R, err error) (*R, error) {
+	if err != nil && !errors.Is(err, runtime.ErrJobFailed) {
+		return nil, err
+	}
+	return result, err
 }
 
 // Download binds a call to its x-tenaz-download.

@@ -62,6 +62,7 @@ var extensionSites = map[string]Site{
 	"x-tenaz-retry":    onDocument | OnOperation,
 	"x-tenaz-download": OnOperation,
 	"x-tenaz-upload":   OnOperation,
+	"x-tenaz-wait":     OnOperation,
 	"x-tenaz-secret":   OnParameter,
 }
 
@@ -137,6 +138,17 @@ func describe(t reflect.Type) string {
 		return "true or false"
 	}
 	return "a whole number"
+}
+
+// IsAllOfProfile reports whether the profile gave the whole of the value at pointer.
+func (r *Reader) IsAllOfProfile(value any, pointer string) bool {
+	members, _ := value.(map[string]any)
+	for name, member := range members {
+		if !r.IsAllOfProfile(member, jsonptr.Below(pointer, name)) {
+			return false
+		}
+	}
+	return r.doc.FromProfile(pointer)
 }
 
 // Texts is one string or number, or a list of them.

@@ -38,7 +38,7 @@ func (d *Decider) decideUpload(op *operations.Operation) {
 		upload.Parts = bind.parts(ext)
 	}
 	// A profile's binding is of one version of a document, and is left out of any that it does not fit.
-	if d.isAllOfProfile(op.Spec.Extensions["x-tenaz-upload"], own.Pointer) {
+	if d.ext.IsAllOfProfile(op.Spec.Extensions["x-tenaz-upload"], own.Pointer) {
 		ofProfile := func(p problem.Problem) bool { return p.Place.File == d.doc.Locate(own.Pointer).File }
 		if slices.ContainsFunc(d.doc.Failed[failed:], ofProfile) {
 			d.doc.Failed = append(d.doc.Failed[:failed], slices.DeleteFunc(d.doc.Failed[failed:], ofProfile)...)
@@ -49,16 +49,6 @@ func (d *Decider) decideUpload(op *operations.Operation) {
 	op.Record("upload", "x-tenaz-upload", own.Pointer)
 	op.Upload = upload
 	d.methods.Add(goname.Claim{Name: &upload.Method, Want: op.Name + "Resumable"})
-}
-
-func (d *Decider) isAllOfProfile(value any, pointer string) bool {
-	members, _ := value.(map[string]any)
-	for name, member := range members {
-		if !d.isAllOfProfile(member, jsonptr.Below(pointer, name)) {
-			return false
-		}
-	}
-	return d.doc.FromProfile(pointer)
 }
 
 // partsBinder binds an upload in parts, one step after another.

@@ -34,11 +34,22 @@ type call struct {
 	name     *string // or nil
 	attempts int     // made so far
 	limit    int     // Retry.Attempts
+	// answer receives the response that the result was filled from, unless it is nil.
+	answer *response.Response
 }
 
 // Run makes the session's call, and fills its result.
-func Run(ctx context.Context, session *send.Session) *runtime.Error {
-	c := call{Session: session, name: session.Config.Once, limit: session.Config.Retry.Attempts}
+func Run(ctx context.Context, session *send.Session) *runtime.Error { return run(ctx, session, nil) }
+
+// RunForAnswer is Run that also returns the response with its body. For a write that
+// Confirm has found, that is the receipt which its result makes.
+func RunForAnswer(ctx context.Context, session *send.Session) (answer response.Response, failure *runtime.Error) {
+	failure = run(ctx, session, &answer)
+	return answer, failure
+}
+
+func run(ctx context.Context, session *send.Session, answer *response.Response) *runtime.Error {
+	c := call{Session: session, name: session.Config.Once, limit: session.Config.Retry.Attempts, answer: answer}
 	var last *runtime.Error
 	for {
 		failure := c.send(ctx)
@@ -69,7 +80,10 @@ func (c *call) send(ctx context.Context) *runtime.Error {
 	if c.Config.Once, c.Tried = c.name, false; c.Named {
 		answer, failure = once.Run(ctx, c.Session, &send.Step{Result: c.Call.Result})
 	} else {
-		answer, failure = c.RunStep(ctx, &send.Step{Result: c.Call.Result})
+		answer, failure = c.RunStep(ctx, &send.Step{Result: c.Call.Result, KeepBody: c.answer != nil})
+	}
+	if c.answer != nil {
+		*c.answer = answer
 	}
 	if failure == nil && c.attempts > 0 {
 		answer.Attempts += c.attempts
@@ -165,6 +179,14 @@ func (c *call) ask(ctx context.Context, failure *runtime.Error, entry *once.Unse
 	meta := own.FieldByName("Meta").Addr().Interface().(*runtime.Meta)
 	meta.Key, meta.Attempts = failure.Key, c.attempts
 	receipt, err := response.Encode(c.Call.Op, c.Call.Result)
+	if err == nil && c.answer != nil {
+		// Where the document takes Location for granted, only Meta can have it.
+		if location := meta.Header.Get("Location"); location != "" && receipt.Header.Get("Location") == "" {
+			receipt.Header.Set("Location", location)
+		}
+		*c.answer = receipt
+		c.answer.Key = failure.Key
+	}
 	if err == nil && entry != nil {
 		entry.Keep(ctx, receipt.Status, receipt.Header, receipt.Body)
 	}

@@ -12,6 +12,8 @@ type Detail struct {
 	Reply func() (header http.Header, codes []string)
 	// Body gives that of the response, or is nil.
 	Body func() []byte
+	// Job gives the id or URL of the job that the call has started, or is nil.
+	Job func() string
 	// Shown is the message to print, or "".
 	Shown string
 	// Unsettled says that the call may not be sent again, should it have happened.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/entry"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
 )
 
@@ -71,6 +72,10 @@ func (u *Unsettled) Keep(ctx context.Context, status int, header http.Header, bo
 			u.own = u.ledger.entry
 		}
 		all := func(string) bool { return true }
-		u.ledger.succeed(ctx, u.own, &entry.Receipt{Status: status, Header: entry.NewHeader(header, all), Body: body, Confirmed: true})
+		receipt := &entry.Receipt{Status: status, Header: entry.NewHeader(header, all), Body: body, Confirmed: true}
+		if u.ledger.hasSecretJobURL(u.own, response.Response{Meta: runtime.Meta{Header: header}, Body: body}) {
+			receipt = nil
+		}
+		u.ledger.succeed(ctx, u.own, receipt)
 	}
 }

@@ -185,7 +185,7 @@ func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Respons
 	if err := cmp.Or(answer.Decode(op, result), misfit); err != nil {
 		failure := fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Applied, Status: kept.Status, Key: key}, err)
 		detail.Of(failure).Body = func() []byte { return kept.Body }
-		return response.Response{}, failure
+		return answer, failure
 	}
 	return answer, nil
 }

@@ -1,12 +1,30 @@
 package secrets
 
-import "net/url"
+import (
+	"net/url"
+	"slices"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/memo"
+)
+
+// Shorter values are dates, numbers and the names of algorithms.
+const shortestSignature = 16
+
+// IsSigned reports whether a URL may be a credential. Another origin gets none
+// from the client, so there any long value in the query counts.
+func IsSigned(link *url.URL, foreign bool) bool {
+	for name, values := range link.Query() {
+		if memo.Matches(`(?i)(^(sig|code|key|auth)|signature|hmac|token|jwt|secret|password|credential|(api|access).?key)$`, name) ||
+			foreign && slices.ContainsFunc(values, func(value string) bool { return len(value) >= shortestSignature }) {
+			return true
+		}
+	}
+	return link.User != nil
+}
 
 // OfSignedURL returns what no error may show of a signed URL. They have no place,
 // so no request is given them.
 func OfSignedURL(link *url.URL) []Secret {
-	// Shorter values are dates, numbers and the names of algorithms.
-	const shortestSignature = 16
 	signed := []Secret{{Sent: link.RequestURI(), Token: link.RequestURI()}}
 	for _, values := range link.Query() {
 		for _, value := range values {

@@ -3,6 +3,9 @@ package settings
 import (
 	"net/http"
 	"slices"
+
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/memo"
 )
 
 // Header adds a header.
@@ -30,6 +33,14 @@ func (s *Shared) addHeader(header extraHeader) {
 
 func (s *Shared) HasCallHeader() bool {
 	return slices.ContainsFunc(s.Headers, func(h extraHeader) bool { return h.OfCall })
+}
+
+// ForOtherRequests returns s without the call's own headers that are about one message.
+func (s Shared) ForOtherRequests() Shared {
+	s.Headers = slices.DeleteFunc(slices.Clone(s.Headers), func(h extraHeader) bool {
+		return h.OfCall && memo.Matches(descriptor.AboutOneMessage, h.Name)
+	})
+	return s
 }
 
 // NewHeader returns the option for an extra header.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -15,4 +16,11 @@ func Pending(answer *runtime.Error, pending []descriptor.Answer, r settings.Retr
 		return 0, false
 	}
 	return max(backoff(r, count), Asked(answer, nil, count)), true
+}
+
+// NextRead returns the wait before a job is read again, for the count'th time, and
+// how much of it the header of the last good response has asked for.
+func NextRead(header http.Header, r settings.Retry, count int) (wait, asked time.Duration) {
+	asked, _ = firstHint(header, false)
+	return max(backoff(r, count), asked), asked
 }

@@ -1,0 +1,128 @@
+package jobs
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tenaz-go/tenaz/generator/contract"
+	"github.com/tenaz-go/tenaz/generator/decide/operations"
+	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+)
+
+// reading reads a place in the response of op that holds a single value. It
+// returns the types that a body can have there.
+func (b *binder) reading(op *operations.Operation, text, field string) (descriptor.Place, []*contract.Type) {
+	at, ok := b.ext.Expression(text, "response", b.pointer+field)
+	if !ok {
+		return at, nil
+	}
+	if at.In == descriptor.InHeader {
+		// Documents take Location for granted.
+		if !strings.EqualFold(at.Name, "Location") && !op.DeclaresHeader(at.Name) {
+			b.failAt(field, "no response of %s declares the header %s", op.ID, at.Name)
+		}
+		for _, header := range op.Headers {
+			if contract.SamePlace(header.At, at) {
+				return at, scalars(header.Type.AllAt(""))
+			}
+		}
+		return at, nil
+	}
+	var all []*contract.Type
+	for _, result := range op.Results {
+		if slices.ContainsFunc(op.Replies, func(r descriptor.Reply) bool { return r.Field == result.Field && r.As == descriptor.AsJSON }) {
+			all = append(all, result.Type.AllAt(at.Name)...)
+		}
+	}
+	return at, b.single(all, field, "the response of "+op.ID, at.Name)
+}
+
+// slot reads the place in the request of op that takes the id of a job.
+func (b *binder) slot(op *operations.Operation, text, field string) descriptor.Slot {
+	at, ok := b.ext.Expression(text, "request", b.pointer+field)
+	if !ok {
+		return descriptor.Slot{}
+	}
+	if at.In != descriptor.InBody {
+		for _, p := range slices.Concat(op.PathParams, op.Params) {
+			if contract.SamePlace(p.At, at) {
+				return descriptor.Slot{At: p.At}
+			}
+		}
+		b.failAt(field, "%s has no parameter at %s", op.ID, text)
+		return descriptor.Slot{}
+	}
+	var all []*contract.Type
+	if len(op.Bodies) > 0 && op.Bodies[0].As < descriptor.AsText && at.Name != "" {
+		all = op.Bodies[0].Type.AllAt(at.Name)
+	}
+	if all = b.single(all, field, "the request of "+op.ID, at.Name); all == nil {
+		return descriptor.Slot{}
+	}
+	return descriptor.Slot{At: at, Number: isNumber(all[0])}
+}
+
+func (b *binder) single(all []*contract.Type, field, where, pointer string) []*contract.Type {
+	found := scalars(all)
+	if all == nil {
+		b.failAt(field, "%s has no property at %q", where, pointer)
+	} else if found == nil {
+		b.failAt(field, "%s has no single value at %q", where, pointer)
+	}
+	return found
+}
+
+func scalars(all []*contract.Type) (found []*contract.Type) {
+	for _, t := range all {
+		if !slices.Contains([]contract.Kind{contract.Slice, contract.Map, contract.Named, contract.File, contract.Stream}, kindOf(t)) {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+func isEnum(t *contract.Type) bool { return t.Kind == contract.Named && t.Model.Kind == contract.Enum }
+
+// kindOf looks through an enum.
+func kindOf(t *contract.Type) contract.Kind {
+	if isEnum(t) {
+		return t.Model.Base.Kind
+	}
+	return t.Kind
+}
+
+func isNumber(t *contract.Type) bool {
+	return slices.Contains([]contract.Kind{contract.Int, contract.Uint, contract.Float, contract.Decimal}, kindOf(t))
+}
+
+// canName reports whether a value can be an id or, if only that will do, a URL.
+func canName(t *contract.Type, url bool) bool {
+	return kindOf(t) != contract.Bool && (!url || !isNumber(t))
+}
+
+// admits reports whether a value of the type can have that text.
+func admits(t *contract.Type, text string) bool {
+	switch {
+	case isEnum(t):
+		return slices.ContainsFunc(t.Model.Values, func(c *contract.Constant) bool { return textOf(c) == text })
+	case t.Kind == contract.Bool:
+		return text == "true" || text == "false"
+	case isNumber(t):
+		return runtime.RawJSON(text).Kind() == '0' && runtime.RawJSON(text).IsValid()
+	}
+	return true
+}
+
+func textOf(c *contract.Constant) string {
+	if text, err := strconv.Unquote(c.Literal); err == nil {
+		return text
+	}
+	return c.Literal
+}
+
+func isSuccessStatus(text string) bool {
+	status, _ := strconv.Atoi(text)
+	return len(text) == 3 && status/100 == 2
+}
