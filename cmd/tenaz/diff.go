@@ -16,7 +16,8 @@ func diffCommand() *cobra.Command {
 		Use:   "diff [flags] OLD NEW",
 		Short: "Show how a new document changes the client",
 		Long: `Compare the clients that two documents give. Exit 1 if the new one breaks Go
-callers, or changes what makes a call safe; exit 0 for additions.
+callers or programs that are already built, or changes what makes a call safe;
+exit 0 for additions.
 
 Overlays apply to both documents, each action where its target exists.`,
 		Example: `  git show main:api/api.yaml > old.yaml && tenaz diff old.yaml api/api.yaml

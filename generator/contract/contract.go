@@ -53,11 +53,14 @@ type Operation struct {
 
 	Servers  []descriptor.Server // only where they differ from the API's
 	Security [][]*Scheme
+	// Anonymous says that a request with no credential is one of the alternatives.
+	Anonymous bool
 
 	PathParams   []*Param // in the order of the template
 	Params       []*Param // query, header and cookie values, sorted by wire name
 	Bodies       []*Body
 	BodyRequired bool
+	BodyMedia    []string // every declared one, of which Bodies has those that are sent by default
 	Remove       string // the field that lists what a merge patch removes, or ""
 
 	Accept  string

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
-	"github.com/tenaz-go/tenaz/generator/explain"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
@@ -30,8 +29,6 @@ func (c *comparison) client() {
 			c.about(was.Option)(Callers, "option-removed", "the credential option is gone")
 		case was.Password != now.Password, was.FuncOption != now.FuncOption:
 			c.about(was.Option)(Callers, "option-retyped", "the option takes another kind of credential")
-		case !contract.SamePlace(was.At, now.At), was.Prefix != now.Prefix:
-			c.about(was.Option)(Compatible, "credential-moved", "the credential now travels in %s, after %q", explain.Place(now.At), now.Prefix)
 		}
 	}
 }
@@ -41,9 +38,7 @@ func compareServers(say note, before, after []descriptor.Server) {
 	switch {
 	case len(was) == 1 && len(now) != 1 && strings.Contains(was[0], "://"):
 		say(Callers, "default-server-removed", "an empty base URL no longer stands for %s; pass the URL", was[0])
-	case len(was) == 1 && len(now) == 1 && was[0] != now[0]:
-		say(Compatible, "servers-changed", "an empty base URL now stands for %s, not %s", now[0], was[0])
-	case len(missing(was, now))+len(missing(now, was)) > 0:
+	case len(now) > len(was) && lostServers(before, after) == nil:
 		say(Compatible, "servers-changed", "the declared servers are now [%s]", strings.Join(now, ", "))
 	}
 }
@@ -56,8 +51,9 @@ func serverURLs(servers []descriptor.Server) (urls []string) {
 }
 
 // compareSecurity looks for a set of credentials that was enough and is not now.
-func compareSecurity(say note, before, after [][]*contract.Scheme) {
-	was, now := credentialSets(before), credentialSets(after)
+func compareSecurity(say note, before, after *contract.Operation) {
+	option := func(scheme *contract.Scheme) string { return scheme.Option }
+	was, now := credentialSets(before, option), credentialSets(after, option)
 	for _, held := range was {
 		if slices.ContainsFunc(now, func(needed []string) bool { return len(missing(needed, held)) == 0 }) {
 			continue
@@ -71,12 +67,17 @@ func compareSecurity(say note, before, after [][]*contract.Scheme) {
 	}
 }
 
-func credentialSets(security [][]*contract.Scheme) [][]string {
-	sets := make([][]string, max(len(security), 1))
-	for i, schemes := range security {
+// credentialSets names each set of credentials that op accepts. One may be empty.
+func credentialSets(op *contract.Operation, name func(*contract.Scheme) string) [][]string {
+	sets := make([][]string, len(op.Security))
+	for i, schemes := range op.Security {
 		for _, scheme := range schemes {
-			sets[i] = append(sets[i], scheme.Option)
+			sets[i] = append(sets[i], name(scheme))
 		}
+		slices.Sort(sets[i])
+	}
+	if op.Anonymous || len(sets) == 0 {
+		sets = append(sets, nil)
 	}
 	return sets
 }

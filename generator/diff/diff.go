@@ -1,5 +1,9 @@
 // Package diff compares two contracts, and says which differences break Go
-// callers and which change what makes a call safe.
+// callers, which break programs that are already built, and which change what
+// makes a call safe.
+//
+// Callers know things by their Go names and servers by their names on the wire,
+// so the files named wire*.go pair them anew, and one edit may be listed twice.
 package diff
 
 import (
@@ -20,6 +24,9 @@ type Impact string
 const (
 	// Safety changes may well compile, and alter what a failure or a repeat does.
 	Safety Impact = "safety"
+	// Deployed changes make programs that are already built send or read
+	// something else than the new document says.
+	Deployed Impact = "deployed"
 	// Callers changes make code that was right fail to compile, or fail.
 	Callers Impact = "callers"
 	// Compatible changes are additions, and others that callers need not follow.
@@ -43,26 +50,36 @@ type Report struct {
 }
 
 var (
-	gravity  = []Impact{Safety, Callers, Compatible}
-	headings = map[Impact]string{Safety: "Breaks safety", Callers: "Breaks Go callers", Compatible: "Compatible"}
+	gravity  = []Impact{Safety, Deployed, Callers, Compatible}
+	headings = map[Impact]string{Safety: "Breaks safety", Deployed: "Breaks deployed programs", Callers: "Breaks Go callers", Compatible: "Compatible"}
 )
 
 type comparison struct {
 	before, after *contract.API
 	// newModels holds the models of after, by name.
 	newModels map[string]*contract.Model
+	// heirs holds what became of each operation of before that is still there.
+	heirs map[*contract.Operation]*contract.Operation
+	// pathNames holds the old and the new name of each variable of a path.
+	pathNames map[[2]string]bool
+	walked    map[typePair]bool
+	said      map[Change]bool
 	changes   []Change
 }
 
 // Compare returns what changes when a client of before is generated from after.
 func Compare(before, after *contract.API) Report {
-	c := &comparison{before: before, after: after, newModels: map[string]*contract.Model{}, changes: []Change{}}
+	c := &comparison{
+		before: before, after: after, newModels: map[string]*contract.Model{}, heirs: map[*contract.Operation]*contract.Operation{},
+		pathNames: map[[2]string]bool{}, walked: map[typePair]bool{}, said: map[Change]bool{}, changes: []Change{},
+	}
 	for _, model := range after.Models {
 		c.newModels[model.Name] = model
 	}
 	c.client()
 	c.operations()
 	c.models()
+	c.wire()
 	slices.SortStableFunc(c.changes, func(a, b Change) int {
 		return cmp.Or(slices.Index(gravity, a.Impact)-slices.Index(gravity, b.Impact), cmp.Compare(a.Subject, b.Subject))
 	})
@@ -107,7 +124,10 @@ type note func(impact Impact, kind, format string, args ...any)
 
 func (c *comparison) about(subject string) note {
 	return func(impact Impact, kind, format string, args ...any) {
-		c.changes = append(c.changes, Change{impact, kind, subject, fmt.Sprintf(format, args...)})
+		if change := (Change{impact, kind, subject, fmt.Sprintf(format, args...)}); !c.said[change] {
+			c.said[change] = true
+			c.changes = append(c.changes, change)
+		}
 	}
 }
 

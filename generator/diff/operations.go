@@ -25,7 +25,7 @@ func (c *comparison) operations() {
 		case now == nil:
 			gone = append(gone, was)
 		default:
-			c.operation(was, now)
+			c.inherit(was, now)
 		}
 	}
 	var matched []*contract.Operation
@@ -36,12 +36,24 @@ func (c *comparison) operations() {
 			c.about(was.Name)(Callers, "operation-removed", "the operation (%s %s) is gone", was.Method, was.Path)
 		default:
 			c.about(was.Name)(Callers, "operation-renamed", "the method is now %s; x-go-name in an overlay keeps the old name", now.Name)
-			c.operation(was, now)
+			c.inherit(was, now)
 			matched = append(matched, now)
 		}
 	}
 	for _, op := range missing(added, matched) {
 		c.about(op.Name)(Compatible, "operation-added", "new operation (%s %s), with retry class %s", op.Method, op.Path, explain.Retry(op.Retry))
+	}
+	for _, was := range c.before.Operations {
+		if now := c.heirs[was]; now != nil {
+			c.operation(was, now)
+		}
+	}
+}
+
+func (c *comparison) inherit(was, now *contract.Operation) {
+	c.heirs[was] = now
+	for i := range min(len(was.PathParams), len(now.PathParams)) {
+		c.pathNames[[2]string{was.PathParams[i].At.Name, now.PathParams[i].At.Name}] = true
 	}
 }
 
@@ -65,24 +77,29 @@ func (c *comparison) operation(was, now *contract.Operation) {
 		say(Callers, "body-removed", "request field %s, for the nulls of a merge patch, is gone", was.Remove)
 	}
 	c.errorBodies(say, was.Errors, now.Errors)
-	compareSecurity(say, was.Security, now.Security)
+	compareSecurity(say, was, now)
 	compareSafety(say, was, now)
 	c.extraMethods(was, now)
 }
 
 func (c *comparison) pathValues(say note, was, now []*contract.Param) {
-	position := func(params []*contract.Param, name string) int {
-		return slices.IndexFunc(params, func(p *contract.Param) bool { return p.At.Name == name })
-	}
-	changed := len(was) != len(now)
+	changed := len(was) != len(now) || reordered(was, now)
 	for i := 0; i < len(was) && !changed; i++ {
-		// Two strings that trade places still compile.
-		moved := position(now, was[i].At.Name)
-		changed = !c.sameType(was[i].Type, now[i].Type) || moved >= 0 && moved != i
+		changed = !c.sameType(was[i].Type, now[i].Type)
 	}
 	if changed {
 		say(Callers, "arguments-changed", "the path values are now (%s), not (%s); check every call", signature(now), signature(was))
 	}
+}
+
+// reordered reports whether a path value has another position. Two strings that trade places still compile.
+func reordered(was, now []*contract.Param) bool {
+	for i, old := range was {
+		if at := slices.IndexFunc(now, func(p *contract.Param) bool { return p.At.Name == old.At.Name }); at >= 0 && at != i {
+			return true
+		}
+	}
+	return false
 }
 
 func signature(params []*contract.Param) string {
@@ -104,8 +121,6 @@ func (c *comparison) parameters(say note, before, after []*contract.Param) {
 			say(Compatible, "parameter-added", "new optional parameter %s (%s)", now.Name, explain.Place(now.At))
 		case !c.sameType(was.Type, now.Type):
 			say(Callers, "parameter-retyped", "parameter %s is now %s, not %s", was.Name, now.Type, was.Type)
-		case !contract.SamePlace(was.At, now.At), was.Style != now.Style:
-			say(Compatible, "parameter-moved", "parameter %s is now sent differently, in %s", was.Name, explain.Place(now.At))
 		}
 	}
 }
@@ -122,8 +137,6 @@ func (c *comparison) bodies(say note, before, after *contract.Operation) {
 			say(Callers, "body-removed", "request field %s (%s) is gone", was.Field, was.Media)
 		case !c.sameType(was.Type, now.Type):
 			say(Callers, "body-retyped", "request field %s is now %s, not %s", was.Field, now.Type, was.Type)
-		case was.Media != now.Media:
-			say(Compatible, "media-changed", "request field %s is now sent as %s, not %s", was.Field, now.Media, was.Media)
 		}
 	}
 }
@@ -154,15 +167,18 @@ func (c *comparison) errorBodies(say note, before, after *contract.Envelope) {
 		return
 	}
 	for _, was := range before.Bodies {
-		for _, status := range []string{was.Status, was.Status[:1] + "XX", "default"} {
-			i := slices.IndexFunc(after.Bodies, func(body contract.ErrorBody) bool { return body.Status == status })
-			if i < 0 {
-				continue
-			}
-			if now := after.Bodies[i].Type; !c.sameType(was.Type, now) {
-				say(Callers, "error-body-retyped", "Error.Body of status %s now points to %s, not %s; update type assertions", was.Status, now, was.Type)
-			}
-			break
+		if now := errorBody(after, was.Status); now != nil && !c.sameType(was.Type, now) {
+			say(Callers, "error-body-retyped", "Error.Body of status %s now points to %s, not %s; update type assertions", was.Status, now, was.Type)
 		}
 	}
+}
+
+// errorBody returns the type that an error of a status is read as, or nil.
+func errorBody(envelope *contract.Envelope, status string) *contract.Type {
+	for _, status := range []string{status, status[:1] + "XX", "default"} {
+		if i := slices.IndexFunc(envelope.Bodies, func(body contract.ErrorBody) bool { return body.Status == status }); i >= 0 {
+			return envelope.Bodies[i].Type
+		}
+	}
+	return nil
 }

@@ -24,11 +24,8 @@ func compareSafety(say note, was, now *contract.Operation) {
 	if was.Retry != now.Retry {
 		say(Safety, "retry-changed", "the retry class is now %s, not %s; %s", explain.Retry(now.Retry), explain.Retry(was.Retry), retryConsequences[now.Retry])
 	}
-	switch moved := route(was) != route(now); {
-	case moved && was.Key != nil:
+	if was.Key != nil && wireRoute(was) != wireRoute(now) {
 		say(Safety, "route-changed", "the request is now %s %s, not %s %s; a key that was sent to one may not hold for the other, so %s", now.Method, now.Path, was.Method, was.Path, settleFirst)
-	case moved:
-		say(Compatible, "route-changed", "the request is now %s %s, not %s %s", now.Method, now.Path, was.Method, was.Path)
 	}
 	if was.ID != now.ID && was.Key != nil && now.Key != nil {
 		say(Safety, "id-changed", "the operation's id is now %q, and NewKey and the journal knew it as %q; update calls of NewKey, and %s", now.ID, was.ID, settleFirst)
@@ -183,16 +180,19 @@ func compareEnvelopes(say note, before, after *contract.Envelope) {
 	parts := explain.EnvelopeParts(after)
 	for i, was := range explain.EnvelopeParts(before) {
 		now := parts[i]
-		lost := slices.ContainsFunc(was.Places, func(at descriptor.Place) bool {
-			return !slices.ContainsFunc(now.Places, func(other descriptor.Place) bool { return contract.SamePlace(at, other) })
-		})
 		switch {
 		case len(was.Places) > 0 && len(now.Places) == 0:
 			say(Safety, "envelope-removed", "an error's %s is no longer read from %s, and will be empty; x-tenaz-errors can say where it is", was.Name, was.Where())
-		case lost, len(was.Places) > 0 && was.Name == "code" && !contract.SamePlace(was.Places[0], now.Places[0]):
+		case losesPlace(was.Places, now.Places), len(was.Places) > 0 && was.Name == "code" && !contract.SamePlace(was.Places[0], now.Places[0]):
 			say(Safety, "envelope-moved", "an error's %s moved from %s to %s; deploy together with the server, or it will be empty", was.Name, was.Where(), now.Where())
 		case len(now.Places) > len(was.Places):
 			say(Compatible, "envelope-added", "an error's %s is now read from %s", now.Name, now.Where())
 		}
 	}
+}
+
+func losesPlace(was, now []descriptor.Place) bool {
+	return slices.ContainsFunc(was, func(at descriptor.Place) bool {
+		return !slices.ContainsFunc(now, func(other descriptor.Place) bool { return contract.SamePlace(at, other) })
+	})
 }

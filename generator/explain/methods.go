@@ -15,27 +15,29 @@ type ExtraMethod struct {
 	Binding contract.Binding `json:"binding"`
 	// Yields is the type of a list's items or of an event's data, and nil for a transfer or a wait.
 	Yields *contract.Type `json:"-"`
+	// Settings is what Binding was written from, which may hold more than it shows.
+	Settings any `json:"-"`
 }
 
 // ExtraMethods returns the further methods of an operation.
 func ExtraMethods(op *contract.Operation) (all []*ExtraMethod) {
 	if op.Resumable != "" {
-		all = append(all, &ExtraMethod{"resumable", op.Resumable, contract.Binding{}, nil})
+		all = append(all, &ExtraMethod{"resumable", op.Resumable, contract.Binding{}, nil, nil})
 	}
 	if op.Download != nil {
-		all = append(all, &ExtraMethod{"download", op.Download.Method, op.Download.Binding(), nil})
+		all = append(all, &ExtraMethod{"download", op.Download.Method, op.Download.Binding(), nil, op.Download})
 	}
 	if op.Upload != nil {
-		all = append(all, &ExtraMethod{"upload", op.Upload.Method, op.Upload.Binding(), nil})
+		all = append(all, &ExtraMethod{"upload", op.Upload.Method, op.Upload.Binding(), nil, op.Upload})
 	}
 	if op.Pages != nil {
-		all = append(all, &ExtraMethod{"pages", op.Pages.Method, op.Pages.Binding(), op.Pages.Item})
+		all = append(all, &ExtraMethod{"pages", op.Pages.Method, op.Pages.Binding(), op.Pages.Item, op.Pages})
 	}
 	if op.Events != nil {
-		all = append(all, &ExtraMethod{"events", op.Events.Method, op.Events.Binding(), op.Events.Data})
+		all = append(all, &ExtraMethod{"events", op.Events.Method, op.Events.Binding(), op.Events.Data, op.Events})
 	}
 	if op.Wait != nil {
-		all = append(all, &ExtraMethod{"wait", op.Wait.Method, op.Wait.Binding(), nil})
+		all = append(all, &ExtraMethod{"wait", op.Wait.Method, op.Wait.Binding(), nil, op.Wait})
 	}
 	return all
 }

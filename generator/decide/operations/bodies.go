@@ -23,6 +23,7 @@ func (d *Decider) decideBodies(op *Operation) {
 	all := Contents(ref.Value.Content, pointer)
 	var chosen []Content
 	for _, c := range all {
+		op.BodyMedia = append(op.BodyMedia, c.concrete())
 		last := len(chosen) - 1
 		switch {
 		case last < 0 || bodyFields[chosen[last].as] != bodyFields[c.as] || c.isClaims() != chosen[last].isClaims():

@@ -93,6 +93,7 @@ func (d *Decider) Decide(op *operations.Operation) {
 		requirements = *op.Spec.Security
 	}
 	for _, requirement := range requirements {
+		op.Anonymous = op.Anonymous || len(requirement) == 0
 		var all []*contract.Scheme
 		for _, name := range ordered.Keys(requirement) {
 			if scheme := d.schemes[name]; scheme != nil {
