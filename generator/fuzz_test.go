@@ -23,7 +23,7 @@ import (
 // awkwardNames clash with what a client declares, with Go, or with each other.
 var awkwardNames = strings.Fields(`Client New NewKey Code CodeOf code Recover recover Extra extra Body body BodyForm Meta Union String string
 	error int64 nil type func init main runtime context time io iter upload download ctx c params opts ifMatch core err v yield _ - -1 +1 1 1.0
-	a A a_b aB a-b AB a.b AParams AResult AAll AEvents ABody AResponse AItem AFromString AString WithA WithAFunc CodeA opA Base Value Any
+	a A a_b aB a-b AB a.b AParams AResult AAll AEvents AWait ABody AResponse AItem AFromString AString WithA WithAFunc CodeA opA Base Value Any
 	marshalJSON readByte ß ǅ İ ı 日付 ٣ é é ́ id ID Id data items next next_cursor cursor page limit has_more errors message idempotency_key`)
 
 // hostileTexts try to become code wherever they are printed.

@@ -14,7 +14,8 @@ func WithRetry(retry Retry) Option {
 // Retry limits repeats. A zero field inherits the client's value or the
 // default, and a negative duration is no limit.
 type Retry struct {
-	// Attempts is how often one request may be sent. The default is 4.
+	// Attempts is how often one request may be sent. The default is 4. The reads
+	// of an <Op>Wait have only Budget for a limit, which each good one refills.
 	Attempts int
 	// Budget is how many repeats one call may make over all its requests. The
 	// default is 20. A transfer earns one more for each 100 MiB.

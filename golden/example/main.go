@@ -2,6 +2,7 @@
 // purpose. The servers run in the same process, on loopback.
 //
 //	example                place an order whose response is lost
+//	example analysis       start an analysis and wait for its end
 //	example download FILE  download 256 MiB; interrupt it and run it again
 package main
 
@@ -18,10 +19,12 @@ func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
 		err = placeOrder(ctx, os.Stdout)
+	case len(args) == 1 && args[0] == "analysis":
+		err = awaitAnalysis(ctx, os.Stdout)
 	case len(args) == 2 && args[0] == "download":
 		err = downloadModel(ctx, os.Stdout, args[1], 256<<20)
 	default:
-		fmt.Fprintln(os.Stderr, "usage: example [download FILE]")
+		fmt.Fprintln(os.Stderr, "usage: example [analysis | download FILE]")
 		os.Exit(2)
 	}
 	if stop(); err != nil {

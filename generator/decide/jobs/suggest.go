@@ -18,17 +18,17 @@ import (
 var (
 	stateName = regexp.MustCompile(`^(job|task|run|processing|analysis|provisioning|execution|operation)?(status|state|phase|progress|estado|situacao|statut)$`)
 	wrapper   = regexp.MustCompile(`^(data|attributes|result|properties|status|state)$`)
-	jobName   = regexp.MustCompile(`job|task|batch|bulk|export|import|runs?$|runs/|operation|build|migration|report|scan|anal[iy]s|backup|restore`)
+	jobName   = regexp.MustCompile(`job|task|batch|bulk|export|import|runs?$|runs/|operation|build|migration|report|scan|anal[iy]s|backup|restore|check-|async`)
 
 	working = states(`running|inprogress|processing|queued|enqueued|started|executing|building|exporting|importing|generating|` +
-		`creating|provisioning|emandamento|processando|enproceso|encours`)
+		`sending|ongoing|creating|provisioning|emandamento|processando|enproceso|encours`)
 	waiting = states(`pending|waiting|submitted|scheduled|pendente`)
-	done    = states(`completed?|succeeded|success|successful|done|finished|ready|processed|exported|imported|built|concluid[ao]|completad[ao]|terminee?`)
-	failed  = states(`\w*failed|incomplete|failure|error|errored|faulted|cancell?ed|aborted|expired|timedout|timeout|rejected|falhou|erro|cancelad[ao]`)
+	done    = states(`completed?|succeed(ed)?|merged|committed|success|successful|done|finished|ready|processed|exported|imported|built|concluid[ao]|completad[ao]|terminee?`)
+	failed  = states(`\w*failed|incomplete|\w*failure|error|errored|faulted|cancell?ed|aborted|expired|timedout|timeout|rejected|falhou|erro|cancelad[ao]`)
 )
 
 func states(words string) *regexp.Regexp {
-	return regexp.MustCompile(`^(\w*(state|status))?(` + words + `)$`)
+	return regexp.MustCompile(`^(\w*(state|status)|job|deployment)?(` + words + `)$`)
 }
 
 // Suggest gives the overlay for a wait to each read that looks like a job's and has
@@ -97,7 +97,7 @@ func jobState(read *operations.Operation) (pointer, binding string) {
 			return quoted
 		}
 		good, bad := matching(done), matching(failed)
-		if works := matching(working) != nil; good == nil || !(works && (named || bad != nil) || named && matching(waiting) != nil) {
+		if unfinished := matching(working) != nil || named && matching(waiting) != nil; !unfinished || good == nil || !named && bad == nil {
 			continue
 		}
 		binding = fmt.Sprintf("state: %s, done: [%s]", document.JSONString(contract.Expression("response", field.At)), strings.Join(good, ", "))

@@ -28,5 +28,5 @@ func (l *ledger) hasSecretJobURL(e *entry.Entry, answer response.Response) bool 
 		return true
 	}
 	foreign := servers.OriginOf(server.ResolveReference(link)) != servers.OriginOf(server)
-	return secrets.IsSigned(link, foreign) || slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool { return !s.Extra && s.StandsIn(text) })
+	return secrets.IsSigned(link, foreign) || slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool { return s.StandsIn(text) })
 }
