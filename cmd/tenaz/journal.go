@@ -191,7 +191,8 @@ func journalPruneCommand() *cobra.Command {
 		Use:   "prune [flags] DIR",
 		Short: "Drop old receipts, and keep their names as done",
 		Long: `Drop the stored responses of calls that succeeded. A later call under such a name
-sends nothing, and fails with the outcome Applied. No other entry is touched.`,
+sends nothing, and fails with the outcome Applied. No other call is touched.
+Webhook deliveries are pruned too, and forgotten once they are 30 days old.`,
 		Example: `  tenaz journal prune --older-than 168h state/journal`,
 		Args:    arguments("DIR"),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -24,6 +24,7 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/entry"
 	"github.com/tenaz-go/tenaz/runtime/internal/filelock"
 )
 
@@ -99,7 +100,7 @@ func openFolder(dir string) (*folder, error) {
 		if err != nil {
 			return nil, fmt.Errorf("journal: %w", err)
 		}
-		if id, ok := strings.CutSuffix(name, entrySuffix); ok && checkID(id) == nil {
+		if id, ok := strings.CutSuffix(name, entrySuffix); ok && checkID(id) == nil && !entry.IsDelivery(id) {
 			f.witness.found(id)
 			break
 		}
@@ -220,6 +221,24 @@ func (f *folder) replace(ctx context.Context, draft *os.File, id, version string
 		return err
 	}
 	return f.handle.rename(id+draftSuffix, id+entrySuffix)
+}
+
+// Remove does not sync: a record that comes back does no harm.
+func (f *folder) Remove(ctx context.Context, id, version string) error {
+	if checkID(id) != nil || !entry.IsDelivery(id) {
+		return errNoDelivery
+	}
+	draft, err := filelock.Open(ctx, filepath.Join(f.path, id+draftSuffix), 0o600)
+	if err != nil {
+		return err
+	}
+	defer draft.Close()
+	defer filelock.Remove(draft)
+	current, err := f.Load(ctx, id)
+	if err != nil || current.Version != version {
+		return cmp.Or(err, runtime.ErrStale)
+	}
+	return os.Remove(filepath.Join(f.path, id+entrySuffix))
 }
 
 // resetDraft drops what a killed writer left in a draft.

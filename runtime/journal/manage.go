@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,10 +44,13 @@ var outcomes = map[entry.State]runtime.Outcome{
 
 // List yields the entries of every account, in no particular order. One that
 // cannot be read yields an error and an Entry with only its ID, and the list
-// goes on.
+// goes on. Webhook deliveries are not listed.
 func List(ctx context.Context, j runtime.Journal) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for record, err := range j.Scan(ctx, "") {
+			if entry.IsDelivery(record.ID) {
+				continue
+			}
 			listed := Entry{ID: record.ID}
 			e, err := decode(record, err)
 			if err == nil {
@@ -113,27 +117,49 @@ func Settle(ctx context.Context, j runtime.Journal, account, name string, outcom
 
 // Prune drops the receipts of the calls that succeeded before the given time,
 // and returns how many. Their names stay done: a call under one sends nothing,
-// and fails with the outcome Applied. No other entry is touched. Prune goes on
-// past an entry that it cannot read, and then returns the first such error.
+// and fails with the outcome Applied. No other call is touched.
+//
+// It also prunes, and counts, the webhook deliveries from before that time. One that
+// is older than 30 days is forgotten; a younger one stays handled, and loses its id.
+//
+// Prune goes on past an entry that it cannot read, and then returns the first such error.
 func Prune(ctx context.Context, j runtime.Journal, before time.Time) (int, error) {
 	var pruned int
 	var unreadable error
 	for record, err := range j.Scan(ctx, "") {
-		e, err := decode(record, err)
-		if err != nil && unreadable == nil {
-			unreadable = err
+		var tried bool
+		if err == nil {
+			tried, err = prune(ctx, j, record, before)
+		} else {
+			err = withID(record.ID, err)
 		}
-		if err != nil || e.State != entry.Applied || e.Closed || !e.Ended.Before(before) {
-			continue
-		}
-		e.Receipt, e.Closed = nil, true
-		if err := store(ctx, j, record, e); err == nil {
+		switch {
+		case !tried:
+			unreadable = cmp.Or(unreadable, err)
+		case err == nil:
 			pruned++
-		} else if !errors.Is(err, runtime.ErrStale) {
+		case !errors.Is(err, runtime.ErrStale):
 			return pruned, err
 		}
 	}
 	return pruned, unreadable
+}
+
+// prune reports whether it changed the record, or tried to.
+func prune(ctx context.Context, j runtime.Journal, record runtime.Record, before time.Time) (bool, error) {
+	if entry.IsDelivery(record.ID) {
+		d, err := entry.DecodeDelivery(record.ID, record.Data)
+		if err != nil {
+			return false, withID(record.ID, err)
+		}
+		return pruneDelivery(ctx, j, record, d, before)
+	}
+	e, err := decode(record, nil)
+	if err != nil || e.State != entry.Applied || e.Closed || !e.Ended.Before(before) {
+		return false, err
+	}
+	e.Receipt, e.Closed = nil, true
+	return true, store(ctx, j, record, e)
 }
 
 // decode takes the results of a Load or Scan.

@@ -43,6 +43,10 @@ func (s sealed) Swap(ctx context.Context, id, version string, data []byte) (stri
 	return s.inner.Swap(ctx, id, version, box)
 }
 
+func (s sealed) Remove(ctx context.Context, id, version string) error {
+	return remove(ctx, s.inner, id, version)
+}
+
 func (s sealed) Scan(ctx context.Context, prefix string) iter.Seq2[runtime.Record, error] {
 	return func(yield func(runtime.Record, error) bool) {
 		for record, err := range s.inner.Scan(ctx, prefix) {

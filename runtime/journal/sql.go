@@ -9,6 +9,7 @@ import (
 	"iter"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/entry"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 
 	// A table that is dropped and made anew has another OID.
 	tableOID    = `'tenaz_journal'::regclass::oid::text`
-	selectTable = `SELECT ` + tableOID + `, (SELECT min(id) FROM tenaz_journal)`
+	selectTable = `SELECT ` + tableOID + `, (SELECT min(id) FROM tenaz_journal WHERE id NOT LIKE 'd-%')`
 
 	// $2 is the witness, here and in insertRecord.
 	hasWitness   = `($2::text = '' OR EXISTS (SELECT FROM tenaz_journal WHERE id = $2))`
@@ -41,6 +42,7 @@ const (
 		ON CONFLICT (id) DO UPDATE SET version = j.version WHERE j.version = $3` + durably
 	updateRecord = `UPDATE tenaz_journal SET version = $2, data = $3
 		WHERE id = $1 AND version IN ($2, $4)` + durably
+	deleteRecord = `DELETE FROM tenaz_journal WHERE id = $1 AND version = $2`
 	// A server may be set to acknowledge commits before they are on disk.
 	durably = ` RETURNING CASE current_setting('synchronous_commit')
 		WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
@@ -122,6 +124,17 @@ func (t *table) Swap(ctx context.Context, id, version string, data []byte) (stri
 		t.witness.made(id)
 	}
 	return next, nil
+}
+
+func (t *table) Remove(ctx context.Context, id, version string) error {
+	if !entry.IsDelivery(id) {
+		return errNoDelivery
+	}
+	changed, err := t.db.exec(ctx, deleteRecord, id, version)
+	if err == nil && changed == 0 {
+		return runtime.ErrStale
+	}
+	return err
 }
 
 // Scan reads by pages, and holds no connection while the loop's body runs.

@@ -2,5 +2,6 @@
 //
 // A [Transport] puts faults between the client and a server, [Idempotent] makes
 // a fake server honour idempotency keys, and [APIError] is what a fake of the
-// client returns. [TestJournal] checks a journal of your own.
+// client returns. [Deliver] signs and sends a webhook, and [TestJournal]
+// checks a journal of your own.
 package tenaztest

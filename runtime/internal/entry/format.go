@@ -65,7 +65,7 @@ func (e *Entry) format() int {
 
 // Decode reads the record stored under id. The entry's body shares data.
 func Decode(id string, data []byte) (*Entry, error) {
-	written, content, err := verified(data)
+	written, content, err := verified(data, magic, version)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func Decode(id string, data []byte) (*Entry, error) {
 }
 
 // verified returns the version and what follows the first line, if that line vouches for it.
-func verified(data []byte) (format int, content []byte, err error) {
+func verified(data []byte, magic string, version int) (format int, content []byte, err error) {
 	if bytes.HasPrefix(data, []byte(SealedMagic)) {
 		return 0, nil, errSealed
 	}

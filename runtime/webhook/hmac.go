@@ -1,0 +1,111 @@
+package webhook
+
+import (
+	"crypto/hmac"
+	"errors"
+	"fmt"
+	"hash"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
+)
+
+// tolerance is how far a signed time may lie from now, either way.
+const tolerance = 5 * time.Minute
+
+// HMAC describes a vendor's scheme that signs the body under a shared secret.
+// Secrets, Header and Form are required.
+type HMAC struct {
+	// Secrets are all accepted, so that one can take another's place.
+	Secrets []string
+	// SecretForm is "{hex}" or "{base64}" where the key is the decoded secret. By
+	// default it is the secret's text.
+	SecretForm string
+	// Hash defaults to SHA-256.
+	Hash func() hash.Hash
+
+	// Header names the header that has the signature.
+	Header string
+	// Form is that header's value, with {hex} or {base64} for the signature and
+	// perhaps {time}: "sha256={hex}", or "t={time},v1={hex}".
+	Form string
+	// Separator stands between the items of the header, where it has a time or
+	// several signatures. Items that Form does not describe are passed over.
+	Separator string
+	// Signed is what the sender signs: text with {body}, and perhaps {time} and
+	// {id}. The default is "{body}".
+	Signed string
+
+	// TimeHeader has the time, where Form does not. A time is in Unix seconds or
+	// milliseconds, and is refused if it is more than five minutes off.
+	TimeHeader string
+	// IDHeader or IDPointer, a JSON pointer into the body, has the delivery's id.
+	IDHeader, IDPointer string
+}
+
+// Check implements [Scheme].
+func (h HMAC) Check() error {
+	_, err := h.recipe()
+	return err
+}
+
+// Verify implements [Verifier].
+func (h HMAC) Verify(r *http.Request, body []byte) (string, error) {
+	recipe, err := h.recipe()
+	if err != nil {
+		return "", err
+	}
+	signatures, stamp := recipe.read(r.Header.Values(h.Header))
+	if h.TimeHeader != "" {
+		stamp = r.Header.Get(h.TimeHeader)
+	}
+	id := r.Header.Get(h.IDHeader)
+	if len(signatures) == 0 {
+		return "", fmt.Errorf("there is no signature in %s", h.Header)
+	}
+	if !slices.ContainsFunc(recipe.keys, func(key []byte) bool {
+		want := recipe.sum(key, id, stamp, body)
+		return slices.ContainsFunc(signatures, func(got []byte) bool { return hmac.Equal(got, want) })
+	}) {
+		return "", errors.New("the signature fits none of the secrets")
+	}
+	if slices.Contains(recipe.signed, timeMark) && !isRecent(stamp) {
+		return "", errors.New("the signed time is more than five minutes off")
+	}
+	if id == "" && h.IDPointer != "" {
+		id, _ = wire.Text(wire.Find(body, h.IDPointer))
+	}
+	return id, nil
+}
+
+func isRecent(stamp string) bool {
+	const firstMillisecond = 1e11 // as seconds this is the year 5138, and else 1973
+	n, err := strconv.ParseUint(stamp, 10, 63)
+	at := time.UnixMilli(int64(n))
+	if n < firstMillisecond {
+		at = time.Unix(int64(n), 0)
+	}
+	return err == nil && time.Since(at).Abs() <= tolerance
+}
+
+// Sign implements [Scheme]. An id that belongs in the body is the caller's to put there.
+func (h HMAC) Sign(id string, at time.Time, body []byte) (http.Header, error) {
+	recipe, err := h.recipe()
+	if err != nil {
+		return nil, err
+	}
+	stamp, header := strconv.FormatInt(at.Unix(), 10), http.Header{}
+	if h.IDHeader != "" && id != "" {
+		header.Set(h.IDHeader, id)
+	}
+	if h.TimeHeader != "" {
+		header.Set(h.TimeHeader, stamp)
+	}
+	signature := encode(recipe.signature.mark, recipe.sum(recipe.keys[0], id, stamp, body))
+	header.Set(h.Header, strings.NewReplacer(timeMark, stamp, recipe.signature.mark, signature).Replace(h.Form))
+	return header, nil
+}
