@@ -42,7 +42,7 @@ func (e *emitter) constructor() []jen.Code {
 		documented("New returns a client. "+base).
 			Func().Id("New").Params(jen.Id("baseURL").String(), jen.Id("opts").Op("...").Add(e.runtime("ClientOption"))).Params(jen.Id("*Client"), jen.Error()).
 			Block(
-				jen.List(jen.Id("core"), jen.Err()).Op(":=").Add(e.runtime("NewClient")).Call(jen.Id("&apiDescriptor"), jen.Id("baseURL"), jen.Id("opts")),
+				jen.List(jen.Id("core"), jen.Err()).Op(":=").Add(e.newClient(jen.Id("&apiDescriptor"), jen.Id("baseURL"), jen.Id("opts"))),
 				jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 				jen.Return(jen.Id("&Client").Values(jen.Id("core")), jen.Nil()),
 			),
@@ -106,9 +106,6 @@ func (e *emitter) descriptors() []jen.Code {
 	}
 	if keyed != nil {
 		api = append(api, member("Keyed", e.typeOf([]*descriptor.Operation{}).Add(lines(keyed...))))
-	}
-	if urls := e.jobURLs(); urls != nil {
-		api = append(api, member("JobURLs", e.literal(urls)))
 	}
 	code := []jen.Code{jen.Var().Id("apiDescriptor").Op("=").Add(e.typeOf(descriptor.API{})).Add(lines(api...))}
 	for _, scheme := range e.api.Schemes {

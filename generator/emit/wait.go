@@ -47,14 +47,19 @@ func waitDoc(op *contract.Operation) string {
 	return doc
 }
 
-// jobURLs lists the starts whose responses hold a URL, which the journal must look at before it keeps one.
-func (e *emitter) jobURLs() (all []descriptor.JobURL) {
+// newClient writes the call that makes the runtime's client. It lists the starts
+// whose responses hold a URL, which must be looked at before a journal keeps it.
+func (e *emitter) newClient(arguments ...jen.Code) *jen.Statement {
+	var all []descriptor.JobURL
 	for _, op := range e.api.Operations {
 		if w := op.Wait; w != nil && w.Read != nil && w.Into.At.In == 0 {
 			all = append(all, descriptor.JobURL{Operation: op.ID, At: w.From})
 		}
 	}
-	return all
+	if all == nil {
+		return e.runtime("NewClient").Call(arguments...)
+	}
+	return e.runtime("NewClientWithJobURLs").Call(append(arguments, e.share("jobURLs", e.literal(all)))...)
 }
 
 // jobsSection is the part of the package comment on jobs, or "".

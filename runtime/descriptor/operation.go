@@ -8,8 +8,6 @@ type API struct {
 	Servers []Server
 	// Keyed lists the operations that take an idempotency key.
 	Keyed []*Operation
-	// JobURLs lists the operations that start a job and answer with its URL.
-	JobURLs []JobURL
 }
 
 // Server is a declared base URL.

@@ -39,6 +39,15 @@ func NewClient(api *descriptor.API, baseURL string, opts []runtime.ClientOption)
 	return client, err
 }
 
+// NewClientWithJobURLs is NewClient for an API that names some jobs by their URLs.
+func NewClientWithJobURLs(api *descriptor.API, baseURL string, opts []runtime.ClientOption, urls []descriptor.JobURL) (*Client, error) {
+	client, err := NewClient(api, baseURL, opts)
+	if err == nil {
+		client.IsSecret = jobs.SecretURLs(urls)
+	}
+	return client, err
+}
+
 // WithCredential sets a scheme's token; an empty one is none.
 func WithCredential(scheme *descriptor.Scheme, token string) runtime.ClientOption {
 	return settings.WithCredential(scheme, token)

@@ -143,7 +143,7 @@ func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *reque
 		if failure != nil && isStandIn(req.Op, receipt) {
 			receipt = nil // an earlier attempt showed the effect (E6)
 		}
-		if named.hasSecretJobURL(e, answer) {
+		if named.isSecret(e, answer) {
 			receipt = nil
 		}
 		named.succeed(ctx, e, receipt)

@@ -73,7 +73,7 @@ func (u *Unsettled) Keep(ctx context.Context, status int, header http.Header, bo
 		}
 		all := func(string) bool { return true }
 		receipt := &entry.Receipt{Status: status, Header: entry.NewHeader(header, all), Body: body, Confirmed: true}
-		if u.ledger.hasSecretJobURL(u.own, response.Response{Meta: runtime.Meta{Header: header}, Body: body}) {
+		if u.ledger.isSecret(u.own, response.Response{Meta: runtime.Meta{Header: header}, Body: body}) {
 			receipt = nil
 		}
 		u.ledger.succeed(ctx, u.own, receipt)

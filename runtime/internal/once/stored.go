@@ -157,6 +157,12 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
 }
 
+// isSecret reports whether an answer to the call of e may not be kept at all. A later
+// run asks for it again, as for one that broke off.
+func (l *ledger) isSecret(e *entry.Entry, answer response.Response) bool {
+	return l.client.IsSecret != nil && l.client.IsSecret(string(e.Operation), string(e.Server), answer)
+}
+
 // isStandIn reports whether what is kept as a receipt is none.
 func isStandIn(op *descriptor.Operation, r *entry.Receipt) bool {
 	if r == nil || r.Confirmed {

@@ -12,6 +12,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/keys"
 	"github.com/tenaz-go/tenaz/runtime/internal/origins"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/servers"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/throttle"
@@ -27,6 +28,8 @@ type Client struct {
 	sign, verify func(context.Context, *runtime.Message) error // or nil
 	// Recaller returns what gives a failure the outcome of a name's entry.
 	Recaller func(ctx context.Context, name string) func(*runtime.Error)
+	// IsSecret, unless nil, says which answers the journal must not keep.
+	IsSecret func(operation, base string, answer response.Response) bool
 
 	gate     throttle.Gate
 	patrol   patrol

@@ -1,0 +1,32 @@
+package jobs
+
+import (
+	"net/url"
+	"slices"
+
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
+	"github.com/tenaz-go/tenaz/runtime/internal/servers"
+)
+
+// SecretURLs returns what tells the journal that an answer names its job by a URL
+// that is a credential, or holds one (J6). It serves every way to make the start:
+// plain, waiting, and by Recover.
+func SecretURLs(all []descriptor.JobURL) func(operation, base string, answer response.Response) bool {
+	return func(operation, base string, answer response.Response) bool {
+		i := slices.IndexFunc(all, func(u descriptor.JobURL) bool { return u.Operation == operation })
+		if i < 0 {
+			return false
+		}
+		answer.Body = response.WithoutBOM(answer.Body)
+		text, _ := answer.Lookup(all[i].At)
+		link, err := url.Parse(text)
+		server, unreadable := url.Parse(base)
+		if err != nil || unreadable != nil {
+			return true
+		}
+		foreign := servers.OriginOf(server.ResolveReference(link)) != servers.OriginOf(server)
+		return secrets.IsSigned(link, foreign) || slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool { return s.StandsIn(text) })
+	}
+}
