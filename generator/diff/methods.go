@@ -5,7 +5,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/explain"
 )
 
-// extraMethods compares the methods for transfers, lists and events.
+// extraMethods compares the methods for transfers, lists, events and jobs.
 func (c *comparison) extraMethods(before, after *contract.Operation) {
 	for was, now := range pairs(explain.ExtraMethods(before), explain.ExtraMethods(after), func(m *explain.ExtraMethod) string { return m.Kind }) {
 		switch {
@@ -20,6 +20,10 @@ func (c *comparison) extraMethods(before, after *contract.Operation) {
 		case !c.sameType(was.Yields, now.Yields):
 			c.about(was.Go)(Callers, "method-retyped", "the method now yields %s, not %s", now.Yields, was.Yields)
 		}
-		c.bindings(c.about(was.Go), was, now)
+		if was.Kind == "wait" {
+			c.waits(c.about(was.Go), before, after)
+		} else {
+			c.bindings(c.about(was.Go), was, now)
+		}
 	}
 }
