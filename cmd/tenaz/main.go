@@ -61,7 +61,7 @@ or a finding; 2 is a wrong call.`,
 		},
 	}
 	root.SetVersionTemplate("tenaz {{.Version}}\n")
-	root.AddCommand(generateCommand(), explainCommand(), diffCommand(), vetCommand(), journalCommand(), versionCommand())
+	root.AddCommand(generateCommand(), explainCommand(), diffCommand(), probeCommand(), vetCommand(), journalCommand(), versionCommand())
 
 	command, err := root.ExecuteC()
 	if err == nil {

@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "module": module, "replace": replace, "age": age, "aged": aged,
+			"serve": serve, "effects": effects,
 		},
 	})
 }

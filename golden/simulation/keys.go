@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -21,7 +22,7 @@ type keyRecord struct {
 // remembers. An operation whose path ends in /unkeyed ignores keys.
 func (s *Server) underKey(r *request, step func() reply) reply {
 	id := scopedKey{key: r.Header.Get(keyHeader)}
-	if id.key == "" || strings.HasSuffix(r.URL.Path, "/unkeyed") {
+	if id.key == "" || s.traits.Flaw == IgnoresKeys || strings.HasSuffix(r.URL.Path, "/unkeyed") {
 		s.work(r)
 		return suffer(r, step)
 	}
@@ -66,7 +67,9 @@ func (s *Server) lookUp(id scopedKey, r *request) (answer reply, known bool) {
 		switch {
 		case record == nil || record.answer != nil && arrived.After(record.expires):
 			return reply{}, false
-		case record.body != string(r.body):
+		case record.answer == nil && s.traits.Flaw == RacesTwins:
+			return reply{}, false
+		case record.body != string(r.body) && s.traits.Flaw != IgnoresBody:
 			return failure(http.StatusUnprocessableEntity, "KEY_REUSED"), true
 		case record.answer != nil:
 			return s.replay(*record.answer), true
@@ -80,6 +83,10 @@ func (s *Server) lookUp(id scopedKey, r *request) (answer reply, known bool) {
 }
 
 func (s *Server) replay(first reply) reply {
+	if s.traits.Receipts == Present && first.status == http.StatusCreated {
+		first = first.amended("state", "seen at step "+strconv.Itoa(s.served))
+		first.status = http.StatusOK
+	}
 	switch {
 	case s.traits.AppliedAsError && first.status < http.StatusMultipleChoices:
 		return failure(http.StatusConflict, "ACCEPTED").with("X-Accepted-Id", "1")

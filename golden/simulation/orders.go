@@ -31,10 +31,29 @@ func (s *Server) placeOrder(r *request) reply {
 		if status := s.validate(order.Deed); status != 0 {
 			return failure(status, "REFUSED")
 		}
-		s.record(order.Deed, r.Request, nil)
+		if s.traits.Receipts != Upserted || len(s.ledger[order.Deed]) == 0 {
+			s.record(order.Deed, r.Request, nil)
+		}
+		if s.traits.Receipts == Empty {
+			return reply{status: http.StatusNoContent}
+		}
 		id := order.Deed + "-" + strconv.Itoa(len(s.ledger[order.Deed]))
 		return jsonReply(http.StatusCreated, map[string]string{"id": id, "deed": order.Deed})
 	})
+}
+
+// stamp adds to a receipt what is never stored with it.
+func (s *Server) stamp(answer reply, r *request) reply {
+	if answer.status != http.StatusCreated {
+		return answer
+	}
+	switch now := time.Now().Format(time.RFC3339); s.traits.Receipts {
+	case Stamped:
+		return answer.amended("time", now).amended("request_id", strconv.Itoa(s.served))
+	case Echoing:
+		return answer.amended("time", now).amended("id", "order").amended("key", r.Header.Get(keyHeader))
+	}
+	return answer
 }
 
 // validate returns the status that refuses an order now, or 0.

@@ -35,6 +35,17 @@ func (r reply) with(name, value string) reply {
 	return r
 }
 
+// amended returns a reply whose body, an object of strings, has a member set.
+func (r reply) amended(name, value string) reply {
+	var members map[string]string
+	if err := json.Unmarshal([]byte(r.body), &members); err != nil {
+		panic(err)
+	}
+	members[name] = value
+	r.body = jsonReply(r.status, members).body
+	return r
+}
+
 func (r reply) write(w http.ResponseWriter) {
 	for _, field := range r.header {
 		w.Header().Set(field[0], field[1])

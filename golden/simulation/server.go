@@ -16,6 +16,7 @@ type Server struct {
 
 	// mu is held while a request is served, except in pause.
 	mu       sync.Mutex
+	served   int
 	revoked  map[string]bool
 	refusals map[string]refusal
 	keys     map[scopedKey]*keyRecord
@@ -59,6 +60,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) serve(r *request) reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.served++
 	if token := credential(r.Request); token == "" || s.revoked[token] {
 		return failure(http.StatusUnauthorized, "UNAUTHENTICATED")
 	}
@@ -69,7 +71,7 @@ func (s *Server) serve(r *request) reply {
 	case r.cut:
 		return failure(http.StatusBadRequest, "MALFORMED")
 	case collection == "orders" && r.Method == http.MethodPost:
-		return s.placeOrder(r)
+		return s.stamp(s.placeOrder(r), r)
 	case collection == "drafts" && r.Method == http.MethodPost:
 		return s.openDraft(r)
 	case collection == "draft":

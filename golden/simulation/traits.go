@@ -29,6 +29,26 @@ const (
 	TwinCode     Twin = "422/704" // as at Adyen
 )
 
+// Flaw is a way in which a server breaks its word about keys.
+type Flaw string
+
+const (
+	IgnoresKeys Flaw = "ignores keys"
+	IgnoresBody Flaw = "replays to another body"
+	RacesTwins  Flaw = "runs both twins"
+)
+
+// Receipts is how the answer to an order differs from its id and deed.
+type Receipts string
+
+const (
+	Stamped  Receipts = "a new time and request id, in a replay too"
+	Present  Receipts = "a replay is a 200 with the present state"
+	Empty    Receipts = "204"
+	Echoing  Receipts = "no id of its own, but the key and the time"
+	Upserted Receipts = "a deed has one order, whatever the key"
+)
+
 // Traits are the independent choices that make one server of the family.
 type Traits struct {
 	// AccountScope shares keys among credentials. Otherwise each has its own.
@@ -54,6 +74,10 @@ type Traits struct {
 	// Spent is the status that refuses an order because its deed has taken effect,
 	// as when that used up the funds or the version. With 0 it takes effect again.
 	Spent int
+
+	// Flaw and Receipts are for tenaz probe to find out or see through. DrawTraits leaves them zero.
+	Flaw     Flaw
+	Receipts Receipts
 
 	// UploadLife is how long an upload stays open.
 	UploadLife time.Duration
