@@ -4,12 +4,15 @@ package install_test
 
 import (
 	"io/fs"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tenaz-go/tenaz/golden/catalogoserver"
 )
 
 const checkout = "../../.."
@@ -128,6 +131,13 @@ func TestTheGuideWorksFromAGitRepository(t *testing.T) {
 	t.Run("go get -tool", func(t *testing.T) {
 		dir := newModule(t, tenaz+"/runtime")
 		follow(t, dir, "git init -q && git add -A && git commit -qm client", "Add it to your module", "Generate a client", "See what it will do")
+		sandbox := httptest.NewServer(catalogoserver.New())
+		defer sandbox.Close()
+		t.Setenv("API_URL", sandbox.URL)
+		t.Setenv("API_TOKEN", catalogoserver.Token)
+		if table := follow(t, dir, "", "Ask the server"); !regexp.MustCompile(`key-replay +holds`).MatchString(table) {
+			t.Errorf("the probe says\n%s", table)
+		}
 		follow(t, dir, "", "When the API changes", "Check it in CI")
 		wantLinked(t, dir, jsonModule+"\n"+tenaz+text)
 		if version := shell(t, dir, "go tool tenaz version"); !strings.HasPrefix(version, "tenaz v0.0.0-") {
