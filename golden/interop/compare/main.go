@@ -35,6 +35,7 @@ var sections = []section{
 	{"transfers", "Transfers", transfers},
 	{"journal", "Journal", journal},
 	{"reliability", "Reliability", faults},
+	{"vendors", "Reliability beside the vendors' SDKs", vendorFaults},
 }
 
 func main() {

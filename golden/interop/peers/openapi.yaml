@@ -9,8 +9,34 @@ security:
   - queryKey: []
 paths:
   /orders:
+    get:
+      operationId: listOrders
+      parameters:
+        - {name: starting_after, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: A page of orders.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, has_more]
+                properties:
+                  data: {type: array, items: {$ref: '#/components/schemas/Order'}}
+                  has_more: {type: boolean}
     post:
       operationId: createOrder
+      x-tenaz-key: {applied: [{status: 409, header: X-Accepted-Id}]}
+      parameters:
+        - {name: Idempotency-Key, in: header, required: true, schema: {type: string, minLength: 16, maxLength: 128}}
+      requestBody: {$ref: '#/components/requestBodies/Order'}
+      responses:
+        '200': {$ref: '#/components/responses/Order'}
+  /payments:
+    post:
+      operationId: createPayment
+      description: A write whose server forgets keys soon.
+      x-tenaz-key: {lifetime: 2s}
       parameters:
         - {name: Idempotency-Key, in: header, required: true, schema: {type: string, minLength: 16, maxLength: 128}}
       requestBody: {$ref: '#/components/requestBodies/Order'}

@@ -41,7 +41,7 @@ func (c byHand) send(ctx context.Context, method, path string, value any, header
 	}
 	switch c.setup.Scheme {
 	case Bearer:
-		req.Header.Set("Authorization", "Bearer "+Secret)
+		req.Header.Set("Authorization", "Bearer "+c.setup.token())
 	case HeaderKey:
 		req.Header.Set(headerKeyName, Secret)
 	case QueryKey:
@@ -75,6 +75,10 @@ func (c byHand) CreateOrder(ctx context.Context, order Order) error {
 	return c.call(ctx, http.MethodPost, "/orders", oapiOrder(order), new(oapiapi.Order), "Idempotency-Key", order.key())
 }
 
+func (c byHand) CreatePayment(ctx context.Context, order Order) error {
+	return c.call(ctx, http.MethodPost, "/payments", oapiOrder(order), new(oapiapi.Order), "Idempotency-Key", order.key())
+}
+
 func (c byHand) CreateGift(ctx context.Context, order Order) error {
 	return c.call(ctx, http.MethodPost, "/gifts", oapiOrder(order), new(oapiapi.Order))
 }
@@ -86,6 +90,21 @@ func (c byHand) ReplaceOrder(ctx context.Context, id, etag string, order Order) 
 
 func (c byHand) GetOrder(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodGet, "/orders/"+url.PathEscape(id), nil, new(oapiapi.Order))
+}
+
+func (c byHand) ListOrders(ctx context.Context) (int, error) {
+	return walk(func(after *string) ([]string, bool, error) {
+		var page struct {
+			Data    []oapiapi.Order `json:"data"`
+			HasMore bool            `json:"has_more"`
+		}
+		path := "/orders"
+		if after != nil {
+			path += "?starting_after=" + url.QueryEscape(*after)
+		}
+		err := c.call(ctx, http.MethodGet, path, nil, &page)
+		return oapiIDs(page.Data), page.HasMore, err
+	})
 }
 
 func (c byHand) ListProjects(ctx context.Context) (int, error) {

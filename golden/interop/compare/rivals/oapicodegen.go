@@ -13,26 +13,36 @@ import (
 type oapiCodegen struct{ api *oapiapi.ClientWithResponses }
 
 func newOapiCodegen(s Setup) (Client, error) {
-	var provider interface {
-		Intercept(context.Context, *http.Request) error
-	}
-	var err error
+	opts := []oapiapi.ClientOption{oapiapi.WithHTTPClient(s.generatedClient())}
 	switch s.Scheme {
 	case Bearer:
-		provider, err = securityprovider.NewSecurityProviderBearerToken(Secret)
-	case HeaderKey:
-		provider, err = securityprovider.NewSecurityProviderApiKey("header", headerKeyName, Secret)
-	case QueryKey:
-		provider, err = securityprovider.NewSecurityProviderApiKey("query", queryKeyName, Secret)
+		opts = append(opts, oapiapi.WithRequestEditorFn(func(_ context.Context, r *http.Request) error {
+			r.Header.Set("Authorization", "Bearer "+s.token())
+			return nil
+		}))
+	case HeaderKey, QueryKey:
+		place, name := "header", headerKeyName
+		if s.Scheme == QueryKey {
+			place, name = "query", queryKeyName
+		}
+		provider, err := securityprovider.NewSecurityProviderApiKey(place, name, Secret)
+		if err != nil {
+			return nil, err
+		}
+		opts = append(opts, oapiapi.WithRequestEditorFn(provider.Intercept))
 	}
-	if err != nil {
-		return nil, err
-	}
-	api, err := oapiapi.NewClientWithResponses(s.BaseURL, oapiapi.WithHTTPClient(s.generatedClient()), oapiapi.WithRequestEditorFn(provider.Intercept))
+	api, err := oapiapi.NewClientWithResponses(s.BaseURL, opts...)
 	return oapiCodegen{api}, err
 }
 
 func oapiOrder(order Order) oapiapi.Order { return oapiapi.Order{Item: order.Item, Quantity: 1} }
+
+func oapiIDs(orders []oapiapi.Order) (ids []string) {
+	for _, order := range orders {
+		ids = append(ids, *order.Id)
+	}
+	return ids
+}
 
 // decoded makes an error of any response without the result, which
 // oapi-codegen leaves to its caller.
@@ -50,6 +60,10 @@ func (c oapiCodegen) CreateOrder(ctx context.Context, order Order) error {
 	return decoded(c.api.CreateOrderWithResponse(ctx, &oapiapi.CreateOrderParams{IdempotencyKey: order.key()}, oapiOrder(order)))
 }
 
+func (c oapiCodegen) CreatePayment(ctx context.Context, order Order) error {
+	return decoded(c.api.CreatePaymentWithResponse(ctx, &oapiapi.CreatePaymentParams{IdempotencyKey: order.key()}, oapiOrder(order)))
+}
+
 func (c oapiCodegen) CreateGift(ctx context.Context, order Order) error {
 	return decoded(c.api.CreateGiftWithResponse(ctx, oapiOrder(order)))
 }
@@ -61,6 +75,16 @@ func (c oapiCodegen) ReplaceOrder(ctx context.Context, id, etag string, order Or
 
 func (c oapiCodegen) GetOrder(ctx context.Context, id string) error {
 	return decoded(c.api.GetOrderWithResponse(ctx, id))
+}
+
+func (c oapiCodegen) ListOrders(ctx context.Context) (int, error) {
+	return walk(func(after *string) ([]string, bool, error) {
+		resp, err := c.api.ListOrdersWithResponse(ctx, &oapiapi.ListOrdersParams{StartingAfter: after})
+		if err := decoded(resp, err); err != nil {
+			return nil, false, err
+		}
+		return oapiIDs(resp.JSON200.Data), resp.JSON200.HasMore, nil
+	})
 }
 
 func (c oapiCodegen) ListProjects(ctx context.Context) (int, error) {

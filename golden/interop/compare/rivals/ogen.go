@@ -11,21 +11,24 @@ import (
 type ogen struct{ api *ogenapi.Client }
 
 func newOgen(s Setup) (Client, error) {
-	api, err := ogenapi.NewClient(s.BaseURL, ogenSecurity{s.Scheme}, ogenapi.WithClient(s.generatedClient()))
+	api, err := ogenapi.NewClient(s.BaseURL, ogenSecurity{s}, ogenapi.WithClient(s.generatedClient()))
 	return ogen{api}, err
 }
 
-type ogenSecurity struct{ scheme Scheme }
+type ogenSecurity struct{ setup Setup }
 
 func (s ogenSecurity) skipUnless(scheme Scheme) error {
-	if s.scheme != scheme {
+	if s.setup.Scheme != scheme {
 		return ogenerrors.ErrSkipClientSecurity
 	}
 	return nil
 }
 
 func (s ogenSecurity) BearerAuth(context.Context, ogenapi.OperationName) (ogenapi.BearerAuth, error) {
-	return ogenapi.BearerAuth{Token: Secret}, s.skipUnless(Bearer)
+	if s.setup.Scheme == OAuthTransport {
+		return ogenapi.BearerAuth{}, nil // ogen sends nothing without a scheme; the transport replaces it
+	}
+	return ogenapi.BearerAuth{Token: s.setup.token()}, s.skipUnless(Bearer)
 }
 
 func (s ogenSecurity) HeaderKey(context.Context, ogenapi.OperationName) (ogenapi.HeaderKey, error) {
@@ -43,6 +46,11 @@ func (c ogen) CreateOrder(ctx context.Context, order Order) error {
 	return err
 }
 
+func (c ogen) CreatePayment(ctx context.Context, order Order) error {
+	_, err := c.api.CreatePayment(ctx, c.body(order), ogenapi.CreatePaymentParams{IdempotencyKey: order.key()})
+	return err
+}
+
 func (c ogen) CreateGift(ctx context.Context, order Order) error {
 	_, err := c.api.CreateGift(ctx, c.body(order))
 	return err
@@ -56,6 +64,23 @@ func (c ogen) ReplaceOrder(ctx context.Context, id, etag string, order Order) er
 func (c ogen) GetOrder(ctx context.Context, id string) error {
 	_, err := c.api.GetOrder(ctx, ogenapi.GetOrderParams{ID: id})
 	return err
+}
+
+func (c ogen) ListOrders(ctx context.Context) (int, error) {
+	return walk(func(after *string) (ids []string, more bool, err error) {
+		var params ogenapi.ListOrdersParams
+		if after != nil {
+			params.StartingAfter.SetTo(*after)
+		}
+		page, err := c.api.ListOrders(ctx, params)
+		if err != nil {
+			return nil, false, err
+		}
+		for _, order := range page.Data {
+			ids = append(ids, order.ID.Value)
+		}
+		return ids, page.HasMore, nil
+	})
 }
 
 func (c ogen) ListProjects(ctx context.Context) (int, error) {

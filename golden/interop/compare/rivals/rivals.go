@@ -1,5 +1,6 @@
 // Package rivals puts tenaz and its peers behind one interface, each used as
-// its own documentation shows, on the API of peers/openapi.yaml.
+// its own documentation shows, on the API of peers/openapi.yaml. A vendor's SDK
+// and its counterpart from tenaz are a [Program] each.
 package rivals
 
 import (
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+	"golang.org/x/oauth2"
 )
 
 // Client is what a program would write around each rival. A method returns an
@@ -21,10 +23,14 @@ import (
 type Client interface {
 	// CreateOrder is a keyed POST.
 	CreateOrder(ctx context.Context, order Order) error
+	// CreatePayment is a keyed POST whose keys last two seconds.
+	CreatePayment(ctx context.Context, order Order) error
 	// CreateGift is a POST that takes no key.
 	CreateGift(ctx context.Context, order Order) error
 	ReplaceOrder(ctx context.Context, id, etag string, order Order) error
 	GetOrder(ctx context.Context, id string) error
+	// ListOrders returns how many orders it found on all pages.
+	ListOrders(ctx context.Context) (int, error)
 	// ListProjects returns how many it decoded.
 	ListProjects(ctx context.Context) (int, error)
 	SaveBlob(ctx context.Context, id, path string) error
@@ -45,7 +51,7 @@ func (o Order) key() string {
 	return rand.Text()
 }
 
-// Secret is the credential of every client.
+// Secret is the credential of every client, or the start of it.
 const Secret = "credential-that-must-stay-secret"
 
 // Scheme says where the credential travels.
@@ -56,6 +62,9 @@ const (
 	Bearer Scheme = iota
 	HeaderKey
 	QueryKey
+	// OAuthTransport is a bearer token that the HTTP client adds to each request,
+	// as that of oauth2.NewClient does.
+	OAuthTransport
 )
 
 const (
@@ -67,13 +76,20 @@ const (
 type Setup struct {
 	BaseURL string
 	Scheme  Scheme
+	// Token gives the present bearer token, where that is not always Secret.
+	Token func() string `json:"-"`
+	// HTTP2 is spoken without TLS.
+	HTTP2 bool
+	// NoDigest keeps tenaz from asking the API for a download's digest.
+	NoDigest bool
 	// Retrying runs the generated peers over go-retryablehttp.
 	Retrying bool
 	// Patience is tenaz's Retry.Stall, and the peers' http.Client.Timeout.
 	Patience time.Duration
 	// Log receives what the client logs by default.
 	Log io.Writer
-	// JournalDir makes tenaz name each order by its item, in a journal there.
+	// JournalDir makes tenaz name each order by its item, in a journal there, in
+	// place of any Order.Key.
 	JournalDir string
 }
 
@@ -102,12 +118,40 @@ var (
 // All returns tenaz and then its peers.
 func All() []Rival { return []Rival{Tenaz, NetHTTP, Retryable, OapiCodegen, Ogen} }
 
+func (s Setup) token() string {
+	if s.Token != nil {
+		return s.Token()
+	}
+	return Secret
+}
+
+type tokenSource func() string
+
+func (f tokenSource) Token() (*oauth2.Token, error) { return &oauth2.Token{AccessToken: f()}, nil }
+
+// over returns base with what the setup asks of a transport.
+func (s Setup) over(base *http.Transport) http.RoundTripper {
+	if s.HTTP2 {
+		base.Protocols = new(http.Protocols)
+		base.Protocols.SetUnencryptedHTTP2(true)
+	}
+	if s.Scheme == OAuthTransport {
+		return &oauth2.Transport{Base: base, Source: tokenSource(s.token)}
+	}
+	return base
+}
+
+func (s Setup) transport() http.RoundTripper {
+	return s.over(http.DefaultTransport.(*http.Transport).Clone())
+}
+
 func (s Setup) plainClient() *http.Client {
-	return &http.Client{Transport: http.DefaultTransport.(*http.Transport).Clone(), Timeout: s.Patience}
+	return &http.Client{Transport: s.transport(), Timeout: s.Patience}
 }
 
 func (s Setup) retryingClient() *http.Client {
 	client := retryablehttp.NewClient()
+	client.HTTPClient.Transport = s.over(client.HTTPClient.Transport.(*http.Transport))
 	client.HTTPClient.Timeout = s.Patience
 	if client.Logger = nil; s.Log != nil {
 		client.Logger = log.New(s.Log, "", 0)
@@ -121,6 +165,21 @@ func (s Setup) generatedClient() *http.Client {
 		return s.retryingClient()
 	}
 	return s.plainClient()
+}
+
+// walk counts the orders of a list. page returns the ids that follow after.
+func walk(page func(after *string) (ids []string, more bool, err error)) (count int, err error) {
+	var after *string
+	for {
+		ids, more, err := page(after)
+		if count += len(ids); err != nil || !more {
+			return count, err
+		}
+		if len(ids) == 0 {
+			return count, errors.New("a page has more and no last order")
+		}
+		after = &ids[len(ids)-1]
+	}
 }
 
 // save is a careful program's download: path appears only if all of body came.

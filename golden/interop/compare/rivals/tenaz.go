@@ -3,6 +3,7 @@ package rivals
 import (
 	"context"
 	"log/slog"
+	"net/http"
 
 	"github.com/tenaz-go/tenaz/golden/interop/peers/tenazapi"
 	"github.com/tenaz-go/tenaz/runtime"
@@ -10,20 +11,28 @@ import (
 )
 
 type tenaz struct {
-	api       *tenazapi.Client
-	journaled bool
+	api   *tenazapi.Client
+	setup Setup
 }
 
 func newTenaz(s Setup) (Client, error) {
-	credential := map[Scheme]func(string) runtime.ClientOption{
-		Bearer: tenazapi.WithBearerAuth, HeaderKey: tenazapi.WithHeaderKey, QueryKey: tenazapi.WithQueryKey,
-	}[s.Scheme]
 	logs := slog.DiscardHandler
 	if s.Log != nil {
 		logs = slog.NewTextHandler(s.Log, nil)
 	}
-	opts := []runtime.ClientOption{
-		credential(Secret), runtime.WithLogger(slog.New(logs)), runtime.WithRetry(runtime.Retry{Stall: s.Patience}),
+	opts := []runtime.ClientOption{runtime.WithLogger(slog.New(logs)), runtime.WithRetry(runtime.Retry{Stall: s.Patience})}
+	switch {
+	case s.Scheme == HeaderKey:
+		opts = append(opts, tenazapi.WithHeaderKey(Secret))
+	case s.Scheme == QueryKey:
+		opts = append(opts, tenazapi.WithQueryKey(Secret))
+	case s.Scheme == Bearer && s.Token == nil:
+		opts = append(opts, tenazapi.WithBearerAuth(Secret))
+	case s.Scheme == Bearer:
+		opts = append(opts, tenazapi.WithBearerAuthFunc(func(context.Context) (string, error) { return s.Token(), nil }))
+	}
+	if s.HTTP2 || s.Scheme == OAuthTransport {
+		opts = append(opts, runtime.WithHTTPClient(&http.Client{Transport: s.transport()}))
 	}
 	if s.JournalDir != "" {
 		entries, err := journal.Open(s.JournalDir)
@@ -33,24 +42,33 @@ func newTenaz(s Setup) (Client, error) {
 		opts = append(opts, runtime.WithJournal(entries, "shop"))
 	}
 	api, err := tenazapi.New(s.BaseURL, opts...)
-	return tenaz{api, s.JournalDir != ""}, err
+	return tenaz{api, s}, err
 }
 
 func (tenaz) body(order Order) tenazapi.Order { return tenazapi.Order{Item: order.Item, Quantity: 1} }
 
-func (c tenaz) CreateOrder(ctx context.Context, order Order) error {
-	var opts []runtime.CallOption
-	if order.Key != "" {
-		opts = append(opts, runtime.WithKey(order.Key))
-	} else if c.journaled {
-		opts = append(opts, runtime.Once(order.Item))
+func (c tenaz) options(order Order) []runtime.CallOption {
+	switch {
+	case c.setup.JournalDir != "":
+		return []runtime.CallOption{runtime.Once(order.Item)}
+	case order.Key != "":
+		return []runtime.CallOption{runtime.WithKey(order.Key)}
 	}
-	_, err := c.api.CreateOrder(ctx, &tenazapi.CreateOrderParams{Body: c.body(order)}, opts...)
+	return nil
+}
+
+func (c tenaz) CreateOrder(ctx context.Context, order Order) error {
+	_, err := c.api.CreateOrder(ctx, &tenazapi.CreateOrderParams{Body: c.body(order)}, c.options(order)...)
+	return err
+}
+
+func (c tenaz) CreatePayment(ctx context.Context, order Order) error {
+	_, err := c.api.CreatePayment(ctx, &tenazapi.CreatePaymentParams{Body: c.body(order)}, c.options(order)...)
 	return err
 }
 
 func (c tenaz) CreateGift(ctx context.Context, order Order) error {
-	_, err := c.api.CreateGift(ctx, &tenazapi.CreateGiftParams{Body: c.body(order)})
+	_, err := c.api.CreateGift(ctx, &tenazapi.CreateGiftParams{Body: c.body(order)}, c.options(order)...)
 	return err
 }
 
@@ -64,6 +82,16 @@ func (c tenaz) GetOrder(ctx context.Context, id string) error {
 	return err
 }
 
+func (c tenaz) ListOrders(ctx context.Context) (count int, _ error) {
+	for _, err := range c.api.ListOrdersAll(ctx, nil) {
+		if err != nil {
+			return count, err
+		}
+		count++
+	}
+	return count, nil
+}
+
 func (c tenaz) ListProjects(ctx context.Context) (int, error) {
 	result, err := c.api.ListProjects(ctx, nil)
 	if err != nil {
@@ -73,5 +101,9 @@ func (c tenaz) ListProjects(ctx context.Context) (int, error) {
 }
 
 func (c tenaz) SaveBlob(ctx context.Context, id, path string) error {
+	if c.setup.NoDigest {
+		_, err := c.api.ReadBlobResumable(id, nil).SaveTo(ctx, path)
+		return err
+	}
 	return c.api.ReadBlobVerified(id, nil).SaveTo(ctx, path)
 }

@@ -240,6 +240,11 @@ type OrderResponse = Order
 // OrderRequestBody defines model for Order.
 type OrderRequestBody = Order
 
+// ListOrdersParams defines parameters for ListOrders.
+type ListOrdersParams struct {
+	StartingAfter *string `form:"starting_after,omitempty" json:"starting_after,omitempty"`
+}
+
 // CreateOrderParams defines parameters for CreateOrder.
 type CreateOrderParams struct {
 	IdempotencyKey string `json:"Idempotency-Key"`
@@ -251,6 +256,11 @@ type ReplaceOrderParams struct {
 	IfMatch        string `json:"If-Match"`
 }
 
+// CreatePaymentParams defines parameters for CreatePayment.
+type CreatePaymentParams struct {
+	IdempotencyKey string `json:"Idempotency-Key"`
+}
+
 // CreateGiftJSONRequestBody defines body for CreateGift for application/json ContentType.
 type CreateGiftJSONRequestBody = Order
 
@@ -259,6 +269,9 @@ type CreateOrderJSONRequestBody = Order
 
 // ReplaceOrderJSONRequestBody defines body for ReplaceOrder for application/json ContentType.
 type ReplaceOrderJSONRequestBody = Order
+
+// CreatePaymentJSONRequestBody defines body for CreatePayment for application/json ContentType.
+type CreatePaymentJSONRequestBody = Order
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -352,6 +365,9 @@ type ClientInterface interface {
 	// A write that takes no key.
 	CreateGift(ctx context.Context, body CreateGiftJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListOrders performs a GET /orders (the `ListOrders` operationId) request.
+	ListOrders(ctx context.Context, params *ListOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CreateOrderWithBody performs a POST /orders (the `CreateOrder` operationId) request,
 	// with any type of body and a specified content type.
 	CreateOrderWithBody(ctx context.Context, params *CreateOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -370,6 +386,18 @@ type ClientInterface interface {
 	// ReplaceOrder performs a PUT /orders/{id} (the `ReplaceOrder` operationId) request.
 	// Takes a body of the `application/json` content type.
 	ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, body ReplaceOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreatePaymentWithBody performs a POST /payments (the `CreatePayment` operationId) request,
+	// with any type of body and a specified content type.
+	//
+	// A write whose server forgets keys soon.
+	CreatePaymentWithBody(ctx context.Context, params *CreatePaymentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreatePayment performs a POST /payments (the `CreatePayment` operationId) request.
+	// Takes a body of the `application/json` content type.
+	//
+	// A write whose server forgets keys soon.
+	CreatePayment(ctx context.Context, params *CreatePaymentParams, body CreatePaymentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListProjects performs a GET /projects (the `ListProjects` operationId) request.
 	ListProjects(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -423,6 +451,19 @@ func (c *Client) CreateGiftWithBody(ctx context.Context, contentType string, bod
 // A write that takes no key.
 func (c *Client) CreateGift(ctx context.Context, body CreateGiftJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateGiftRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListOrders performs a GET /orders (the `ListOrders` operationId) request.
+func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOrdersRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -492,6 +533,38 @@ func (c *Client) ReplaceOrderWithBody(ctx context.Context, id string, params *Re
 // Takes a body of the `application/json` content type.
 func (c *Client) ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, body ReplaceOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewReplaceOrderRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreatePaymentWithBody performs a POST /payments (the `CreatePayment` operationId) request,
+// with any type of body and a specified content type.
+//
+// A write whose server forgets keys soon.
+func (c *Client) CreatePaymentWithBody(ctx context.Context, params *CreatePaymentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreatePaymentRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreatePayment performs a POST /payments (the `CreatePayment` operationId) request.
+// Takes a body of the `application/json` content type.
+//
+// A write whose server forgets keys soon.
+func (c *Client) CreatePayment(ctx context.Context, params *CreatePaymentParams, body CreatePaymentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreatePaymentRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -619,6 +692,60 @@ func NewCreateGiftRequestWithBody(server string, contentType string, body io.Rea
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListOrdersRequest constructs an http.Request for the ListOrders method
+func NewListOrdersRequest(server string, params *ListOrdersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/orders"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.StartingAfter != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "starting_after", *params.StartingAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -779,6 +906,59 @@ func NewReplaceOrderRequestWithBody(server string, id string, params *ReplaceOrd
 	return req, nil
 }
 
+// NewCreatePaymentRequest calls the generic CreatePayment builder with application/json body
+func NewCreatePaymentRequest(server string, params *CreatePaymentParams, body CreatePaymentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreatePaymentRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewCreatePaymentRequestWithBody constructs an http.Request for the CreatePayment method, with any body, and a specified content type
+func NewCreatePaymentRequestWithBody(server string, params *CreatePaymentParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/payments"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
 // NewListProjectsRequest constructs an http.Request for the ListProjects method
 func NewListProjectsRequest(server string) (*http.Request, error) {
 	var err error
@@ -874,6 +1054,11 @@ type ClientWithResponsesInterface interface {
 	// A write that takes no key.
 	CreateGiftWithResponse(ctx context.Context, body CreateGiftJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateGiftHTTPResp, error)
 
+	// ListOrdersWithResponse performs a GET /orders (the `ListOrders` operationId) request.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	ListOrdersWithResponse(ctx context.Context, params *ListOrdersParams, reqEditors ...RequestEditorFn) (*ListOrdersHTTPResp, error)
+
 	// CreateOrderWithBodyWithResponse performs a POST /orders (the `CreateOrder` operationId) request,
 	// with any type of body and a specified content type.
 	//
@@ -898,6 +1083,20 @@ type ClientWithResponsesInterface interface {
 	// ReplaceOrderWithResponse performs a PUT /orders/{id} (the `ReplaceOrder` operationId) request.
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	ReplaceOrderWithResponse(ctx context.Context, id string, params *ReplaceOrderParams, body ReplaceOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*ReplaceOrderHTTPResp, error)
+
+	// CreatePaymentWithBodyWithResponse performs a POST /payments (the `CreatePayment` operationId) request,
+	// with any type of body and a specified content type.
+	//
+	// A write whose server forgets keys soon.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	CreatePaymentWithBodyWithResponse(ctx context.Context, params *CreatePaymentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreatePaymentHTTPResp, error)
+
+	// CreatePaymentWithResponse performs a POST /payments (the `CreatePayment` operationId) request.
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// A write whose server forgets keys soon.
+	CreatePaymentWithResponse(ctx context.Context, params *CreatePaymentParams, body CreatePaymentJSONRequestBody, reqEditors ...RequestEditorFn) (*CreatePaymentHTTPResp, error)
 
 	// ListProjectsWithResponse performs a GET /projects (the `ListProjects` operationId) request.
 	//
@@ -1015,6 +1214,53 @@ func (r CreateGiftHTTPResp) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateGiftHTTPResp) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListOrdersHTTPResp struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Data    []Order `json:"data"`
+		HasMore bool    `json:"has_more"`
+	}
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListOrdersHTTPResp) GetJSON200() *struct {
+	Data    []Order `json:"data"`
+	HasMore bool    `json:"has_more"`
+} {
+	return r.JSON200
+}
+
+// GetBody returns the raw response body bytes
+func (r ListOrdersHTTPResp) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListOrdersHTTPResp) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListOrdersHTTPResp) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListOrdersHTTPResp) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1144,6 +1390,47 @@ func (r ReplaceOrderHTTPResp) ContentType() string {
 	return ""
 }
 
+type CreatePaymentHTTPResp struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OrderResponse
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CreatePaymentHTTPResp) GetJSON200() *OrderResponse {
+	return r.JSON200
+}
+
+// GetBody returns the raw response body bytes
+func (r CreatePaymentHTTPResp) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreatePaymentHTTPResp) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreatePaymentHTTPResp) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreatePaymentHTTPResp) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListProjectsHTTPResp struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -1233,6 +1520,17 @@ func (c *ClientWithResponses) CreateGiftWithResponse(ctx context.Context, body C
 	return ParseCreateGiftHTTPResp(rsp)
 }
 
+// ListOrdersWithResponse performs a GET /orders (the `ListOrders` operationId) request.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) ListOrdersWithResponse(ctx context.Context, params *ListOrdersParams, reqEditors ...RequestEditorFn) (*ListOrdersHTTPResp, error) {
+	rsp, err := c.ListOrders(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListOrdersHTTPResp(rsp)
+}
+
 // CreateOrderWithBodyWithResponse performs a POST /orders (the `CreateOrder` operationId) request,
 // with any type of body and a specified content type.
 //
@@ -1286,6 +1584,32 @@ func (c *ClientWithResponses) ReplaceOrderWithResponse(ctx context.Context, id s
 		return nil, err
 	}
 	return ParseReplaceOrderHTTPResp(rsp)
+}
+
+// CreatePaymentWithBodyWithResponse performs a POST /payments (the `CreatePayment` operationId) request,
+// with any type of body and a specified content type.
+//
+// A write whose server forgets keys soon.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) CreatePaymentWithBodyWithResponse(ctx context.Context, params *CreatePaymentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreatePaymentHTTPResp, error) {
+	rsp, err := c.CreatePaymentWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreatePaymentHTTPResp(rsp)
+}
+
+// CreatePaymentWithResponse performs a POST /payments (the `CreatePayment` operationId) request.
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// A write whose server forgets keys soon.
+func (c *ClientWithResponses) CreatePaymentWithResponse(ctx context.Context, params *CreatePaymentParams, body CreatePaymentJSONRequestBody, reqEditors ...RequestEditorFn) (*CreatePaymentHTTPResp, error) {
+	rsp, err := c.CreatePayment(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreatePaymentHTTPResp(rsp)
 }
 
 // ListProjectsWithResponse performs a GET /projects (the `ListProjects` operationId) request.
@@ -1367,6 +1691,35 @@ func ParseCreateGiftHTTPResp(rsp *http.Response) (*CreateGiftHTTPResp, error) {
 	return response, nil
 }
 
+// ParseListOrdersHTTPResp parses an HTTP response from a ListOrdersWithResponse call
+func ParseListOrdersHTTPResp(rsp *http.Response) (*ListOrdersHTTPResp, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListOrdersHTTPResp{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Data    []Order `json:"data"`
+			HasMore bool    `json:"has_more"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseCreateOrderHTTPResp parses an HTTP response from a CreateOrderWithResponse call
 func ParseCreateOrderHTTPResp(rsp *http.Response) (*CreateOrderHTTPResp, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -1428,6 +1781,32 @@ func ParseReplaceOrderHTTPResp(rsp *http.Response) (*ReplaceOrderHTTPResp, error
 	}
 
 	response := &ReplaceOrderHTTPResp{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OrderResponse
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreatePaymentHTTPResp parses an HTTP response from a CreatePaymentWithResponse call
+func ParseCreatePaymentHTTPResp(rsp *http.Response) (*CreatePaymentHTTPResp, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreatePaymentHTTPResp{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}

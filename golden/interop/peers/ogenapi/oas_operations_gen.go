@@ -6,11 +6,13 @@ package ogenapi
 type OperationName = string
 
 const (
-	CreateGiftOperation   OperationName = "CreateGift"
-	CreateOrderOperation  OperationName = "CreateOrder"
-	DescribeBlobOperation OperationName = "DescribeBlob"
-	GetOrderOperation     OperationName = "GetOrder"
-	ListProjectsOperation OperationName = "ListProjects"
-	ReadBlobOperation     OperationName = "ReadBlob"
-	ReplaceOrderOperation OperationName = "ReplaceOrder"
+	CreateGiftOperation    OperationName = "CreateGift"
+	CreateOrderOperation   OperationName = "CreateOrder"
+	CreatePaymentOperation OperationName = "CreatePayment"
+	DescribeBlobOperation  OperationName = "DescribeBlob"
+	GetOrderOperation      OperationName = "GetOrder"
+	ListOrdersOperation    OperationName = "ListOrders"
+	ListProjectsOperation  OperationName = "ListProjects"
+	ReadBlobOperation      OperationName = "ReadBlob"
+	ReplaceOrderOperation  OperationName = "ReplaceOrder"
 )

@@ -7,6 +7,11 @@ type CreateOrderParams struct {
 	IdempotencyKey string
 }
 
+// CreatePaymentParams is parameters of createPayment operation.
+type CreatePaymentParams struct {
+	IdempotencyKey string
+}
+
 // DescribeBlobParams is parameters of describeBlob operation.
 type DescribeBlobParams struct {
 	Blob string
@@ -15,6 +20,11 @@ type DescribeBlobParams struct {
 // GetOrderParams is parameters of getOrder operation.
 type GetOrderParams struct {
 	ID string
+}
+
+// ListOrdersParams is parameters of listOrders operation.
+type ListOrdersParams struct {
+	StartingAfter OptString `json:",omitempty,omitzero"`
 }
 
 // ReadBlobParams is parameters of readBlob operation.

@@ -38,6 +38,20 @@ func encodeCreateOrderRequest(
 	return nil
 }
 
+func encodeCreatePaymentRequest(
+	req *Order,
+	r *http.Request,
+) error {
+	const contentType = "application/json"
+	e := new(jx.Encoder)
+	{
+		req.Encode(e)
+	}
+	encoded := e.Bytes()
+	ht.SetBody(r, bytes.NewReader(encoded), contentType)
+	return nil
+}
+
 func encodeReplaceOrderRequest(
 	req *Order,
 	r *http.Request,

@@ -380,6 +380,31 @@ func (s *Licence) SetNode(val string) {
 	s.Node = val
 }
 
+type ListOrdersOK struct {
+	Data    []Order `json:"data"`
+	HasMore bool    `json:"has_more"`
+}
+
+// GetData returns the value of Data.
+func (s *ListOrdersOK) GetData() []Order {
+	return s.Data
+}
+
+// GetHasMore returns the value of HasMore.
+func (s *ListOrdersOK) GetHasMore() bool {
+	return s.HasMore
+}
+
+// SetData sets the value of Data.
+func (s *ListOrdersOK) SetData(val []Order) {
+	s.Data = val
+}
+
+// SetHasMore sets the value of HasMore.
+func (s *ListOrdersOK) SetHasMore(val bool) {
+	s.HasMore = val
+}
+
 // NewNilDateTime returns new NilDateTime with value set to v.
 func NewNilDateTime(v time.Time) NilDateTime {
 	return NilDateTime{

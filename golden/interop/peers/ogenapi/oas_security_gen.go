@@ -21,13 +21,15 @@ type SecuritySource interface {
 
 // operationRolesBearerAuth is a private map storing roles per operation.
 var operationRolesBearerAuth = map[string][]string{
-	CreateGiftOperation:   []string{},
-	CreateOrderOperation:  []string{},
-	DescribeBlobOperation: []string{},
-	GetOrderOperation:     []string{},
-	ListProjectsOperation: []string{},
-	ReadBlobOperation:     []string{},
-	ReplaceOrderOperation: []string{},
+	CreateGiftOperation:    []string{},
+	CreateOrderOperation:   []string{},
+	CreatePaymentOperation: []string{},
+	DescribeBlobOperation:  []string{},
+	GetOrderOperation:      []string{},
+	ListOrdersOperation:    []string{},
+	ListProjectsOperation:  []string{},
+	ReadBlobOperation:      []string{},
+	ReplaceOrderOperation:  []string{},
 }
 
 // GetRolesForBearerAuth returns the required roles for the given operation.
@@ -53,13 +55,15 @@ func GetRolesForBearerAuth(operation string) []string {
 
 // operationRolesHeaderKey is a private map storing roles per operation.
 var operationRolesHeaderKey = map[string][]string{
-	CreateGiftOperation:   []string{},
-	CreateOrderOperation:  []string{},
-	DescribeBlobOperation: []string{},
-	GetOrderOperation:     []string{},
-	ListProjectsOperation: []string{},
-	ReadBlobOperation:     []string{},
-	ReplaceOrderOperation: []string{},
+	CreateGiftOperation:    []string{},
+	CreateOrderOperation:   []string{},
+	CreatePaymentOperation: []string{},
+	DescribeBlobOperation:  []string{},
+	GetOrderOperation:      []string{},
+	ListOrdersOperation:    []string{},
+	ListProjectsOperation:  []string{},
+	ReadBlobOperation:      []string{},
+	ReplaceOrderOperation:  []string{},
 }
 
 // GetRolesForHeaderKey returns the required roles for the given operation.
@@ -85,13 +89,15 @@ func GetRolesForHeaderKey(operation string) []string {
 
 // operationRolesQueryKey is a private map storing roles per operation.
 var operationRolesQueryKey = map[string][]string{
-	CreateGiftOperation:   []string{},
-	CreateOrderOperation:  []string{},
-	DescribeBlobOperation: []string{},
-	GetOrderOperation:     []string{},
-	ListProjectsOperation: []string{},
-	ReadBlobOperation:     []string{},
-	ReplaceOrderOperation: []string{},
+	CreateGiftOperation:    []string{},
+	CreateOrderOperation:   []string{},
+	CreatePaymentOperation: []string{},
+	DescribeBlobOperation:  []string{},
+	GetOrderOperation:      []string{},
+	ListOrdersOperation:    []string{},
+	ListProjectsOperation:  []string{},
+	ReadBlobOperation:      []string{},
+	ReplaceOrderOperation:  []string{},
 }
 
 // GetRolesForQueryKey returns the required roles for the given operation.

@@ -4,7 +4,7 @@
 //
 //	client, err := tenazapi.New(baseURL, tenazapi.WithBearerAuth(token))
 //	…
-//	result, err := client.ListProjects(ctx, nil)
+//	result, err := client.ListOrders(ctx, nil)
 //
 // Every failure is a *runtime.Error, whose Outcome says whether the call took effect.
 // errors.Is matches it against the constants of [Code].
@@ -111,6 +111,7 @@ func CodeOf(err error) Code {
 var apiDescriptor = descriptor.API{
 	Keyed: []*descriptor.Operation{
 		&opCreateOrder,
+		&opCreatePayment,
 		&opReplaceOrder,
 	},
 }
@@ -123,15 +124,25 @@ var schemeWithQueryKey = descriptor.Scheme{Name: "queryKey", At: descriptor.Plac
 
 var bodies_abdd4e81 = []descriptor.BodyForm{{Field: "Body", Media: "application/json", As: descriptor.AsJSON}}
 
+var expected_11c12afd = &descriptor.Expected{Kinds: "{", Properties: []string{"data", "has_more"}, Requires: true}
+
 var expected_151b48bb = &descriptor.Expected{Kinds: "[n"}
 
 var expected_6157b231 = &descriptor.Expected{Kinds: "{", Properties: []string{"id", "item", "quantity"}, Requires: true}
 
 var expected_d2775e5f = &descriptor.Expected{Kinds: "{", Properties: []string{"digest", "length"}, Requires: true}
 
+var key_24552831 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 2 * time.Second}
+
+var key_46ce454f = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 5 * time.Minute, Applied: []descriptor.Answer{{Status: 409, Header: "X-Accepted-Id"}}}
+
 var key_56119301 = &descriptor.Key{At: descriptor.Place{In: descriptor.InHeader, Name: "Idempotency-Key"}, Min: 16, Max: 128, Lifetime: 5 * time.Minute}
 
+var pages_99b3db25 = descriptor.Pages{Items: "/data", By: descriptor.ByCursor, Into: descriptor.Place{In: descriptor.InQuery, Name: "starting_after"}, ItemID: "/id", More: descriptor.Place{In: descriptor.InBody, Name: "/has_more"}, Required: []string{"data", "has_more"}}
+
 var replies_100dd37d = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_151b48bb}}
+
+var replies_206a20a2 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsJSON, Expect: expected_11c12afd}}
 
 var replies_c44a9c87 = []descriptor.Reply{{Status: "200", Field: "Body", As: descriptor.AsStream}}
 

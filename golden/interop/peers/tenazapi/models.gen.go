@@ -68,6 +68,19 @@ func (m *Licence) UnmarshalJSON(b []byte) error            { return impl.Unmarsh
 func (m *Licence) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
 func (m *Licence) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
+type ListOrdersResponse struct {
+	Data    []Order `json:"data"`
+	HasMore bool    `json:"has_more"`
+
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
+}
+
+func (m ListOrdersResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *ListOrdersResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *ListOrdersResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *ListOrdersResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+
 type Order struct {
 	ID       *string `json:"id,omitzero"`
 	Item     string  `json:"item"`

@@ -5,6 +5,7 @@ package tenazapi
 import (
 	"context"
 	"io"
+	"iter"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -62,7 +63,35 @@ type CreateOrderResult struct {
 
 var opCreateOrder = descriptor.Operation{
 	ID: "createOrder", Method: "POST", Path: "/orders",
-	Retry: descriptor.RetryKeyed, Key: key_56119301, Security: security_de730faa,
+	Retry: descriptor.RetryKeyed, Key: key_46ce454f, Security: security_de730faa,
+	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_d7b65a87,
+}
+
+// CreatePayment sends POST /payments.
+//
+// A write whose server forgets keys soon.
+//
+// It repeats after a transient failure, under one key in Idempotency-Key.
+// A replay is the first receipt; read again for the present state.
+// Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
+func (c *Client) CreatePayment(ctx context.Context, params *CreatePaymentParams, opts ...runtime.CallOption) (*CreatePaymentResult, error) {
+	return impl.Do[CreatePaymentResult](ctx, c.core.Call(&opCreatePayment, params), opts)
+}
+
+// CreatePaymentParams is the input of [Client.CreatePayment].
+type CreatePaymentParams struct {
+	Body Order
+}
+
+// CreatePaymentResult is the result of [Client.CreatePayment].
+type CreatePaymentResult struct {
+	runtime.Meta
+	Body Order
+}
+
+var opCreatePayment = descriptor.Operation{
+	ID: "createPayment", Method: "POST", Path: "/payments",
+	Retry: descriptor.RetryKeyed, Key: key_24552831, Security: security_de730faa,
 	Bodies: bodies_abdd4e81, BodyRequired: true, Accept: "application/json", Replies: replies_d7b65a87,
 }
 
@@ -110,6 +139,39 @@ var opGetOrder = descriptor.Operation{
 	ID: "getOrder", Method: "GET", Path: "/orders/{id}",
 	Retry: descriptor.RetryRead, Security: security_de730faa,
 	Accept: "application/json", Replies: replies_d7b65a87,
+}
+
+// ListOrders sends GET /orders.
+//
+// It repeats only with runtime.Retry.Reads.
+// Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
+//
+// Use [Client.ListOrdersAll] for the items of every page.
+func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) (*ListOrdersResult, error) {
+	return impl.Do[ListOrdersResult](ctx, c.core.Call(&opListOrders, params), opts)
+}
+
+// ListOrdersParams is the input of [Client.ListOrders].
+type ListOrdersParams struct {
+	StartingAfter *string `query:"starting_after"`
+}
+
+// ListOrdersResult is the result of [Client.ListOrders].
+type ListOrdersResult struct {
+	runtime.Meta
+	Body ListOrdersResponse
+}
+
+var opListOrders = descriptor.Operation{
+	ID: "listOrders", Method: "GET", Path: "/orders",
+	Retry: descriptor.RetryRead, Security: security_de730faa,
+	Accept: "application/json", Replies: replies_206a20a2,
+}
+
+// ListOrdersAll yields the items of [Client.ListOrders], fetching each page when it is reached.
+// An error ends the list.
+func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) iter.Seq2[Order, error] {
+	return impl.All[Order](ctx, c.core.Call(&opListOrders, params), pages_99b3db25, opts)
 }
 
 // ListProjects sends GET /projects.
