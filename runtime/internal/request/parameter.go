@@ -16,7 +16,7 @@ import (
 )
 
 func (r *Request) setPath(values []any) *runtime.Error {
-	t := templates.Get(r.Op, parseTemplate)
+	t := templateOf(r.Op)
 	if len(values) != len(t.names) {
 		return fault.Invalid("the path takes %d values, not %d", len(t.names), len(values))
 	}

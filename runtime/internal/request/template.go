@@ -24,6 +24,15 @@ type piece struct {
 	value int
 }
 
+// templateOf keeps no operation without a path: a step of an upload makes up one
+// for each request to a URL.
+func templateOf(op *descriptor.Operation) *template {
+	if op.Path == "" {
+		return &template{}
+	}
+	return templates.Get(op, parseTemplate)
+}
+
 func parseTemplate(op *descriptor.Operation) *template {
 	t := &template{}
 	// Some documents tell operations on one path apart by a fragment.
@@ -61,4 +70,4 @@ func (t *template) split(text string, escape func(string) string) []piece {
 }
 
 // PathNames returns the names of an operation's path values, in their order.
-func PathNames(op *descriptor.Operation) []string { return templates.Get(op, parseTemplate).names }
+func PathNames(op *descriptor.Operation) []string { return templateOf(op).names }

@@ -27,7 +27,7 @@ func (c *Client) guardKey(req *request.Request, given settings.Key) {
 	}
 }
 
-// report remembers the key of a call that has failed, or that opened an upload.
+// report remembers the key of a call that has failed, in this request or a later one.
 func (c *Client) report(req *request.Request, failure *runtime.Error) {
 	g := &req.Guard
 	if g.Op == nil {

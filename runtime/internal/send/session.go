@@ -39,6 +39,8 @@ type Session struct {
 	recalled bool // the client has given out the caller's key before
 	holds    throttle.Holds
 	meter    *meter // or nil
+	// opening is the keyed request that opened an upload, whose key a later failure gives out.
+	opening *request.Request
 }
 
 // Begin starts a logical call. Its steps run under the returned context or one
@@ -89,6 +91,9 @@ func (s *Session) End(err error) error {
 	var failure *runtime.Error
 	if err != nil {
 		failure = fault.From(err, runtime.KindTransport)
+		if s.opening != nil {
+			s.Call.Client.report(s.opening, nil)
+		}
 		// The name is still unclaimed where the call failed before it read the journal.
 		if s.Recall != nil && s.Config.Once != nil && failure.Outcome == runtime.NotSent {
 			s.Recall(failure)
@@ -181,8 +186,12 @@ func (s *Session) RunStep(ctx context.Context, step *Step) (response.Response, *
 		s.recalled = true
 	}
 	answer, err := s.Send(ctx, step, req)
-	if step.Operation == nil && (err != nil || s.Call.transfer) {
+	switch {
+	case step.Operation != nil || req.Key == "":
+	case err != nil:
 		s.Call.Client.report(req, err)
+	case s.Call.transfer:
+		s.opening = req
 	}
 	return answer, err
 }
