@@ -6,10 +6,9 @@ package soak_test
 
 import (
 	"flag"
-	"maps"
+	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -23,7 +22,10 @@ const longestRound = 30 * time.Second
 
 func TestSoak(t *testing.T) {
 	site := newSite(t)
-	users := []*user{newUser(t, site, "HTTP/1.1"), newUser(t, site, "HTTP/2.0")}
+	var users []*user
+	for _, protocol := range protocols {
+		users = append(users, newUser(t, site, protocol))
+	}
 	var books *round
 	length := min(longestRound, *duration/2)
 	idle := measure()
@@ -36,27 +38,26 @@ func TestSoak(t *testing.T) {
 			for range 3 {
 				group.Go(func() { repeat(t, end, 200*time.Millisecond, func() { u.order(books) }) })
 			}
-			group.Go(func() { repeat(t, end, time.Second, func() { u.download(books) }) })
-			group.Go(func() { repeat(t, end, time.Second, func() { u.upload(books) }) })
+			for _, work := range []func(*round){u.gift, u.job, u.verifiedDownload, u.resumableDownload, u.upload, u.signedUpload} {
+				group.Go(func() { repeat(t, end, 500*time.Millisecond, func() { work(books) }) })
+			}
 		}
 		group.Wait()
 		books.audit(t)
 		site.empty(books)
 		samples = append(samples, settle(users, idle))
 		t.Logf("round %d: %+v", number+1, samples[number])
-	}
-
-	// The first round fills the caches that last.
-	for i, sample := range samples {
-		if !sample.within(idle) || sample.HeapKiB > samples[0].HeapKiB+1024 {
-			t.Errorf("round %d left %+v, after %+v at the start and %+v in the first", i+1, sample, idle, samples[0])
+		// The first round fills the caches that last. A client also remembers the
+		// latest keys that its errors gave out, in less than a KiB each.
+		if now := samples[number]; !now.within(idle) || now.HeapKiB > samples[0].HeapKiB+512+int(site.tally.failures()) {
+			t.Errorf("round %d left %+v, after %+v at the start and %+v in the first", number+1, now, idle, samples[0])
 		}
-	}
-	for _, event := range slices.Sorted(maps.Keys(site.tally.counts)) {
-		t.Logf("%9d %s", site.tally.counts[event], event)
 	}
 	for _, u := range users {
 		u.wantProgress()
+	}
+	if !t.Failed() {
+		fmt.Printf("\n%s\n%s\n", summary(samples), site.tally.table())
 	}
 }
 
@@ -96,16 +97,16 @@ func settle(users []*user, idle usage) usage {
 	}
 }
 
-// tally counts what happened, by name.
-type tally struct {
-	mu     sync.Mutex
-	counts map[string]int64
-}
-
-func (t *tally) add(event string, n int64) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.counts[event] += n
+// summary is the sentence of docs/benchmarks.md on a run that has passed.
+func summary(samples []usage) string {
+	var most usage
+	for _, u := range samples {
+		most = usage{max(most.Goroutines, u.Goroutines), max(most.Descriptors, u.Descriptors), max(most.HeapKiB, u.HeapKiB)}
+	}
+	return fmt.Sprintf("A run of %v, with %s on %d cores, passed every check.\n"+
+		"After each of its %d rounds the process held at most %d goroutines and %d descriptors. Its heap was %d KiB after the first,\n"+
+		"%d KiB after the last and %d KiB at most.\n", *duration, runtime.Version(), runtime.NumCPU(),
+		len(samples), most.Goroutines, most.Descriptors, samples[0].HeapKiB, samples[len(samples)-1].HeapKiB, most.HeapKiB)
 }
 
 func must(t *testing.T, err error) {

@@ -39,7 +39,7 @@ func run(ctx context.Context, task, url, token, folder string) error {
 	}
 	switch task {
 	case "create":
-		body := api.CreateBatchBody{InputFileID: "kettle", Endpoint: "/v1/responses", CompletionWindow: "24h"}
+		body := api.CreateBatchRequest{InputFileID: "kettle", Endpoint: "/v1/responses", CompletionWindow: "24h"}
 		_, err = c.CreateBatch(ctx, &api.CreateBatchParams{Body: body}, named...)
 	case "get":
 		_, err = c.RetrieveBatch(ctx, "7", nil)
