@@ -34,6 +34,8 @@ type Source struct {
 	Root string
 	// Include keeps only these tags and operations, if it is not empty.
 	Include []string
+	// Webhooks adds a receiver for the webhooks and callbacks.
+	Webhooks bool
 	// Strict makes warnings errors.
 	Strict bool
 	// Examples gives each body of the contract its example.
@@ -64,7 +66,7 @@ func Contract(source Source) (api *contract.API, warnings problem.List, err erro
 			return nil, nil, OptionError{err}
 		}
 	}
-	doc, err := load.File(source.Document, load.Options{Profile: source.Profile, Overlays: source.Overlays, LooseOverlays: source.LooseOverlays, Root: source.Root})
+	doc, err := load.File(source.Document, load.Options{Profile: source.Profile, Overlays: source.Overlays, LooseOverlays: source.LooseOverlays, Root: source.Root, Webhooks: source.Webhooks})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -48,6 +48,7 @@ Overlays apply to both documents, each action where its target exists.`,
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	command.Flags().BoolVar(&source.Webhooks, "webhooks", false, "also compare the webhooks and callbacks")
 	addSourceFlags(command, &source)
 	return command
 }

@@ -39,6 +39,7 @@ func explainCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	command.Flags().BoolVar(&source.Webhooks, "webhooks", false, "also show the webhooks and callbacks")
 	addSourceFlags(command, &source)
 	return command
 }

@@ -54,6 +54,7 @@ old output or the new, whole.`,
 	flags.BoolVar(&opts.Strict, "strict", false, "make warnings errors")
 	flags.BoolVar(&check, "check", false, "write nothing; name the stale files and exit 1 if there are any")
 	flags.StringVar(&opts.VendorRuntime, "vendor-runtime", "", "copy the runtime to `DIR` and import it from there")
+	flags.BoolVar(&opts.Webhooks, "webhooks", false, "also write NewWebhooks, which receives the webhooks and callbacks")
 	addSourceFlags(command, &opts.Source)
 	return command
 }

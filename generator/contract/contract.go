@@ -21,6 +21,7 @@ type API struct {
 	Operations []*Operation
 	Models     []*Model
 	Codes      []*Code
+	Webhooks   *Webhooks // or nil
 }
 
 // Scheme is a way to send a credential.
@@ -61,7 +62,7 @@ type Operation struct {
 	Bodies       []*Body
 	BodyRequired bool
 	BodyMedia    []string // every declared one, of which Bodies has those that are sent by default
-	Remove       string // the field that lists what a merge patch removes, or ""
+	Remove       string   // the field that lists what a merge patch removes, or ""
 
 	Accept  string
 	Replies []descriptor.Reply

@@ -2,7 +2,7 @@
 //
 // It holds only the order of the steps. Each subject is a package below it, which
 // keeps its own state and sets its own fields of a [contract.Operation]: security,
-// operations, errors, safety, paging, events, jobs and transfers. They read the document
+// operations, errors, safety, paging, events, jobs and transfers; webhooks come last. They read the document
 // through document, extension and schemas, and ask models for Go types.
 //
 // What a document does not state outright is inferred by a named rule, which
@@ -29,6 +29,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/decide/schemas"
 	"github.com/tenaz-go/tenaz/generator/decide/security"
 	"github.com/tenaz-go/tenaz/generator/decide/transfers"
+	"github.com/tenaz-go/tenaz/generator/decide/webhooks"
 	"github.com/tenaz-go/tenaz/generator/goname"
 	"github.com/tenaz-go/tenaz/generator/load"
 	"github.com/tenaz-go/tenaz/generator/problem"
@@ -98,7 +99,8 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 		bindings.Decide(op)
 	}
 	bindings, waits = transfers.New(doc, ext, &methods, all, add), jobs.New(doc, ext, &methods, all, add)
-	for _, op := range operations.Included(doc, all, opts.Include) {
+	hooks := webhooks.Declare(doc, ext, reader)
+	for _, op := range operations.Included(doc, all, opts.Include, hooks.Has) {
 		add(op)
 	}
 	if len(opts.Include) == 0 {
@@ -115,6 +117,10 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 	ext.CheckPlacesWereFound(len(added) < len(all))
 	api.Codes = errors.DeclareCodes(api.Operations, &names)
 	api.Models = types.Finish()
+	if hooks != nil {
+		api.Webhooks = hooks.Decide(types, &names, opts.Include, added)
+		api.Models = types.Finish()
+	}
 	methods.Settle()
 	slices.SortFunc(api.Operations, func(x, y *contract.Operation) int { return cmp.Compare(x.Name, y.Name) })
 	slices.SortFunc(api.Codes, func(x, y *contract.Code) int { return cmp.Compare(x.Name, y.Name) })

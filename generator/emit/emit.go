@@ -40,6 +40,9 @@ func Files(api *contract.API, opts Options) (map[string][]byte, error) {
 		return err
 	})
 	sources := split("operations", e.operations())
+	if api.Webhooks != nil {
+		sources["webhooks"] = []declaration{e.webhooks()}
+	}
 	// Last, as it declares the descriptors that the operations turned out to share.
 	sources["client"] = []declaration{e.client()}
 	if err := rendering.Wait(); err != nil {

@@ -21,6 +21,8 @@ const (
 	implPackage       = "/impl"
 	downloadPackage   = "/download"
 	uploadPackage     = "/upload"
+	webhookPackage    = "/webhook"
+	hooksPackage      = "/impl/hooks"
 )
 
 // rootNames are the names that generated code shares with its users.
@@ -97,8 +99,8 @@ func lowerLetter(r rune) rune {
 
 // packageNames returns the names of the packages that need no alias, by path.
 func packageNames(runtimePath string) map[string]string {
-	names := map[string]string{"context": "context", "io": "io", "iter": "iter", "time": "time"}
-	for _, pkg := range []string{rootPackage, descriptorPackage, implPackage, downloadPackage, uploadPackage} {
+	names := map[string]string{"context": "context", "io": "io", "iter": "iter", "net/http": "http", "time": "time"}
+	for _, pkg := range []string{rootPackage, descriptorPackage, implPackage, downloadPackage, uploadPackage, webhookPackage, hooksPackage} {
 		names[runtimePath+pkg] = path.Base(RuntimePath + pkg)
 	}
 	return names

@@ -14,6 +14,7 @@ import (
 type Report struct {
 	Profile    *string     `json:"profile"`
 	Operations []Operation `json:"operations"`
+	Webhooks   *Webhooks   `json:"webhooks,omitzero"`
 }
 
 // Operation is the conduct of one method.
@@ -92,7 +93,7 @@ type Envelope struct {
 
 // Of returns the report of a contract, by path and method.
 func Of(api *contract.API) Report {
-	report := Report{Profile: unlessZero(api.Profile), Operations: []Operation{}}
+	report := Report{Profile: unlessZero(api.Profile), Operations: []Operation{}, Webhooks: webhooksOf(api.Webhooks)}
 	for _, op := range byRoute(api) {
 		var evidence []Evidence
 		for _, e := range op.Evidence {

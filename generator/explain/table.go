@@ -42,7 +42,7 @@ func Table(api *contract.API) string {
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	rows := trailingSpace.ReplaceAllString(text.String(), "\n")
-	return summary(api) + "\n\n" + rows + repeats.String() + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + waitOverlays(api) + evidenceTable(api)
+	return summary(api) + "\n\n" + rows + repeats.String() + keys.String() + envelopes.String() + codes.String() + extraMethods.String() + waitOverlays(api) + evidenceTable(api) + webhookTable(api.Webhooks)
 }
 
 // summary says in one line how many writes repeat, and what the others can use.

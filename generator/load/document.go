@@ -23,6 +23,9 @@ type builder struct {
 	elsewhere  map[*openapi3.Operation]bool // as Document.IsElsewhere says
 	multipart  map[*openapi3.Schema]bool    // bodies whose files are marked
 	rawParts   rawParts
+
+	withCallbacks []*openapi3.Operation
+	receiving     bool // webhooks are being read
 }
 
 func newBuilder(r *reader) *builder {
@@ -62,8 +65,15 @@ func (b *builder) document() *openapi3.T {
 		api.Servers = b.swaggerServers(b.root.Get("schemes"))
 	}
 
-	entry := b.root.File
 	b.schemas.finishSchemas(all.Schemas)
+	b.finishComponents(all)
+	b.markRawParts()
+	return api
+}
+
+// finishComponents names the components other than schemas, and does what had to wait for names.
+func (b *builder) finishComponents(all *openapi3.Components) {
+	entry := b.root.File
 	all.Parameters = components(&b.parameters, entry, func(p *openapi3.Parameter) *openapi3.ParameterRef { return &openapi3.ParameterRef{Value: p} })
 	all.RequestBodies = components(&b.bodies, entry, func(r *openapi3.RequestBody) *openapi3.RequestBodyRef { return &openapi3.RequestBodyRef{Value: r} })
 	all.Responses = components(&b.responses, entry, func(r *openapi3.Response) *openapi3.ResponseRef { return &openapi3.ResponseRef{Value: r} })
@@ -71,8 +81,6 @@ func (b *builder) document() *openapi3.T {
 	for _, finish := range b.finishers {
 		finish()
 	}
-	b.markRawParts()
-	return api
 }
 
 func (b *builder) info() *openapi3.Info {

@@ -7,8 +7,8 @@
 //     have items, and no schema is a boolean.
 //   - An operation holds its path item's parameters, servers and x-tenaz
 //     extensions, a path parameter for each variable, and Responses.
-//   - What no client needs is left out: webhooks, callbacks, long examples,
-//     and components other than schemas that no operation uses.
+//   - What no client needs is left out: long examples, components other than
+//     schemas that no operation uses, and webhooks and callbacks unless asked for.
 //
 // Each file is parsed once, into a tree whose nodes know their line. Three
 // layers stand on those trees, and each uses only the ones before it:
@@ -44,6 +44,8 @@ type Options struct {
 	// Root is the folder that references may not leave. The default is the
 	// enclosing repository, or else the document's folder.
 	Root string
+	// Webhooks has webhooks and callbacks read too.
+	Webhooks bool
 }
 
 // A Document is a loaded API.
@@ -52,6 +54,7 @@ type Document struct {
 	Name     string // base name of the entry file
 	Profile  string // the name of the one that was applied, or ""
 	Warnings problem.List
+	Webhooks *Webhooks // nil unless asked for
 
 	sources   *sources
 	origins   map[any]*tree.Node
@@ -81,11 +84,15 @@ func File(path string, opts Options) (*Document, error) {
 	}
 	b := newBuilder(r)
 	api := b.document()
+	var webhooks *Webhooks
+	if opts.Webhooks {
+		webhooks = b.webhooks(api)
+	}
 	if err := r.errors.Err(); err != nil {
 		return nil, err
 	}
 	return &Document{
-		API: api, Name: filepath.Base(path), Profile: profile, Warnings: src.warnings.Sorted(),
+		API: api, Name: filepath.Base(path), Profile: profile, Warnings: src.warnings.Sorted(), Webhooks: webhooks,
 		sources: src, origins: r.origins, targets: b.targets, elsewhere: b.elsewhere,
 	}, nil
 }

@@ -108,6 +108,8 @@ func step(value any, token string) any {
 			return v
 		}
 		return present(v.Operations()[strings.ToUpper(token)])
+	case map[string]*openapi3.PathItem:
+		return present(v[token])
 	case openapi3.Schemas:
 		return present(v[token])
 	case openapi3.ParametersMap:
@@ -152,7 +154,7 @@ func fields(value any) func(yield func(string, any) bool) {
 		}
 		switch v := value.(type) {
 		case *openapi3.T:
-			each("components paths servers", v.Components, v.Paths, v.Servers)
+			each("components paths servers webhooks", v.Components, v.Paths, v.Servers, v.Webhooks)
 		case *openapi3.Components:
 			each("schemas parameters requestBodies responses headers securitySchemes", v.Schemas, v.Parameters, v.RequestBodies, v.Responses, v.Headers, v.SecuritySchemes)
 		case *openapi3.Operation:

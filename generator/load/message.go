@@ -120,7 +120,7 @@ func (b *builder) mediaType(name string, member *tree.Node, read func(*tree.Node
 			AllowReserved: b.flag(field.Get("allowReserved")),
 		}
 	}
-	if media.Schema != nil && strings.HasPrefix(strings.ToLower(name), "multipart/") {
+	if media.Schema != nil && !b.receiving && strings.HasPrefix(strings.ToLower(name), "multipart/") {
 		b.finishers = append(b.finishers, func() { markFiles(media.Schema.Value, b.multipart) })
 		b.rawParts.bodies = append(b.rawParts.bodies, media)
 	} else if media.Schema != nil && isJSON(name) {

@@ -43,7 +43,7 @@ func (r *reader) expose(n *tree.Node) *tree.Node {
 }
 
 func (r *reader) exposeOperations() {
-	for _, key := range []string{"paths", "x-ms-paths"} {
+	for _, key := range append([]string{"paths", "x-ms-paths"}, webhookSections...) {
 		for _, item := range r.expose(r.root.Get(key)).Members() {
 			for _, member := range r.expose(item).Members() {
 				if isMethod(member.Key) {

@@ -26,7 +26,8 @@ func isWrite(method string) bool {
 
 func (b *builder) paths() *openapi3.Paths {
 	paths := openapi3.NewPathsWithCapacity(len(b.root.Get("paths").Members()))
-	if b.root.Get("paths").Absent() && b.root.Get("x-ms-paths").Absent() && strings.HasPrefix(b.version, "3.0") {
+	has := func(section string) bool { return !b.root.Get(section).Absent() }
+	if !has("paths") && !has("x-ms-paths") && !slices.ContainsFunc(webhookSections, has) && strings.HasPrefix(b.version, "3.0") {
 		b.warn(b.root, "missing field", "the document has no paths, so the client has no operations")
 	}
 	b.targets, b.elsewhere = map[*openapi3.Operation]string{}, map[*openapi3.Operation]bool{}
@@ -80,6 +81,9 @@ func (b *builder) addPath(paths *openapi3.Paths, section string, member *tree.No
 		}
 		if b.targets[op] = overlay.Target(section, member.Key, source.Key); !slices.Contains(n.Kids, source) {
 			b.targets[op] = overlay.Target(section, member.Key, "additionalOperations", source.Key)
+		}
+		if !b.origins[op].Get("callbacks").Absent() {
+			b.withCallbacks = append(b.withCallbacks, op)
 		}
 		b.elsewhere[op] = b.unprofiled[source]
 		path := b.bindVariables(template, op, source)

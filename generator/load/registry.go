@@ -78,6 +78,7 @@ func (r *registry[T]) settle(entry *tree.File) {
 			*u.ref = r.refTo(u.node)
 		}
 	}
+	r.uses = nil // what is shared later leaves these as they are
 }
 
 // component builds what n holds or refers to. If that is shared, *ref is set

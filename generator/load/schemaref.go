@@ -68,6 +68,7 @@ func (b *schemaBuilder) finishSchemas(schemas openapi3.Schemas) {
 	for i := 0; i < len(b.unfilled); i++ {
 		b.fillSchema(b.registry.values[b.unfilled[i]], b.unfilled[i])
 	}
+	b.unfilled = nil
 	b.registry.settle(b.root.File)
 	for n, name := range b.registry.names {
 		if schemas[name] == nil {

@@ -27,3 +27,14 @@ actions:
             type: http
             scheme: bearer
             description: A personal access token, the token of an app's user or installation, or an app's JSON Web Token.
+  - description: >-
+      A header names the event, and the body's action tells its kinds apart. The document's ids are EVENT/ACTION, with hyphens
+      for underscores. A hook that is set to send forms has the JSON in the field payload.
+    x-source: https://docs.github.com/en/enterprise-cloud@latest/webhooks/webhook-events-and-payloads
+    target: $
+    update:
+      x-tenaz-webhooks:
+        event: $request.header.X-GitHub-Event
+        id: $request.header.X-GitHub-Delivery
+        names: {from: operationId, before: /, hyphen: _}
+        payload: payload

@@ -52,3 +52,8 @@ actions:
     target: $.paths['/fine_tuning/jobs'].post
     update:
       x-tenaz-wait: {operation: retrieveFineTuningJob, from: $response.body#/id, into: $request.path.fine_tuning_job_id}
+  - description: An event has its name in type. Deliveries are Standard Webhooks, whose signed header gives their id.
+    x-source: https://github.com/openai/openai-go/blob/4e5a07a6/webhooks/webhook_helpers.go
+    target: $
+    update:
+      x-tenaz-webhooks: {event: $request.body#/type}

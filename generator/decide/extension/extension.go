@@ -51,6 +51,7 @@ const (
 	onDocument Site = 1 << iota
 	OnOperation
 	OnParameter
+	OnWebhook
 )
 
 var extensionSites = map[string]Site{
@@ -63,6 +64,7 @@ var extensionSites = map[string]Site{
 	"x-tenaz-download": OnOperation,
 	"x-tenaz-upload":   OnOperation,
 	"x-tenaz-wait":     OnOperation,
+	"x-tenaz-webhooks": onDocument | OnWebhook,
 	"x-tenaz-secret":   OnParameter,
 }
 

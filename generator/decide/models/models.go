@@ -149,16 +149,18 @@ func (d *Decider) Fill() {
 }
 
 // Finish gives models, and then their constants and constructors, their final names.
+// Called again, it does so for the models that were declared since.
 func (d *Decider) Finish() []*contract.Model {
 	d.Fill()
 	d.names.Settle()
 	for _, work := range d.afterNames {
 		work()
 	}
+	d.afterNames = nil
 	d.names.Settle()
 	// These come last, so that they take no name from a type, a constant or a variant.
 	for _, m := range d.all {
-		if m.Kind == contract.Union {
+		if m.Kind == contract.Union && m.Of == "" {
 			d.names.Add(goname.Claim{Name: &m.Of, Want: m.Name + "Of", Else: m.Name + "OfVariant", Source: m.Name})
 		}
 	}

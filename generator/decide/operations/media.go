@@ -32,6 +32,12 @@ func isJSON(media string) bool {
 	return base == "application/json" || base == "text/json" || strings.HasSuffix(base, "+json")
 }
 
+// IsJSON reports whether c travels as plain JSON.
+func (c Content) IsJSON() bool { return c.as == descriptor.AsJSON && !c.isClaims() }
+
+// IsForm reports whether c travels as a URL-encoded form.
+func (c Content) IsForm() bool { return c.as == descriptor.AsForm }
+
 // isClaims reports whether c is JSON that travels as a JWT.
 func (c Content) isClaims() bool { return c.as == descriptor.AsJSON && BaseMedia(c.Media) == jwtMedia }
 
@@ -117,6 +123,20 @@ func (c Content) concrete() string {
 		return "text/plain"
 	}
 	return c.Media
+}
+
+// SameRequest reports whether two operations have parameters and bodies that are written alike.
+func SameRequest(x, y *openapi3.Operation) bool {
+	content := func(op *openapi3.Operation) openapi3.Content {
+		if op.RequestBody == nil || op.RequestBody.Value == nil {
+			return nil
+		}
+		return op.RequestBody.Value.Content
+	}
+	return maps.EqualFunc(content(x), content(y), func(a, b *openapi3.MediaType) bool { return sameSchema(a.Schema, b.Schema) }) &&
+		slices.EqualFunc(x.Parameters, y.Parameters, func(a, b *openapi3.ParameterRef) bool {
+			return a.Value.Name == b.Value.Name && a.Value.In == b.Value.In && sameSchema(a.Value.Schema, b.Value.Schema)
+		})
 }
 
 // sameSchema reports whether two schemas are one, or are written alike.

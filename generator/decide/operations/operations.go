@@ -93,7 +93,8 @@ func methodClaim(op *Operation) goname.Claim {
 }
 
 // Included returns the operations that a list of tags, ids and method names selects.
-func Included(doc *document.Document, all []*Operation, include []string) []*Operation {
+// A name must select one, unless isWebhook says that it selects a webhook.
+func Included(doc *document.Document, all []*Operation, include []string, isWebhook func(string) bool) []*Operation {
 	if len(include) == 0 {
 		return all
 	}
@@ -102,7 +103,7 @@ func Included(doc *document.Document, all []*Operation, include []string) []*Ope
 		matches := slices.DeleteFunc(slices.Clone(all), func(op *Operation) bool {
 			return name != op.Spec.OperationID && name != op.Name && !slices.Contains(op.Spec.Tags, name)
 		})
-		if len(matches) == 0 {
+		if len(matches) == 0 && !isWebhook(name) {
 			doc.Fail("", "include", "no tag or operation is named %q; tenaz explain lists the operations", name)
 		}
 		selected = append(selected, matches...)

@@ -97,6 +97,22 @@ func NewReader(doc *document.Document, names *goname.Scope) *Reader {
 		mappings:    map[*openapi3.Discriminator]map[string][]string{},
 	}
 	declared := r.doc.API.Components.Schemas
+	r.Declare(declared, names)
+	for _, name := range ordered.Keys(declared) {
+		child := r.Components[name]
+		for _, part := range child.Schema.AllOf {
+			if part.Ref != "" && declared[name].Ref == "" {
+				parent := r.Components[jsonptr.Last(part.Ref)]
+				r.subtypes[parent] = append(r.subtypes[parent], child)
+			}
+		}
+	}
+	return r
+}
+
+// Declare names schemas as components. Those that come after NewReader extend no
+// other, as that would change its type.
+func (r *Reader) Declare(declared openapi3.Schemas, names *goname.Scope) {
 	for name, ref := range declared {
 		w := &Written{Schema: ref.Value, Label: &Label{}, Pointer: jsonptr.Below("/components/schemas", name), Component: name}
 		if ref.Ref != "" {
@@ -110,16 +126,6 @@ func NewReader(doc *document.Document, names *goname.Scope) *Reader {
 		names.Add(goname.Claim{Name: &w.Label.Word, Want: want, Else: want + "Model", Rank: rank, Source: name})
 	}
 	names.Settle()
-	for _, name := range ordered.Keys(declared) {
-		child := r.Components[name]
-		for _, part := range child.Schema.AllOf {
-			if part.Ref != "" && declared[name].Ref == "" {
-				parent := r.Components[jsonptr.Last(part.Ref)]
-				r.subtypes[parent] = append(r.subtypes[parent], child)
-			}
-		}
-	}
-	return r
 }
 
 // ChosenName returns what x-go-name asks for, made into an exported name.
