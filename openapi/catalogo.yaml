@@ -1,4 +1,4 @@
-openapi: 3.0.3
+openapi: 3.1.0
 info:
   title: Catálogo
   version: 1.0.0
@@ -552,6 +552,46 @@ paths:
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+# Deliveries are Standard Webhooks, and are repeated until they get a 2xx.
+webhooks:
+  analise.concluida:
+    post:
+      operationId: analysisFinished
+      tags: [webhooks]
+      summary: An analysis has its results
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [tipo, analise]
+              properties:
+                tipo: {const: analise.concluida}
+                analise: {$ref: '#/components/schemas/Analysis'}
+      responses:
+        '200': {description: The delivery was handled.}
+  webhook.testado:
+    post:
+      operationId: webhookTested
+      tags: [webhooks]
+      summary: A test delivery was asked for
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [tipo, webhook_id]
+              properties:
+                tipo: {const: webhook.testado}
+                webhook_id: {type: string}
+      responses:
+        '200': {description: The delivery was handled.}
+
+x-tenaz-webhooks:
+  event: $request.body#/tipo
+
 components:
   securitySchemes:
     bearerAuth:
@@ -816,7 +856,7 @@ components:
         nome: {type: string, minLength: 1}
         ncm: {type: string, pattern: '^[0-9]{8}$', description: The Mercosur tariff code.}
         preco_centavos: {type: integer, format: int64, minimum: 0}
-        descricao: {type: string, nullable: true}
+        descricao: {type: [string, 'null']}
     ProductPage:
       type: object
       required: [dados]
@@ -833,7 +873,7 @@ components:
         versao: {type: integer, readOnly: true, description: Counts changes. It is not the ETag.}
         cliente: {type: string, minLength: 1, description: Who buys.}
         itens: {type: array, minItems: 1, items: {$ref: '#/components/schemas/OrderItem'}}
-        observacao: {type: string, nullable: true, description: A free note.}
+        observacao: {type: [string, 'null'], description: A free note.}
     OrderItem:
       type: object
       required: [sku, quantidade]

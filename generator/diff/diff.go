@@ -80,6 +80,7 @@ func Compare(before, after *contract.API) Report {
 	c.operations()
 	c.models()
 	c.wire()
+	c.webhooks()
 	slices.SortStableFunc(c.changes, func(a, b Change) int {
 		return cmp.Or(slices.Index(gravity, a.Impact)-slices.Index(gravity, b.Impact), cmp.Compare(a.Subject, b.Subject))
 	})

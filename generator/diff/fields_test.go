@@ -15,26 +15,26 @@ import (
 // offTheWire lists the fields of the contract in which no change breaks a deployed program by itself, by reason.
 var offTheWire = map[string][]string{
 	"only people read it": {
-		"API.Title", "API.Profile", "Operation.Evidence", "Operation.Target", "Operation.WaitOverlay", "Body.Example", "*.Doc", "*.Deprecated",
+		"API.Title", "API.Profile", "Operation.Evidence", "Operation.Target", "Operation.WaitOverlay", "Body.Example", "Webhook.Evidence", "Webhook.Key", "*.Doc", "*.Deprecated",
 	},
 	"only Go sees it": {
 		"Scheme.Name", "Scheme.Option", "Scheme.FuncOption", "Result.Field", "Variant.Accessor",
 		"Operation.Name", "Operation.ParamsName", "Operation.ResultName",
 		"Operation.Remove", "Operation.Resumable", "Param.Name", "BodyForm.Field", "BodyForm.Remove", "Model.Name", "Model.Of", "Field.Name",
 		"Constant.Name", "Variant.Constructor", "Type.Import", "Type.Name", "Download.Method", "Upload.Method", "Pages.Method", "Events.Method",
-		"Wait.Method",
+		"Wait.Method", "Webhook.Name", "Webhooks.Constructor", "Webhooks.Handlers",
 	},
 	"it follows from others that are compared": {
 		"Operation.Path", "Scheme.Password", "BodyForm.Keyless", "Expected.Kinds", "Expected.Properties", "Expected.Requires",
 		"Key.Must", "Key.MustNot", "Key.Shape", "Field.OmitZero", "Field.URL", "BodyForm.As", "Variant.Kinds", "Variant.Required", "Variant.Values", "Variant.Common",
-		"Step.Shared", "Pages.Required", "Pages.Optional", "Pages.Size", "Stream.Failures",
+		"Step.Shared", "Pages.Required", "Pages.Optional", "Pages.Size", "Stream.Failures", "Webhook.Requires",
 	},
 	"it changes no message, and is compared under safety": {
 		"API.Codes", "Operation.ID", "Operation.Codes", "Operation.Retry", "Operation.Never", "Operation.Repeats",
-		"Key.Lifetime", "Key.AccountScope", "Key.InFlight", "Key.Applied", "Key.Conclusive",
+		"Key.Lifetime", "Key.AccountScope", "Key.InFlight", "Key.Applied", "Key.Conclusive", "Webhooks.ID", "Webhook.Shared",
 	},
 	"programs that know of a key always send it": {"Key.Required"},
-	"the emitter fills it":                       {"Step.Request", "Request.Operation", "Request.Params", "Request.Shared", "Request.Never"},
+	"the emitter fills it":                       {"Step.Request", "Request.Operation", "Request.Params", "Request.Shared", "Request.Never", "Webhook.Handler"},
 }
 
 func isOffTheWire(owner reflect.Type, field reflect.StructField) bool {
@@ -129,11 +129,11 @@ func TestEveryFieldOfTheContractIsComparedOrOffTheWire(t *testing.T) {
 		if len(unproved) == 0 {
 			break
 		}
-		kept, _, err := generator.Contract(generator.Source{Document: path})
+		kept, _, err := generator.Contract(generator.Source{Document: path, Webhooks: true})
 		if err != nil {
 			t.Fatal(err)
 		}
-		altered, _, _ := generator.Contract(generator.Source{Document: path})
+		altered, _, _ := generator.Contract(generator.Source{Document: path, Webhooks: true})
 		if report := diff.Compare(kept, altered); len(report.Changes) > 0 {
 			t.Fatalf("%s differs from itself:\n%s", path, report)
 		}

@@ -3,4 +3,4 @@
 // implements the other side.
 package catalogo
 
-//go:generate go run github.com/tenaz-go/tenaz/cmd/tenaz generate ../../openapi/catalogo.yaml
+//go:generate go run github.com/tenaz-go/tenaz/cmd/tenaz generate --webhooks ../../openapi/catalogo.yaml

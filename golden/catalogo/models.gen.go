@@ -21,6 +21,27 @@ func (m *Analysis) UnmarshalJSON(b []byte) error            { return impl.Unmars
 func (m *Analysis) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
 func (m *Analysis) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
 
+type AnalysisFinishedBody struct {
+	Analise Analysis                 `json:"analise"`
+	Tipo    AnalysisFinishedBodyTipo `json:"tipo" const:"\"analise.concluida\""`
+
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
+}
+
+func (m AnalysisFinishedBody) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
+func (m *AnalysisFinishedBody) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
+func (m *AnalysisFinishedBody) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
+func (m *AnalysisFinishedBody) UnmarshalJSONFrom(d *impl.Decoder) error {
+	return impl.DecodeModel(d, m)
+}
+
+type AnalysisFinishedBodyTipo string
+
+const (
+	AnalysisFinishedBodyTipoAnaliseConcluida AnalysisFinishedBodyTipo = "analise.concluida"
+)
+
 type AnalysisRequest struct {
 	// Needed where the company has several catalogues.
 	CatalogoID *string `json:"catalogo_id,omitzero"`
@@ -731,3 +752,22 @@ func (m Webhook) MarshalJSON() ([]byte, error)             { return impl.Marshal
 func (m *Webhook) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
 func (m *Webhook) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
 func (m *Webhook) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+
+type WebhookTestedBody struct {
+	Tipo      WebhookTestedBodyTipo `json:"tipo" const:"\"webhook.testado\""`
+	WebhookID string                `json:"webhook_id"`
+
+	Extra   map[string]runtime.RawJSON `json:",embed"`
+	Lacking runtime.Lacking            `json:"-"`
+}
+
+func (m WebhookTestedBody) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
+func (m *WebhookTestedBody) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
+func (m *WebhookTestedBody) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
+func (m *WebhookTestedBody) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+
+type WebhookTestedBodyTipo string
+
+const (
+	WebhookTestedBodyTipoWebhookTestado WebhookTestedBodyTipo = "webhook.testado"
+)

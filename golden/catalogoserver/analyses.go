@@ -24,6 +24,7 @@ func (s *Server) FinishAnalyses() {
 		for _, a := range c.analyses {
 			if a.State == running {
 				a.State, a.findings = finished, gaps(c.products, a.Catalog)
+				s.announce(c, "analise.concluida", object{"analise": a})
 			}
 		}
 	}

@@ -38,6 +38,7 @@ type Server struct {
 	companies   map[string]*company
 	credentials map[string]Credential
 	ledger      []Effect
+	outbox      []message
 	lastID      int
 }
 
@@ -70,8 +71,8 @@ type company struct {
 	orders     collection
 	ingestions map[string]*ingestion
 	analyses   map[string]*analysis
-	webhooks   map[string]bool
-	deliveries map[string]string // to the webhook's id
+	webhooks   map[string]object
+	deliveries map[string]message
 }
 
 // New returns a server that accepts [Token].
@@ -102,8 +103,8 @@ func (s *Server) AddCompany(c Company) {
 			receipts:   map[string]receipt{},
 			ingestions: map[string]*ingestion{},
 			analyses:   map[string]*analysis{},
-			webhooks:   map[string]bool{},
-			deliveries: map[string]string{},
+			webhooks:   map[string]object{},
+			deliveries: map[string]message{},
 		}
 	}
 	s.companies[c.Name].Company = c

@@ -16,20 +16,27 @@ func createWebhook(c *call) reply {
 		return invalid(wrong)
 	}
 	id := c.server.newID()
-	c.webhooks[id], c.body["id"] = true, id
+	c.webhooks[id], c.body["id"] = c.body, id
 	return answer(http.StatusCreated, id, c.body)
 }
 
-func testWebhook(c *call) reply { return c.queueDelivery(c.id) }
-
-func resendDelivery(c *call) reply { return c.queueDelivery(c.deliveries[c.id]) }
-
-// queueDelivery only records the delivery: this server calls no one.
-func (c *call) queueDelivery(webhook string) reply {
-	if !c.webhooks[webhook] {
+func testWebhook(c *call) reply {
+	if c.webhooks[c.id] == nil {
 		return notFound()
 	}
+	return c.queueDelivery(newMessage(c.webhooks[c.id], "webhook.testado", object{"webhook_id": c.id}))
+}
+
+func resendDelivery(c *call) reply {
+	m, ok := c.deliveries[c.id]
+	if !ok {
+		return notFound()
+	}
+	return c.queueDelivery(m)
+}
+
+func (c *call) queueDelivery(m message) reply {
 	id := c.server.newID()
-	c.deliveries[id] = webhook
-	return answer(http.StatusAccepted, id, object{"id": id, "webhook_id": webhook})
+	c.deliveries[id], c.server.outbox = m, append(c.server.outbox, m)
+	return answer(http.StatusAccepted, id, object{"id": id, "webhook_id": m.webhook["id"]})
 }

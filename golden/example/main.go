@@ -3,6 +3,7 @@
 //
 //	example                place an order whose response is lost
 //	example analysis       start an analysis and wait for its end
+//	example webhook        handle once a delivery that comes twice
 //	example download FILE  download 256 MiB; interrupt it and run it again
 package main
 
@@ -21,10 +22,12 @@ func main() {
 		err = placeOrder(ctx, os.Stdout)
 	case len(args) == 1 && args[0] == "analysis":
 		err = awaitAnalysis(ctx, os.Stdout)
+	case len(args) == 1 && args[0] == "webhook":
+		err = receiveWebhook(ctx, os.Stdout)
 	case len(args) == 2 && args[0] == "download":
 		err = downloadModel(ctx, os.Stdout, args[1], 256<<20)
 	default:
-		fmt.Fprintln(os.Stderr, "usage: example [analysis | download FILE]")
+		fmt.Fprintln(os.Stderr, "usage: example [analysis | webhook | download FILE]")
 		os.Exit(2)
 	}
 	if stop(); err != nil {

@@ -117,11 +117,12 @@ func (d *Decider) mark(e *event, constants []*constant) (rival *event) {
 	return nil
 }
 
-// lacks returns a test for the events that never have the place of c, where c is always there.
+// lacks returns a test for the events that do not have the place of c. One that the
+// document describes too loosely to say is still taken not to bear another's name.
 func (d *Decider) lacks(c *constant) func(*event) bool {
 	return func(other *event) bool {
 		has, known := d.has(other, c.At)
-		return !c.Optional && known && !has
+		return !has && (known || c.namesEvent())
 	}
 }
 
