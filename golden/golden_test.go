@@ -93,7 +93,7 @@ func codeLines(t *testing.T, path string) (declarations []measured) {
 			continue
 		}
 		text := string(source[declaration.Pos()-file.FileStart : declaration.End()-file.FileStart])
-		m := measured{startsOperation: strings.Contains(text, "impl.Do[")}
+		m := measured{startsOperation: strings.Contains(text, "impl.Do(")}
 		for line := range strings.Lines(text) {
 			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
 				m.lines++

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/equal"
 )
@@ -26,6 +23,8 @@ func Some[T any](value T) Nullable[T] { return Nullable[T]{value: &value, set: t
 func Null[T any]() Nullable[T] { return Nullable[T]{set: true} }
 
 // Get returns the value, and whether there is one.
+//
+//go:noinline
 func (n Nullable[T]) Get() (value T, ok bool) {
 	if n.value != nil {
 		value = *n.value
@@ -34,6 +33,8 @@ func (n Nullable[T]) Get() (value T, ok bool) {
 }
 
 // Or returns the value, or fallback where it is null or absent.
+//
+//go:noinline
 func (n Nullable[T]) Or(fallback T) T {
 	if n.value == nil {
 		return fallback
@@ -42,17 +43,25 @@ func (n Nullable[T]) Or(fallback T) T {
 }
 
 // IsSet reports whether n is null or a value, and not absent.
+//
+//go:noinline
 func (n Nullable[T]) IsSet() bool { return n.set }
 
 // IsNull reports whether n is an explicit null.
+//
+//go:noinline
 func (n Nullable[T]) IsNull() bool { return n.set && n.value == nil }
 
 // Equal reports whether both are absent, both are null, or their values are equal.
+//
+//go:noinline
 func (n Nullable[T]) Equal(other Nullable[T]) bool {
 	return n.set == other.set && equal.Values(n.value, other.value)
 }
 
 // String prints the value, "null" or "absent".
+//
+//go:noinline
 func (n Nullable[T]) String() string { return describeNullable(n.value, n.set) }
 
 // A client compiles the methods of Nullable for each T, often hundreds, so their
@@ -70,21 +79,11 @@ func describeNullable(pointer any, set bool) string {
 }
 
 // MarshalJSON writes the value or null.
+//
+//go:noinline
 func (n Nullable[T]) MarshalJSON() ([]byte, error) { return codec.Marshal(n.value) }
 
-// MarshalJSONTo writes the value or null.
-func (n *Nullable[T]) MarshalJSONTo(encoder *jsontext.Encoder) error {
-	return json.MarshalEncode(encoder, &n.value)
-}
-
 // UnmarshalJSON reads a value or null.
-func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
-	n.value, n.set = nil, true
-	return codec.Unmarshal(data, &n.value)
-}
-
-// UnmarshalJSONFrom reads a value or null.
-func (n *Nullable[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	n.value, n.set = nil, true
-	return json.UnmarshalDecode(decoder, &n.value)
-}
+//
+//go:noinline
+func (n *Nullable[T]) UnmarshalJSON(data []byte) error { return codec.Unmarshal(data, n) }

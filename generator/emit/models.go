@@ -65,7 +65,7 @@ var modelKinds = map[contract.ModelKind]string{
 
 // templateNames lists the runtime's names that the template uses for each kind of model.
 var templateNames = map[contract.ModelKind][]string{
-	contract.Struct: {"MarshalModel", "UnmarshalModel", "Encoder", "EncodeModel", "Decoder", "DecodeModel"},
+	contract.Struct: {"MarshalModel", "UnmarshalModel"},
 	contract.Union:  {"Union", "UnionOf", "UnionOfType", "UnionAs", "UnionValue"},
 }
 

@@ -27,10 +27,10 @@ func documented(paragraphs ...string) *jen.Statement { return jen.Id(comment(par
 func descriptorName(op *contract.Operation) string { return "op" + op.Name }
 
 func (e *emitter) method(op *contract.Operation) jen.Code {
-	result := e.runtime("Do").Index(jen.Id(op.ResultName)).Call(jen.Id("ctx"), call(op), jen.Id("opts"))
+	do := e.runtime("Do").Call(jen.Id("ctx"), call(op), jen.Id("opts"), jen.New(jen.Id(op.ResultName)))
 	return jen.Line().Add(documented(e.methodDoc(op)...)).
 		Add(clientMethod(op.Name, e.callArguments(op)...)).Params(jen.Op("*").Id(op.ResultName), jen.Error()).
-		Block(jen.Return(result))
+		Block(jen.Id("result, err :=").Add(do), jen.Return(jen.Id("result.(*"+op.ResultName+")"), jen.Err()))
 }
 
 func clientMethod(name string, arguments ...jen.Code) *jen.Statement {

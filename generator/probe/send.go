@@ -273,7 +273,8 @@ func (p *Plan) do(ctx context.Context, c *call, r request, transport http.RoundT
 	if r.path == nil {
 		r.path = c.path
 	}
-	got, err := impl.Do[result](ctx, client.Call(c.descriptor(r), c.params(r.body), r.path...), opts)
+	filled, err := impl.Do(ctx, client.Call(c.descriptor(r), c.params(r.body), r.path...), opts, new(result))
+	got := filled.(*result)
 	if err == nil && got.Stream != nil {
 		_ = got.Stream.Close() // the tap has read it
 	}

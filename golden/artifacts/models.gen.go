@@ -15,10 +15,8 @@ type Asset struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Asset) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Asset) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Asset) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Asset) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Asset) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Asset) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Blob struct {
 	Assets []Asset `json:"assets,omitzero"`
@@ -34,10 +32,8 @@ type Blob struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Blob) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Blob) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Blob) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Blob) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Blob) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Blob) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type BlobState string
 
@@ -63,10 +59,8 @@ type Draft struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Draft) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Draft) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Draft) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Draft) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Draft) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Draft) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type DraftPhase string
 
@@ -86,10 +80,8 @@ type DraftRequest struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m DraftRequest) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *DraftRequest) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *DraftRequest) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *DraftRequest) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m DraftRequest) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *DraftRequest) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Failure struct {
 	Error FailureError `json:"error"`
@@ -98,10 +90,8 @@ type Failure struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Failure) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Failure) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Failure) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Failure) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Failure) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Failure) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type FailureError struct {
 	Code      FailureErrorCode `json:"code"`
@@ -112,10 +102,8 @@ type FailureError struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m FailureError) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *FailureError) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *FailureError) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *FailureError) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m FailureError) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *FailureError) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type FailureErrorCode string
 
@@ -147,7 +135,5 @@ type Slice struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Slice) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Slice) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Slice) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Slice) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Slice) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Slice) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }

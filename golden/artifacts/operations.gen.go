@@ -25,7 +25,8 @@ import (
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) DescribeBlob(ctx context.Context, blob string, params *DescribeBlobParams, opts ...runtime.CallOption) (*DescribeBlobResult, error) {
-	return impl.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opDescribeBlob, params, blob), opts, new(DescribeBlobResult))
+	return result.(*DescribeBlobResult), err
 }
 
 // DescribeBlobParams is the input of [Client.DescribeBlob].
@@ -60,7 +61,8 @@ var opDescribeBlob = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) DropDraft(ctx context.Context, draft string, params *DropDraftParams, opts ...runtime.CallOption) (*DropDraftResult, error) {
-	return impl.Do[DropDraftResult](ctx, c.core.Call(&opDropDraft, params, draft), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opDropDraft, params, draft), opts, new(DropDraftResult))
+	return result.(*DropDraftResult), err
 }
 
 // DropDraftParams is the input of [Client.DropDraft].
@@ -89,7 +91,8 @@ var opDropDraft = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) GetDraft(ctx context.Context, draft string, params *GetDraftParams, opts ...runtime.CallOption) (*GetDraftResult, error) {
-	return impl.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, draft), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetDraft, params, draft), opts, new(GetDraftResult))
+	return result.(*GetDraftResult), err
 }
 
 // GetDraftParams is the input of [Client.GetDraft].
@@ -124,7 +127,8 @@ var opGetDraft = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) OpenDraft(ctx context.Context, params *OpenDraftParams, opts ...runtime.CallOption) (*OpenDraftResult, error) {
-	return impl.Do[OpenDraftResult](ctx, c.core.Call(&opOpenDraft, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOpenDraft, params), opts, new(OpenDraftResult))
+	return result.(*OpenDraftResult), err
 }
 
 // OpenDraftParams is the input of [Client.OpenDraft].
@@ -218,7 +222,8 @@ var uploadOpenDraft = descriptor.Parts{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) PutSlice(ctx context.Context, draft string, n int64, params *PutSliceParams, opts ...runtime.CallOption) (*PutSliceResult, error) {
-	return impl.Do[PutSliceResult](ctx, c.core.Call(&opPutSlice, params, draft, n), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opPutSlice, params, draft, n), opts, new(PutSliceResult))
+	return result.(*PutSliceResult), err
 }
 
 // PutSliceParams is the input of [Client.PutSlice].
@@ -254,7 +259,8 @@ var opPutSlice = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
-	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReadBlob, params, blob), opts, new(ReadBlobResult))
+	return result.(*ReadBlobResult), err
 }
 
 // ReadBlobParams is the input of [Client.ReadBlob].
@@ -318,7 +324,8 @@ var downloadReadBlob = descriptor.Download{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) ReplaceAssets(ctx context.Context, blob string, params *ReplaceAssetsParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceAssetsResult, error) {
-	return impl.Do[ReplaceAssetsResult](ctx, c.core.Call(&opReplaceAssets, params, blob).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReplaceAssets, params, blob).If(ifMatch), opts, new(ReplaceAssetsResult))
+	return result.(*ReplaceAssetsResult), err
 }
 
 // ReplaceAssetsParams is the input of [Client.ReplaceAssets].
@@ -356,7 +363,8 @@ var opReplaceAssets = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) ReplaceMetadata(ctx context.Context, blob string, params *ReplaceMetadataParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceMetadataResult, error) {
-	return impl.Do[ReplaceMetadataResult](ctx, c.core.Call(&opReplaceMetadata, params, blob).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReplaceMetadata, params, blob).If(ifMatch), opts, new(ReplaceMetadataResult))
+	return result.(*ReplaceMetadataResult), err
 }
 
 // ReplaceMetadataParams is the input of [Client.ReplaceMetadata].
@@ -394,7 +402,8 @@ var opReplaceMetadata = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) RestoreBlob(ctx context.Context, blob string, params *RestoreBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*RestoreBlobResult, error) {
-	return impl.Do[RestoreBlobResult](ctx, c.core.Call(&opRestoreBlob, params, blob).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opRestoreBlob, params, blob).If(ifMatch), opts, new(RestoreBlobResult))
+	return result.(*RestoreBlobResult), err
 }
 
 // RestoreBlobParams is the input of [Client.RestoreBlob].
@@ -431,7 +440,8 @@ var opRestoreBlob = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) SealDraft(ctx context.Context, draft string, params *SealDraftParams, opts ...runtime.CallOption) (*SealDraftResult, error) {
-	return impl.Do[SealDraftResult](ctx, c.core.Call(&opSealDraft, params, draft), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opSealDraft, params, draft), opts, new(SealDraftResult))
+	return result.(*SealDraftResult), err
 }
 
 // SealDraftParams is the input of [Client.SealDraft].
@@ -467,7 +477,8 @@ var opSealDraft = descriptor.Operation{
 // [CodeSliceConflict], [CodeUnauthenticated], [CodeUnavailable], [CodeVersionMismatch],
 // [CodeVersionRequired].
 func (c *Client) TrashBlob(ctx context.Context, blob string, params *TrashBlobParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*TrashBlobResult, error) {
-	return impl.Do[TrashBlobResult](ctx, c.core.Call(&opTrashBlob, params, blob).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opTrashBlob, params, blob).If(ifMatch), opts, new(TrashBlobResult))
+	return result.(*TrashBlobResult), err
 }
 
 // TrashBlobParams is the input of [Client.TrashBlob].

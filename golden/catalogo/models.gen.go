@@ -16,10 +16,8 @@ type Analysis struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Analysis) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Analysis) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Analysis) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Analysis) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Analysis) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Analysis) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type AnalysisFinishedBody struct {
 	Analise Analysis                 `json:"analise"`
@@ -29,12 +27,8 @@ type AnalysisFinishedBody struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m AnalysisFinishedBody) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *AnalysisFinishedBody) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *AnalysisFinishedBody) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *AnalysisFinishedBody) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m AnalysisFinishedBody) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *AnalysisFinishedBody) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type AnalysisFinishedBodyTipo string
 
@@ -49,10 +43,8 @@ type AnalysisRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m AnalysisRequest) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *AnalysisRequest) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *AnalysisRequest) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *AnalysisRequest) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m AnalysisRequest) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *AnalysisRequest) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type AnalysisResults struct {
 	Achados []Finding `json:"achados"`
@@ -61,10 +53,8 @@ type AnalysisResults struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m AnalysisResults) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *AnalysisResults) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *AnalysisResults) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *AnalysisResults) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m AnalysisResults) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *AnalysisResults) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type AnalysisRunningResponse struct {
 	Erro AnalysisRunningResponseErro `json:"erro"`
@@ -73,12 +63,8 @@ type AnalysisRunningResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *AnalysisRunningResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *AnalysisRunningResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *AnalysisRunningResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m AnalysisRunningResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *AnalysisRunningResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type AnalysisRunningResponseErro struct {
 	// The field at fault, if there is one.
@@ -96,12 +82,6 @@ type AnalysisRunningResponseErro struct {
 
 func (m AnalysisRunningResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *AnalysisRunningResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *AnalysisRunningResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *AnalysisRunningResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type AnalysisRunningResponseErroCodigo string
 
@@ -123,12 +103,8 @@ type BadKeyOrVersionResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *BadKeyOrVersionResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *BadKeyOrVersionResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *BadKeyOrVersionResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m BadKeyOrVersionResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *BadKeyOrVersionResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type BadKeyOrVersionResponseErro struct {
 	// The field at fault, if there is one.
@@ -146,12 +122,6 @@ type BadKeyOrVersionResponseErro struct {
 
 func (m BadKeyOrVersionResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *BadKeyOrVersionResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *BadKeyOrVersionResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *BadKeyOrVersionResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type BadKeyOrVersionResponseErroCodigo string
 
@@ -167,10 +137,8 @@ type BadKeyResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *BadKeyResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *BadKeyResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *BadKeyResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m BadKeyResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *BadKeyResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type BadKeyResponseErro struct {
 	// The field at fault, if there is one.
@@ -186,10 +154,8 @@ type BadKeyResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *BadKeyResponseErro) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *BadKeyResponseErro) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *BadKeyResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m BadKeyResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *BadKeyResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type BadKeyResponseErroCodigo string
 
@@ -205,10 +171,8 @@ type Batch struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Batch) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Batch) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Batch) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Batch) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Batch) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Batch) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ConflictOrNeedsReviewResponse struct {
 	Erro ConflictOrNeedsReviewResponseErro `json:"erro"`
@@ -220,12 +184,6 @@ type ConflictOrNeedsReviewResponse struct {
 func (m ConflictOrNeedsReviewResponse) MarshalJSON() ([]byte, error) { return impl.MarshalModel(m) }
 func (m *ConflictOrNeedsReviewResponse) UnmarshalJSON(b []byte) error {
 	return impl.UnmarshalModel(b, m)
-}
-func (m *ConflictOrNeedsReviewResponse) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *ConflictOrNeedsReviewResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
 }
 
 type ConflictOrNeedsReviewResponseErro struct {
@@ -246,12 +204,6 @@ func (m ConflictOrNeedsReviewResponseErro) MarshalJSON() ([]byte, error) { retur
 func (m *ConflictOrNeedsReviewResponseErro) UnmarshalJSON(b []byte) error {
 	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrNeedsReviewResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *ConflictOrNeedsReviewResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type ConflictOrNeedsReviewResponseErroCodigo string
 
@@ -269,12 +221,6 @@ type ConflictOrNoCatalogResponse struct {
 
 func (m ConflictOrNoCatalogResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *ConflictOrNoCatalogResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *ConflictOrNoCatalogResponse) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *ConflictOrNoCatalogResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type ConflictOrNoCatalogResponseErro struct {
 	// The field at fault, if there is one.
@@ -294,12 +240,6 @@ func (m ConflictOrNoCatalogResponseErro) MarshalJSON() ([]byte, error) { return 
 func (m *ConflictOrNoCatalogResponseErro) UnmarshalJSON(b []byte) error {
 	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrNoCatalogResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *ConflictOrNoCatalogResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type ConflictOrNoCatalogResponseErroCodigo string
 
@@ -317,12 +257,6 @@ type ConflictOrUnpaidResponse struct {
 
 func (m ConflictOrUnpaidResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *ConflictOrUnpaidResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *ConflictOrUnpaidResponse) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *ConflictOrUnpaidResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type ConflictOrUnpaidResponseErro struct {
 	// The field at fault, if there is one.
@@ -342,12 +276,6 @@ func (m ConflictOrUnpaidResponseErro) MarshalJSON() ([]byte, error) { return imp
 func (m *ConflictOrUnpaidResponseErro) UnmarshalJSON(b []byte) error {
 	return impl.UnmarshalModel(b, m)
 }
-func (m *ConflictOrUnpaidResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *ConflictOrUnpaidResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type ConflictOrUnpaidResponseErroCodigo string
 
@@ -363,10 +291,8 @@ type ConflictResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *ConflictResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *ConflictResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *ConflictResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m ConflictResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ConflictResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ConflictResponseErro struct {
 	// The field at fault, if there is one.
@@ -382,12 +308,8 @@ type ConflictResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ConflictResponseErro) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *ConflictResponseErro) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *ConflictResponseErro) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *ConflictResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m ConflictResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ConflictResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ConflictResponseErroCodigo string
 
@@ -403,10 +325,8 @@ type Delivery struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Delivery) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Delivery) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Delivery) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Delivery) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Delivery) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Delivery) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ErrorDetail struct {
 	// The field at fault, if there is one.
@@ -422,10 +342,8 @@ type ErrorDetail struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ErrorDetail) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *ErrorDetail) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *ErrorDetail) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *ErrorDetail) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m ErrorDetail) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ErrorDetail) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ErrorEnvelope struct {
 	Erro ErrorDetail `json:"erro"`
@@ -434,10 +352,8 @@ type ErrorEnvelope struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ErrorEnvelope) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *ErrorEnvelope) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *ErrorEnvelope) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *ErrorEnvelope) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m ErrorEnvelope) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ErrorEnvelope) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Finding struct {
 	// The member that the product lacks.
@@ -448,10 +364,8 @@ type Finding struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Finding) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Finding) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Finding) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Finding) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Finding) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Finding) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Ingestion struct {
 	CatalogoID    string         `json:"catalogo_id"`
@@ -463,10 +377,8 @@ type Ingestion struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Ingestion) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Ingestion) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Ingestion) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Ingestion) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Ingestion) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Ingestion) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type IngestionRequest struct {
 	// Needed where the company has several catalogues.
@@ -475,10 +387,8 @@ type IngestionRequest struct {
 	Extra map[string]runtime.RawJSON `json:",embed"`
 }
 
-func (m IngestionRequest) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *IngestionRequest) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *IngestionRequest) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *IngestionRequest) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m IngestionRequest) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *IngestionRequest) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type IngestionState string
 
@@ -495,10 +405,8 @@ type InvalidResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m InvalidResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *InvalidResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *InvalidResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *InvalidResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m InvalidResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *InvalidResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type InvalidResponseErro struct {
 	// The field at fault, if there is one.
@@ -514,10 +422,8 @@ type InvalidResponseErro struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m InvalidResponseErro) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *InvalidResponseErro) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *InvalidResponseErro) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *InvalidResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m InvalidResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *InvalidResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type InvalidResponseErroCodigo string
 
@@ -540,10 +446,8 @@ type Order struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Order) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Order) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Order) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Order) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Order) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type OrderItem struct {
 	Quantidade int64  `json:"quantidade"`
@@ -553,10 +457,8 @@ type OrderItem struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m OrderItem) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *OrderItem) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *OrderItem) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *OrderItem) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m OrderItem) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *OrderItem) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type OrderPage struct {
 	Dados []Order `json:"dados"`
@@ -567,10 +469,8 @@ type OrderPage struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m OrderPage) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *OrderPage) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *OrderPage) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *OrderPage) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m OrderPage) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *OrderPage) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 // An item of a catalogue.
 type Product struct {
@@ -590,10 +490,8 @@ type Product struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Product) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Product) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Product) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Product) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Product) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Product) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ProductPage struct {
 	Dados []Product `json:"dados"`
@@ -604,10 +502,8 @@ type ProductPage struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ProductPage) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *ProductPage) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *ProductPage) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *ProductPage) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m ProductPage) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ProductPage) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type UnauthorizedResponse struct {
 	Erro UnauthorizedResponseErro `json:"erro"`
@@ -616,12 +512,8 @@ type UnauthorizedResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *UnauthorizedResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *UnauthorizedResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *UnauthorizedResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m UnauthorizedResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *UnauthorizedResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type UnauthorizedResponseErro struct {
 	// The field at fault, if there is one.
@@ -639,12 +531,6 @@ type UnauthorizedResponseErro struct {
 
 func (m UnauthorizedResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *UnauthorizedResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *UnauthorizedResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *UnauthorizedResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type UnauthorizedResponseErroCodigo string
 
@@ -659,12 +545,8 @@ type VersionChangedResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m VersionChangedResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *VersionChangedResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *VersionChangedResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *VersionChangedResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m VersionChangedResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *VersionChangedResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type VersionChangedResponseErro struct {
 	// The field at fault, if there is one.
@@ -682,12 +564,6 @@ type VersionChangedResponseErro struct {
 
 func (m VersionChangedResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *VersionChangedResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *VersionChangedResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *VersionChangedResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type VersionChangedResponseErroCodigo string
 
@@ -702,12 +578,8 @@ type VersionRequiredResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)         { return impl.MarshalModel(m) }
-func (m *VersionRequiredResponse) UnmarshalJSON(b []byte) error        { return impl.UnmarshalModel(b, m) }
-func (m *VersionRequiredResponse) MarshalJSONTo(e *impl.Encoder) error { return impl.EncodeModel(e, m) }
-func (m *VersionRequiredResponse) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
+func (m VersionRequiredResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *VersionRequiredResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type VersionRequiredResponseErro struct {
 	// The field at fault, if there is one.
@@ -725,12 +597,6 @@ type VersionRequiredResponseErro struct {
 
 func (m VersionRequiredResponseErro) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
 func (m *VersionRequiredResponseErro) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
-func (m *VersionRequiredResponseErro) MarshalJSONTo(e *impl.Encoder) error {
-	return impl.EncodeModel(e, m)
-}
-func (m *VersionRequiredResponseErro) UnmarshalJSONFrom(d *impl.Decoder) error {
-	return impl.DecodeModel(d, m)
-}
 
 type VersionRequiredResponseErroCodigo string
 
@@ -748,10 +614,8 @@ type Webhook struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Webhook) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Webhook) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Webhook) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Webhook) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Webhook) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Webhook) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type WebhookTestedBody struct {
 	Tipo      WebhookTestedBodyTipo `json:"tipo" const:"\"webhook.testado\""`
@@ -761,10 +625,8 @@ type WebhookTestedBody struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m WebhookTestedBody) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *WebhookTestedBody) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *WebhookTestedBody) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *WebhookTestedBody) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m WebhookTestedBody) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *WebhookTestedBody) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type WebhookTestedBodyTipo string
 

@@ -23,7 +23,8 @@ import (
 //
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida].
 func (c *Client) AddBatch(ctx context.Context, id string, params *AddBatchParams, opts ...runtime.CallOption) (*AddBatchResult, error) {
-	return impl.Do[AddBatchResult](ctx, c.core.Call(&opAddBatch, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opAddBatch, params, id), opts, new(AddBatchResult))
+	return result.(*AddBatchResult), err
 }
 
 // AddBatchParams is the input of [Client.AddBatch].
@@ -57,7 +58,8 @@ var opAddBatch = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRevisaoHumanaNecessaria].
 func (c *Client) ApplyIngestion(ctx context.Context, id string, params *ApplyIngestionParams, opts ...runtime.CallOption) (*ApplyIngestionResult, error) {
-	return impl.Do[ApplyIngestionResult](ctx, c.core.Call(&opApplyIngestion, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opApplyIngestion, params, id), opts, new(ApplyIngestionResult))
+	return result.(*ApplyIngestionResult), err
 }
 
 // ApplyIngestionParams is the input of [Client.ApplyIngestion].
@@ -89,7 +91,8 @@ var opApplyIngestion = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida].
 func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, opts ...runtime.CallOption) (*CreateOrderResult, error) {
-	return impl.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateOrder, params), opts, new(CreateOrderResult))
+	return result.(*CreateOrderResult), err
 }
 
 // CreateOrderParams is the input of [Client.CreateOrder].
@@ -125,7 +128,8 @@ var opCreateOrder = descriptor.Operation{
 // Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
 // [CodeRequisicaoInvalida].
 func (c *Client) CreateProduct(ctx context.Context, params *CreateProductParams, opts ...runtime.CallOption) (*CreateProductResult, error) {
-	return impl.Do[CreateProductResult](ctx, c.core.Call(&opCreateProduct, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateProduct, params), opts, new(CreateProductResult))
+	return result.(*CreateProductResult), err
 }
 
 // CreateProductParams is the input of [Client.CreateProduct].
@@ -161,7 +165,8 @@ var opCreateProduct = descriptor.Operation{
 // Error codes: [CodeAssinaturaInativa], [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
 // [CodeRequisicaoInvalida].
 func (c *Client) CreateWebhook(ctx context.Context, params *CreateWebhookParams, opts ...runtime.CallOption) (*CreateWebhookResult, error) {
-	return impl.Do[CreateWebhookResult](ctx, c.core.Call(&opCreateWebhook, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateWebhook, params), opts, new(CreateWebhookResult))
+	return result.(*CreateWebhookResult), err
 }
 
 // CreateWebhookParams is the input of [Client.CreateWebhook].
@@ -197,7 +202,8 @@ var opCreateWebhook = descriptor.Operation{
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeVersaoDivergente],
 // [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) DeleteOrder(ctx context.Context, id string, params *DeleteOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*DeleteOrderResult, error) {
-	return impl.Do[DeleteOrderResult](ctx, c.core.Call(&opDeleteOrder, params, id).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opDeleteOrder, params, id).If(ifMatch), opts, new(DeleteOrderResult))
+	return result.(*DeleteOrderResult), err
 }
 
 // DeleteOrderParams is the input of [Client.DeleteOrder].
@@ -230,7 +236,8 @@ var opDeleteOrder = descriptor.Operation{
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeVersaoDivergente],
 // [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) DeleteProduct(ctx context.Context, id string, params *DeleteProductParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*DeleteProductResult, error) {
-	return impl.Do[DeleteProductResult](ctx, c.core.Call(&opDeleteProduct, params, id).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opDeleteProduct, params, id).If(ifMatch), opts, new(DeleteProductResult))
+	return result.(*DeleteProductResult), err
 }
 
 // DeleteProductParams is the input of [Client.DeleteProduct].
@@ -262,7 +269,8 @@ var opDeleteProduct = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida].
 func (c *Client) GetAnalysis(ctx context.Context, id string, params *GetAnalysisParams, opts ...runtime.CallOption) (*GetAnalysisResult, error) {
-	return impl.Do[GetAnalysisResult](ctx, c.core.Call(&opGetAnalysis, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetAnalysis, params, id), opts, new(GetAnalysisResult))
+	return result.(*GetAnalysisResult), err
 }
 
 // GetAnalysisParams is the input of [Client.GetAnalysis].
@@ -300,7 +308,8 @@ var waitGetAnalysis = descriptor.Wait{
 //
 // Error codes: [CodeAnaliseNaoConcluida], [CodeCredencialInvalida].
 func (c *Client) GetAnalysisResults(ctx context.Context, id string, params *GetAnalysisResultsParams, opts ...runtime.CallOption) (*GetAnalysisResultsResult, error) {
-	return impl.Do[GetAnalysisResultsResult](ctx, c.core.Call(&opGetAnalysisResults, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetAnalysisResults, params, id), opts, new(GetAnalysisResultsResult))
+	return result.(*GetAnalysisResultsResult), err
 }
 
 // GetAnalysisResultsParams is the input of [Client.GetAnalysisResults].
@@ -327,7 +336,8 @@ var opGetAnalysisResults = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida].
 func (c *Client) GetIngestion(ctx context.Context, id string, params *GetIngestionParams, opts ...runtime.CallOption) (*GetIngestionResult, error) {
-	return impl.Do[GetIngestionResult](ctx, c.core.Call(&opGetIngestion, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetIngestion, params, id), opts, new(GetIngestionResult))
+	return result.(*GetIngestionResult), err
 }
 
 // GetIngestionParams is the input of [Client.GetIngestion].
@@ -354,7 +364,8 @@ var opGetIngestion = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida].
 func (c *Client) GetOrder(ctx context.Context, id string, params *GetOrderParams, opts ...runtime.CallOption) (*GetOrderResult, error) {
-	return impl.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetOrder, params, id), opts, new(GetOrderResult))
+	return result.(*GetOrderResult), err
 }
 
 // GetOrderParams is the input of [Client.GetOrder].
@@ -385,7 +396,8 @@ var opGetOrder = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida].
 func (c *Client) GetProduct(ctx context.Context, id string, params *GetProductParams, opts ...runtime.CallOption) (*GetProductResult, error) {
-	return impl.Do[GetProductResult](ctx, c.core.Call(&opGetProduct, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetProduct, params, id), opts, new(GetProductResult))
+	return result.(*GetProductResult), err
 }
 
 // GetProductParams is the input of [Client.GetProduct].
@@ -418,7 +430,8 @@ var opGetProduct = descriptor.Operation{
 //
 // Error codes: [CodeCredencialInvalida], [CodeRequisicaoInvalida].
 func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) (*ListOrdersResult, error) {
-	return impl.Do[ListOrdersResult](ctx, c.core.Call(&opListOrders, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opListOrders, params), opts, new(ListOrdersResult))
+	return result.(*ListOrdersResult), err
 }
 
 // ListOrdersParams is the input of [Client.ListOrders].
@@ -458,7 +471,8 @@ func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, op
 //
 // Error codes: [CodeCredencialInvalida], [CodeRequisicaoInvalida].
 func (c *Client) ListProducts(ctx context.Context, params *ListProductsParams, opts ...runtime.CallOption) (*ListProductsResult, error) {
-	return impl.Do[ListProductsResult](ctx, c.core.Call(&opListProducts, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opListProducts, params), opts, new(ListProductsResult))
+	return result.(*ListProductsResult), err
 }
 
 // ListProductsParams is the input of [Client.ListProducts].
@@ -498,7 +512,8 @@ func (c *Client) ListProductsAll(ctx context.Context, params *ListProductsParams
 // Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
 // [CodeRequisicaoInvalida].
 func (c *Client) OpenIngestion(ctx context.Context, params *OpenIngestionParams, opts ...runtime.CallOption) (*OpenIngestionResult, error) {
-	return impl.Do[OpenIngestionResult](ctx, c.core.Call(&opOpenIngestion, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOpenIngestion, params), opts, new(OpenIngestionResult))
+	return result.(*OpenIngestionResult), err
 }
 
 // OpenIngestionParams is the input of [Client.OpenIngestion].
@@ -536,7 +551,8 @@ var opOpenIngestion = descriptor.Operation{
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida],
 // [CodeVersaoDivergente], [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceOrderResult, error) {
-	return impl.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts, new(ReplaceOrderResult))
+	return result.(*ReplaceOrderResult), err
 }
 
 // ReplaceOrderParams is the input of [Client.ReplaceOrder].
@@ -573,7 +589,8 @@ var opReplaceOrder = descriptor.Operation{
 // Error codes: [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante], [CodeRequisicaoInvalida],
 // [CodeVersaoDivergente], [CodeVersaoInvalida], [CodeVersaoObrigatoria].
 func (c *Client) ReplaceProduct(ctx context.Context, id string, params *ReplaceProductParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceProductResult, error) {
-	return impl.Do[ReplaceProductResult](ctx, c.core.Call(&opReplaceProduct, params, id).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReplaceProduct, params, id).If(ifMatch), opts, new(ReplaceProductResult))
+	return result.(*ReplaceProductResult), err
 }
 
 // ReplaceProductParams is the input of [Client.ReplaceProduct].
@@ -608,7 +625,8 @@ var opReplaceProduct = descriptor.Operation{
 //
 // Error codes: [CodeAssinaturaInativa], [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante].
 func (c *Client) ResendDelivery(ctx context.Context, id string, params *ResendDeliveryParams, opts ...runtime.CallOption) (*ResendDeliveryResult, error) {
-	return impl.Do[ResendDeliveryResult](ctx, c.core.Call(&opResendDelivery, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opResendDelivery, params, id), opts, new(ResendDeliveryResult))
+	return result.(*ResendDeliveryResult), err
 }
 
 // ResendDeliveryParams is the input of [Client.ResendDelivery].
@@ -643,7 +661,8 @@ var opResendDelivery = descriptor.Operation{
 // Error codes: [CodeCredencialInvalida], [CodeDestinoCatalogoObrigatorio], [CodeIdempotenciaInvalida], [CodeLoteConflitante],
 // [CodeRequisicaoInvalida].
 func (c *Client) StartAnalysis(ctx context.Context, params *StartAnalysisParams, opts ...runtime.CallOption) (*StartAnalysisResult, error) {
-	return impl.Do[StartAnalysisResult](ctx, c.core.Call(&opStartAnalysis, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opStartAnalysis, params), opts, new(StartAnalysisResult))
+	return result.(*StartAnalysisResult), err
 }
 
 // StartAnalysisParams is the input of [Client.StartAnalysis].
@@ -697,7 +716,8 @@ var waitStartAnalysis = descriptor.Wait{
 //
 // Error codes: [CodeAssinaturaInativa], [CodeCredencialInvalida], [CodeIdempotenciaInvalida], [CodeLoteConflitante].
 func (c *Client) TestWebhook(ctx context.Context, id string, params *TestWebhookParams, opts ...runtime.CallOption) (*TestWebhookResult, error) {
-	return impl.Do[TestWebhookResult](ctx, c.core.Call(&opTestWebhook, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opTestWebhook, params, id), opts, new(TestWebhookResult))
+	return result.(*TestWebhookResult), err
 }
 
 // TestWebhookParams is the input of [Client.TestWebhook].

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"reflect"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/confirm"
 
@@ -67,11 +68,14 @@ func WithPassword(scheme *descriptor.Scheme, user, password string) runtime.Clie
 // unknown or takes none.
 func NewKey(api *descriptor.API, operationID string) string { return keys.For(api, operationID) }
 
-// Do makes a call and returns its result, a struct that embeds runtime.Meta.
-func Do[R any](ctx context.Context, call Call, opts []runtime.CallOption) (*R, error) {
-	result := new(R)
+// Do makes a call and fills result, which points to a struct that embeds runtime.Meta.
+// It returns result, or with an error a nil of its type. It is not generic, as a client
+// would compile it again for each operation.
+//
+//go:noinline
+func Do(ctx context.Context, call Call, opts []runtime.CallOption, result any) (any, error) {
 	if err := do(ctx, call, opts, result); err != nil {
-		return nil, err
+		return reflect.Zero(reflect.TypeOf(result)).Interface(), err
 	}
 	return result, nil
 }

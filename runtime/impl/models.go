@@ -1,25 +1,15 @@
 package impl
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
-	"github.com/tenaz-go/tenaz/runtime/internal/union"
-
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
-)
-
-// Encoder and Decoder spare generated code an import.
-type (
-	Encoder = jsontext.Encoder
-	Decoder = jsontext.Decoder
+	"github.com/tenaz-go/tenaz/runtime/internal/union"
 )
 
 // What generated code calls for each model is not inlined: a large
 // client would compile thousands of copies.
 
-// MarshalModel is the MarshalJSON method of a model. It takes the model itself,
-// and the other three a pointer.
+// MarshalModel is the MarshalJSON method of a model.
 //
 //go:noinline
 func MarshalModel(model any) ([]byte, error) { return codec.Marshal(model) }
@@ -27,17 +17,7 @@ func MarshalModel(model any) ([]byte, error) { return codec.Marshal(model) }
 // UnmarshalModel is the UnmarshalJSON method of a model.
 //
 //go:noinline
-func UnmarshalModel(data []byte, model any) error { return codec.Unmarshal(data, model) }
-
-// EncodeModel is the MarshalJSONTo method of a model.
-//
-//go:noinline
-func EncodeModel(encoder *Encoder, model any) error { return codec.EncodeModel(encoder, model) }
-
-// DecodeModel is the UnmarshalJSONFrom method of a model.
-//
-//go:noinline
-func DecodeModel(decoder *Decoder, model any) error { return codec.DecodeModel(decoder, model) }
+func UnmarshalModel(data []byte, model any) error { return codec.UnmarshalModel(data, model) }
 
 // Union is embedded in each generated union.
 type Union = union.Union

@@ -93,7 +93,7 @@ func (op *Operation) ParameterAt(at descriptor.Place) *Parameter {
 // DecideParams makes arguments and fields of the parameters that are the caller's to give.
 func (d *Decider) DecideParams(op *Operation) {
 	var arguments, fields goname.Scope
-	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "runtime", "descriptor", "impl", "context", "iter", "io", "download", "upload", "op"+op.Name)
+	arguments.Reserve("c", "ctx", "params", "ifMatch", "opts", "result", "err", "runtime", "descriptor", "impl", "context", "iter", "io", "download", "upload", "op"+op.Name)
 	for _, match := range load.PathVariable.FindAllStringSubmatch(op.Template, -1) {
 		at := descriptor.Place{In: descriptor.InPath, Name: match[1]}
 		if slices.ContainsFunc(op.PathParams, func(p *contract.Param) bool { return p.At == at }) {

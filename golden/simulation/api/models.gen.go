@@ -16,10 +16,8 @@ type Draft struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Draft) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Draft) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Draft) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Draft) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Draft) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Draft) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type DraftState string
 
@@ -35,10 +33,8 @@ type Failure struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Failure) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Failure) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Failure) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Failure) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Failure) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Failure) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type FailureError struct {
 	Code    string  `json:"code"`
@@ -48,10 +44,8 @@ type FailureError struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m FailureError) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *FailureError) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *FailureError) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *FailureError) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m FailureError) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *FailureError) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Order struct {
 	Deed     string `json:"deed"`
@@ -61,10 +55,8 @@ type Order struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Order) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Order) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Order) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Order) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Order) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Part struct {
 	N      int64  `json:"n"`
@@ -74,10 +66,8 @@ type Part struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Part) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Part) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Part) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Part) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Part) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Part) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Receipt struct {
 	Deed string `json:"deed"`
@@ -87,10 +77,8 @@ type Receipt struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Receipt) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Receipt) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Receipt) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Receipt) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Receipt) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Receipt) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Source struct {
 	Deed   string `json:"deed"`
@@ -101,7 +89,5 @@ type Source struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Source) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Source) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Source) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Source) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Source) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Source) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }

@@ -17,7 +17,8 @@ import (
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) CompleteDraft(ctx context.Context, id string, params *CompleteDraftParams, opts ...runtime.CallOption) (*CompleteDraftResult, error) {
-	return impl.Do[CompleteDraftResult](ctx, c.core.Call(&opCompleteDraft, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCompleteDraft, params, id), opts, new(CompleteDraftResult))
+	return result.(*CompleteDraftResult), err
 }
 
 // CompleteDraftParams is the input of [Client.CompleteDraft].
@@ -43,7 +44,8 @@ var opCompleteDraft = descriptor.Operation{
 //
 // Use [Client.CreateKeyedResumable] to make the whole upload.
 func (c *Client) CreateKeyed(ctx context.Context, params *CreateKeyedParams, opts ...runtime.CallOption) (*CreateKeyedResult, error) {
-	return impl.Do[CreateKeyedResult](ctx, c.core.Call(&opCreateKeyed, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateKeyed, params), opts, new(CreateKeyedResult))
+	return result.(*CreateKeyedResult), err
 }
 
 // CreateKeyedParams is the input of [Client.CreateKeyed].
@@ -77,7 +79,8 @@ func (c *Client) CreateKeyedResumable(params *CreateKeyedParams) *upload.Upload[
 //
 // Use [Client.CreateUnkeyedResumable] to make the whole upload.
 func (c *Client) CreateUnkeyed(ctx context.Context, params *CreateUnkeyedParams, opts ...runtime.CallOption) (*CreateUnkeyedResult, error) {
-	return impl.Do[CreateUnkeyedResult](ctx, c.core.Call(&opCreateUnkeyed, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateUnkeyed, params), opts, new(CreateUnkeyedResult))
+	return result.(*CreateUnkeyedResult), err
 }
 
 // CreateUnkeyedParams is the input of [Client.CreateUnkeyed].
@@ -108,7 +111,8 @@ func (c *Client) CreateUnkeyedResumable(params *CreateUnkeyedParams) *upload.Upl
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) GetDraft(ctx context.Context, id string, params *GetDraftParams, opts ...runtime.CallOption) (*GetDraftResult, error) {
-	return impl.Do[GetDraftResult](ctx, c.core.Call(&opGetDraft, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetDraft, params, id), opts, new(GetDraftResult))
+	return result.(*GetDraftResult), err
 }
 
 // GetDraftParams is the input of [Client.GetDraft].
@@ -134,7 +138,8 @@ var opGetDraft = descriptor.Operation{
 //
 // Use [Client.OpenKeyedResumable] to make the whole upload.
 func (c *Client) OpenKeyed(ctx context.Context, params *OpenKeyedParams, opts ...runtime.CallOption) (*OpenKeyedResult, error) {
-	return impl.Do[OpenKeyedResult](ctx, c.core.Call(&opOpenKeyed, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOpenKeyed, params), opts, new(OpenKeyedResult))
+	return result.(*OpenKeyedResult), err
 }
 
 // OpenKeyedParams is the input of [Client.OpenKeyed].
@@ -209,7 +214,8 @@ var uploadOpenKeyed = descriptor.Parts{
 //
 // Use [Client.OpenUnkeyedResumable] to make the whole upload.
 func (c *Client) OpenUnkeyed(ctx context.Context, params *OpenUnkeyedParams, opts ...runtime.CallOption) (*OpenUnkeyedResult, error) {
-	return impl.Do[OpenUnkeyedResult](ctx, c.core.Call(&opOpenUnkeyed, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOpenUnkeyed, params), opts, new(OpenUnkeyedResult))
+	return result.(*OpenUnkeyedResult), err
 }
 
 // OpenUnkeyedParams is the input of [Client.OpenUnkeyed].
@@ -280,7 +286,8 @@ var uploadOpenUnkeyed = descriptor.Parts{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) Order(ctx context.Context, params *OrderParams, opts ...runtime.CallOption) (*OrderResult, error) {
-	return impl.Do[OrderResult](ctx, c.core.Call(&opOrder, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrder, params), opts, new(OrderResult))
+	return result.(*OrderResult), err
 }
 
 // OrderParams is the input of [Client.Order].
@@ -306,7 +313,8 @@ var opOrder = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccount(ctx context.Context, params *OrderAccountParams, opts ...runtime.CallOption) (*OrderAccountResult, error) {
-	return impl.Do[OrderAccountResult](ctx, c.core.Call(&opOrderAccount, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccount, params), opts, new(OrderAccountResult))
+	return result.(*OrderAccountResult), err
 }
 
 // OrderAccountParams is the input of [Client.OrderAccount].
@@ -332,7 +340,8 @@ var opOrderAccount = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountApplied(ctx context.Context, params *OrderAccountAppliedParams, opts ...runtime.CallOption) (*OrderAccountAppliedResult, error) {
-	return impl.Do[OrderAccountAppliedResult](ctx, c.core.Call(&opOrderAccountApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountApplied, params), opts, new(OrderAccountAppliedResult))
+	return result.(*OrderAccountAppliedResult), err
 }
 
 // OrderAccountAppliedParams is the input of [Client.OrderAccountApplied].
@@ -358,7 +367,8 @@ var opOrderAccountApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountAppliedConclusive(ctx context.Context, params *OrderAccountAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountAppliedConclusiveResult, error) {
-	return impl.Do[OrderAccountAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountAppliedConclusive, params), opts, new(OrderAccountAppliedConclusiveResult))
+	return result.(*OrderAccountAppliedConclusiveResult), err
 }
 
 // OrderAccountAppliedConclusiveParams is the input of [Client.OrderAccountAppliedConclusive].
@@ -384,7 +394,8 @@ var opOrderAccountAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountConclusive(ctx context.Context, params *OrderAccountConclusiveParams, opts ...runtime.CallOption) (*OrderAccountConclusiveResult, error) {
-	return impl.Do[OrderAccountConclusiveResult](ctx, c.core.Call(&opOrderAccountConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountConclusive, params), opts, new(OrderAccountConclusiveResult))
+	return result.(*OrderAccountConclusiveResult), err
 }
 
 // OrderAccountConclusiveParams is the input of [Client.OrderAccountConclusive].
@@ -410,7 +421,8 @@ var opOrderAccountConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLong(ctx context.Context, params *OrderAccountLongParams, opts ...runtime.CallOption) (*OrderAccountLongResult, error) {
-	return impl.Do[OrderAccountLongResult](ctx, c.core.Call(&opOrderAccountLong, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLong, params), opts, new(OrderAccountLongResult))
+	return result.(*OrderAccountLongResult), err
 }
 
 // OrderAccountLongParams is the input of [Client.OrderAccountLong].
@@ -436,7 +448,8 @@ var opOrderAccountLong = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongApplied(ctx context.Context, params *OrderAccountLongAppliedParams, opts ...runtime.CallOption) (*OrderAccountLongAppliedResult, error) {
-	return impl.Do[OrderAccountLongAppliedResult](ctx, c.core.Call(&opOrderAccountLongApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongApplied, params), opts, new(OrderAccountLongAppliedResult))
+	return result.(*OrderAccountLongAppliedResult), err
 }
 
 // OrderAccountLongAppliedParams is the input of [Client.OrderAccountLongApplied].
@@ -462,7 +475,8 @@ var opOrderAccountLongApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongAppliedConclusive(ctx context.Context, params *OrderAccountLongAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongAppliedConclusiveResult, error) {
-	return impl.Do[OrderAccountLongAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountLongAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongAppliedConclusive, params), opts, new(OrderAccountLongAppliedConclusiveResult))
+	return result.(*OrderAccountLongAppliedConclusiveResult), err
 }
 
 // OrderAccountLongAppliedConclusiveParams is the input of [Client.OrderAccountLongAppliedConclusive].
@@ -488,7 +502,8 @@ var opOrderAccountLongAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongConclusive(ctx context.Context, params *OrderAccountLongConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongConclusiveResult, error) {
-	return impl.Do[OrderAccountLongConclusiveResult](ctx, c.core.Call(&opOrderAccountLongConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongConclusive, params), opts, new(OrderAccountLongConclusiveResult))
+	return result.(*OrderAccountLongConclusiveResult), err
 }
 
 // OrderAccountLongConclusiveParams is the input of [Client.OrderAccountLongConclusive].
@@ -514,7 +529,8 @@ var opOrderAccountLongConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwin(ctx context.Context, params *OrderAccountLongTwinParams, opts ...runtime.CallOption) (*OrderAccountLongTwinResult, error) {
-	return impl.Do[OrderAccountLongTwinResult](ctx, c.core.Call(&opOrderAccountLongTwin, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongTwin, params), opts, new(OrderAccountLongTwinResult))
+	return result.(*OrderAccountLongTwinResult), err
 }
 
 // OrderAccountLongTwinParams is the input of [Client.OrderAccountLongTwin].
@@ -540,7 +556,8 @@ var opOrderAccountLongTwin = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinApplied(ctx context.Context, params *OrderAccountLongTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountLongTwinAppliedResult, error) {
-	return impl.Do[OrderAccountLongTwinAppliedResult](ctx, c.core.Call(&opOrderAccountLongTwinApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongTwinApplied, params), opts, new(OrderAccountLongTwinAppliedResult))
+	return result.(*OrderAccountLongTwinAppliedResult), err
 }
 
 // OrderAccountLongTwinAppliedParams is the input of [Client.OrderAccountLongTwinApplied].
@@ -566,7 +583,8 @@ var opOrderAccountLongTwinApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinAppliedConclusive(ctx context.Context, params *OrderAccountLongTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongTwinAppliedConclusiveResult, error) {
-	return impl.Do[OrderAccountLongTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountLongTwinAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongTwinAppliedConclusive, params), opts, new(OrderAccountLongTwinAppliedConclusiveResult))
+	return result.(*OrderAccountLongTwinAppliedConclusiveResult), err
 }
 
 // OrderAccountLongTwinAppliedConclusiveParams is the input of [Client.OrderAccountLongTwinAppliedConclusive].
@@ -592,7 +610,8 @@ var opOrderAccountLongTwinAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountLongTwinConclusive(ctx context.Context, params *OrderAccountLongTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountLongTwinConclusiveResult, error) {
-	return impl.Do[OrderAccountLongTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountLongTwinConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountLongTwinConclusive, params), opts, new(OrderAccountLongTwinConclusiveResult))
+	return result.(*OrderAccountLongTwinConclusiveResult), err
 }
 
 // OrderAccountLongTwinConclusiveParams is the input of [Client.OrderAccountLongTwinConclusive].
@@ -618,7 +637,8 @@ var opOrderAccountLongTwinConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShort(ctx context.Context, params *OrderAccountShortParams, opts ...runtime.CallOption) (*OrderAccountShortResult, error) {
-	return impl.Do[OrderAccountShortResult](ctx, c.core.Call(&opOrderAccountShort, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShort, params), opts, new(OrderAccountShortResult))
+	return result.(*OrderAccountShortResult), err
 }
 
 // OrderAccountShortParams is the input of [Client.OrderAccountShort].
@@ -644,7 +664,8 @@ var opOrderAccountShort = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortApplied(ctx context.Context, params *OrderAccountShortAppliedParams, opts ...runtime.CallOption) (*OrderAccountShortAppliedResult, error) {
-	return impl.Do[OrderAccountShortAppliedResult](ctx, c.core.Call(&opOrderAccountShortApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortApplied, params), opts, new(OrderAccountShortAppliedResult))
+	return result.(*OrderAccountShortAppliedResult), err
 }
 
 // OrderAccountShortAppliedParams is the input of [Client.OrderAccountShortApplied].
@@ -670,7 +691,8 @@ var opOrderAccountShortApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortAppliedConclusive(ctx context.Context, params *OrderAccountShortAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortAppliedConclusiveResult, error) {
-	return impl.Do[OrderAccountShortAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountShortAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortAppliedConclusive, params), opts, new(OrderAccountShortAppliedConclusiveResult))
+	return result.(*OrderAccountShortAppliedConclusiveResult), err
 }
 
 // OrderAccountShortAppliedConclusiveParams is the input of [Client.OrderAccountShortAppliedConclusive].
@@ -696,7 +718,8 @@ var opOrderAccountShortAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortConclusive(ctx context.Context, params *OrderAccountShortConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortConclusiveResult, error) {
-	return impl.Do[OrderAccountShortConclusiveResult](ctx, c.core.Call(&opOrderAccountShortConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortConclusive, params), opts, new(OrderAccountShortConclusiveResult))
+	return result.(*OrderAccountShortConclusiveResult), err
 }
 
 // OrderAccountShortConclusiveParams is the input of [Client.OrderAccountShortConclusive].
@@ -722,7 +745,8 @@ var opOrderAccountShortConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwin(ctx context.Context, params *OrderAccountShortTwinParams, opts ...runtime.CallOption) (*OrderAccountShortTwinResult, error) {
-	return impl.Do[OrderAccountShortTwinResult](ctx, c.core.Call(&opOrderAccountShortTwin, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortTwin, params), opts, new(OrderAccountShortTwinResult))
+	return result.(*OrderAccountShortTwinResult), err
 }
 
 // OrderAccountShortTwinParams is the input of [Client.OrderAccountShortTwin].
@@ -748,7 +772,8 @@ var opOrderAccountShortTwin = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinApplied(ctx context.Context, params *OrderAccountShortTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountShortTwinAppliedResult, error) {
-	return impl.Do[OrderAccountShortTwinAppliedResult](ctx, c.core.Call(&opOrderAccountShortTwinApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortTwinApplied, params), opts, new(OrderAccountShortTwinAppliedResult))
+	return result.(*OrderAccountShortTwinAppliedResult), err
 }
 
 // OrderAccountShortTwinAppliedParams is the input of [Client.OrderAccountShortTwinApplied].
@@ -774,7 +799,8 @@ var opOrderAccountShortTwinApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinAppliedConclusive(ctx context.Context, params *OrderAccountShortTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortTwinAppliedConclusiveResult, error) {
-	return impl.Do[OrderAccountShortTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountShortTwinAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortTwinAppliedConclusive, params), opts, new(OrderAccountShortTwinAppliedConclusiveResult))
+	return result.(*OrderAccountShortTwinAppliedConclusiveResult), err
 }
 
 // OrderAccountShortTwinAppliedConclusiveParams is the input of [Client.OrderAccountShortTwinAppliedConclusive].
@@ -800,7 +826,8 @@ var opOrderAccountShortTwinAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountShortTwinConclusive(ctx context.Context, params *OrderAccountShortTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountShortTwinConclusiveResult, error) {
-	return impl.Do[OrderAccountShortTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountShortTwinConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountShortTwinConclusive, params), opts, new(OrderAccountShortTwinConclusiveResult))
+	return result.(*OrderAccountShortTwinConclusiveResult), err
 }
 
 // OrderAccountShortTwinConclusiveParams is the input of [Client.OrderAccountShortTwinConclusive].
@@ -826,7 +853,8 @@ var opOrderAccountShortTwinConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwin(ctx context.Context, params *OrderAccountTwinParams, opts ...runtime.CallOption) (*OrderAccountTwinResult, error) {
-	return impl.Do[OrderAccountTwinResult](ctx, c.core.Call(&opOrderAccountTwin, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountTwin, params), opts, new(OrderAccountTwinResult))
+	return result.(*OrderAccountTwinResult), err
 }
 
 // OrderAccountTwinParams is the input of [Client.OrderAccountTwin].
@@ -852,7 +880,8 @@ var opOrderAccountTwin = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinApplied(ctx context.Context, params *OrderAccountTwinAppliedParams, opts ...runtime.CallOption) (*OrderAccountTwinAppliedResult, error) {
-	return impl.Do[OrderAccountTwinAppliedResult](ctx, c.core.Call(&opOrderAccountTwinApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountTwinApplied, params), opts, new(OrderAccountTwinAppliedResult))
+	return result.(*OrderAccountTwinAppliedResult), err
 }
 
 // OrderAccountTwinAppliedParams is the input of [Client.OrderAccountTwinApplied].
@@ -878,7 +907,8 @@ var opOrderAccountTwinApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinAppliedConclusive(ctx context.Context, params *OrderAccountTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAccountTwinAppliedConclusiveResult, error) {
-	return impl.Do[OrderAccountTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderAccountTwinAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountTwinAppliedConclusive, params), opts, new(OrderAccountTwinAppliedConclusiveResult))
+	return result.(*OrderAccountTwinAppliedConclusiveResult), err
 }
 
 // OrderAccountTwinAppliedConclusiveParams is the input of [Client.OrderAccountTwinAppliedConclusive].
@@ -904,7 +934,8 @@ var opOrderAccountTwinAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAccountTwinConclusive(ctx context.Context, params *OrderAccountTwinConclusiveParams, opts ...runtime.CallOption) (*OrderAccountTwinConclusiveResult, error) {
-	return impl.Do[OrderAccountTwinConclusiveResult](ctx, c.core.Call(&opOrderAccountTwinConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAccountTwinConclusive, params), opts, new(OrderAccountTwinConclusiveResult))
+	return result.(*OrderAccountTwinConclusiveResult), err
 }
 
 // OrderAccountTwinConclusiveParams is the input of [Client.OrderAccountTwinConclusive].
@@ -930,7 +961,8 @@ var opOrderAccountTwinConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderApplied(ctx context.Context, params *OrderAppliedParams, opts ...runtime.CallOption) (*OrderAppliedResult, error) {
-	return impl.Do[OrderAppliedResult](ctx, c.core.Call(&opOrderApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderApplied, params), opts, new(OrderAppliedResult))
+	return result.(*OrderAppliedResult), err
 }
 
 // OrderAppliedParams is the input of [Client.OrderApplied].
@@ -956,7 +988,8 @@ var opOrderApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderAppliedConclusive(ctx context.Context, params *OrderAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderAppliedConclusiveResult, error) {
-	return impl.Do[OrderAppliedConclusiveResult](ctx, c.core.Call(&opOrderAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderAppliedConclusive, params), opts, new(OrderAppliedConclusiveResult))
+	return result.(*OrderAppliedConclusiveResult), err
 }
 
 // OrderAppliedConclusiveParams is the input of [Client.OrderAppliedConclusive].
@@ -982,7 +1015,8 @@ var opOrderAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderConclusive(ctx context.Context, params *OrderConclusiveParams, opts ...runtime.CallOption) (*OrderConclusiveResult, error) {
-	return impl.Do[OrderConclusiveResult](ctx, c.core.Call(&opOrderConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderConclusive, params), opts, new(OrderConclusiveResult))
+	return result.(*OrderConclusiveResult), err
 }
 
 // OrderConclusiveParams is the input of [Client.OrderConclusive].
@@ -1008,7 +1042,8 @@ var opOrderConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLong(ctx context.Context, params *OrderLongParams, opts ...runtime.CallOption) (*OrderLongResult, error) {
-	return impl.Do[OrderLongResult](ctx, c.core.Call(&opOrderLong, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLong, params), opts, new(OrderLongResult))
+	return result.(*OrderLongResult), err
 }
 
 // OrderLongParams is the input of [Client.OrderLong].
@@ -1034,7 +1069,8 @@ var opOrderLong = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongApplied(ctx context.Context, params *OrderLongAppliedParams, opts ...runtime.CallOption) (*OrderLongAppliedResult, error) {
-	return impl.Do[OrderLongAppliedResult](ctx, c.core.Call(&opOrderLongApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongApplied, params), opts, new(OrderLongAppliedResult))
+	return result.(*OrderLongAppliedResult), err
 }
 
 // OrderLongAppliedParams is the input of [Client.OrderLongApplied].
@@ -1060,7 +1096,8 @@ var opOrderLongApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongAppliedConclusive(ctx context.Context, params *OrderLongAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderLongAppliedConclusiveResult, error) {
-	return impl.Do[OrderLongAppliedConclusiveResult](ctx, c.core.Call(&opOrderLongAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongAppliedConclusive, params), opts, new(OrderLongAppliedConclusiveResult))
+	return result.(*OrderLongAppliedConclusiveResult), err
 }
 
 // OrderLongAppliedConclusiveParams is the input of [Client.OrderLongAppliedConclusive].
@@ -1086,7 +1123,8 @@ var opOrderLongAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongConclusive(ctx context.Context, params *OrderLongConclusiveParams, opts ...runtime.CallOption) (*OrderLongConclusiveResult, error) {
-	return impl.Do[OrderLongConclusiveResult](ctx, c.core.Call(&opOrderLongConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongConclusive, params), opts, new(OrderLongConclusiveResult))
+	return result.(*OrderLongConclusiveResult), err
 }
 
 // OrderLongConclusiveParams is the input of [Client.OrderLongConclusive].
@@ -1112,7 +1150,8 @@ var opOrderLongConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwin(ctx context.Context, params *OrderLongTwinParams, opts ...runtime.CallOption) (*OrderLongTwinResult, error) {
-	return impl.Do[OrderLongTwinResult](ctx, c.core.Call(&opOrderLongTwin, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongTwin, params), opts, new(OrderLongTwinResult))
+	return result.(*OrderLongTwinResult), err
 }
 
 // OrderLongTwinParams is the input of [Client.OrderLongTwin].
@@ -1138,7 +1177,8 @@ var opOrderLongTwin = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinApplied(ctx context.Context, params *OrderLongTwinAppliedParams, opts ...runtime.CallOption) (*OrderLongTwinAppliedResult, error) {
-	return impl.Do[OrderLongTwinAppliedResult](ctx, c.core.Call(&opOrderLongTwinApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongTwinApplied, params), opts, new(OrderLongTwinAppliedResult))
+	return result.(*OrderLongTwinAppliedResult), err
 }
 
 // OrderLongTwinAppliedParams is the input of [Client.OrderLongTwinApplied].
@@ -1164,7 +1204,8 @@ var opOrderLongTwinApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinAppliedConclusive(ctx context.Context, params *OrderLongTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderLongTwinAppliedConclusiveResult, error) {
-	return impl.Do[OrderLongTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderLongTwinAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongTwinAppliedConclusive, params), opts, new(OrderLongTwinAppliedConclusiveResult))
+	return result.(*OrderLongTwinAppliedConclusiveResult), err
 }
 
 // OrderLongTwinAppliedConclusiveParams is the input of [Client.OrderLongTwinAppliedConclusive].
@@ -1190,7 +1231,8 @@ var opOrderLongTwinAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderLongTwinConclusive(ctx context.Context, params *OrderLongTwinConclusiveParams, opts ...runtime.CallOption) (*OrderLongTwinConclusiveResult, error) {
-	return impl.Do[OrderLongTwinConclusiveResult](ctx, c.core.Call(&opOrderLongTwinConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderLongTwinConclusive, params), opts, new(OrderLongTwinConclusiveResult))
+	return result.(*OrderLongTwinConclusiveResult), err
 }
 
 // OrderLongTwinConclusiveParams is the input of [Client.OrderLongTwinConclusive].
@@ -1216,7 +1258,8 @@ var opOrderLongTwinConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShort(ctx context.Context, params *OrderShortParams, opts ...runtime.CallOption) (*OrderShortResult, error) {
-	return impl.Do[OrderShortResult](ctx, c.core.Call(&opOrderShort, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShort, params), opts, new(OrderShortResult))
+	return result.(*OrderShortResult), err
 }
 
 // OrderShortParams is the input of [Client.OrderShort].
@@ -1242,7 +1285,8 @@ var opOrderShort = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortApplied(ctx context.Context, params *OrderShortAppliedParams, opts ...runtime.CallOption) (*OrderShortAppliedResult, error) {
-	return impl.Do[OrderShortAppliedResult](ctx, c.core.Call(&opOrderShortApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortApplied, params), opts, new(OrderShortAppliedResult))
+	return result.(*OrderShortAppliedResult), err
 }
 
 // OrderShortAppliedParams is the input of [Client.OrderShortApplied].
@@ -1268,7 +1312,8 @@ var opOrderShortApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortAppliedConclusive(ctx context.Context, params *OrderShortAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderShortAppliedConclusiveResult, error) {
-	return impl.Do[OrderShortAppliedConclusiveResult](ctx, c.core.Call(&opOrderShortAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortAppliedConclusive, params), opts, new(OrderShortAppliedConclusiveResult))
+	return result.(*OrderShortAppliedConclusiveResult), err
 }
 
 // OrderShortAppliedConclusiveParams is the input of [Client.OrderShortAppliedConclusive].
@@ -1294,7 +1339,8 @@ var opOrderShortAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortConclusive(ctx context.Context, params *OrderShortConclusiveParams, opts ...runtime.CallOption) (*OrderShortConclusiveResult, error) {
-	return impl.Do[OrderShortConclusiveResult](ctx, c.core.Call(&opOrderShortConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortConclusive, params), opts, new(OrderShortConclusiveResult))
+	return result.(*OrderShortConclusiveResult), err
 }
 
 // OrderShortConclusiveParams is the input of [Client.OrderShortConclusive].
@@ -1320,7 +1366,8 @@ var opOrderShortConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwin(ctx context.Context, params *OrderShortTwinParams, opts ...runtime.CallOption) (*OrderShortTwinResult, error) {
-	return impl.Do[OrderShortTwinResult](ctx, c.core.Call(&opOrderShortTwin, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortTwin, params), opts, new(OrderShortTwinResult))
+	return result.(*OrderShortTwinResult), err
 }
 
 // OrderShortTwinParams is the input of [Client.OrderShortTwin].
@@ -1346,7 +1393,8 @@ var opOrderShortTwin = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinApplied(ctx context.Context, params *OrderShortTwinAppliedParams, opts ...runtime.CallOption) (*OrderShortTwinAppliedResult, error) {
-	return impl.Do[OrderShortTwinAppliedResult](ctx, c.core.Call(&opOrderShortTwinApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortTwinApplied, params), opts, new(OrderShortTwinAppliedResult))
+	return result.(*OrderShortTwinAppliedResult), err
 }
 
 // OrderShortTwinAppliedParams is the input of [Client.OrderShortTwinApplied].
@@ -1372,7 +1420,8 @@ var opOrderShortTwinApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinAppliedConclusive(ctx context.Context, params *OrderShortTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderShortTwinAppliedConclusiveResult, error) {
-	return impl.Do[OrderShortTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderShortTwinAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortTwinAppliedConclusive, params), opts, new(OrderShortTwinAppliedConclusiveResult))
+	return result.(*OrderShortTwinAppliedConclusiveResult), err
 }
 
 // OrderShortTwinAppliedConclusiveParams is the input of [Client.OrderShortTwinAppliedConclusive].
@@ -1398,7 +1447,8 @@ var opOrderShortTwinAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderShortTwinConclusive(ctx context.Context, params *OrderShortTwinConclusiveParams, opts ...runtime.CallOption) (*OrderShortTwinConclusiveResult, error) {
-	return impl.Do[OrderShortTwinConclusiveResult](ctx, c.core.Call(&opOrderShortTwinConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderShortTwinConclusive, params), opts, new(OrderShortTwinConclusiveResult))
+	return result.(*OrderShortTwinConclusiveResult), err
 }
 
 // OrderShortTwinConclusiveParams is the input of [Client.OrderShortTwinConclusive].
@@ -1424,7 +1474,8 @@ var opOrderShortTwinConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwin(ctx context.Context, params *OrderTwinParams, opts ...runtime.CallOption) (*OrderTwinResult, error) {
-	return impl.Do[OrderTwinResult](ctx, c.core.Call(&opOrderTwin, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderTwin, params), opts, new(OrderTwinResult))
+	return result.(*OrderTwinResult), err
 }
 
 // OrderTwinParams is the input of [Client.OrderTwin].
@@ -1450,7 +1501,8 @@ var opOrderTwin = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinApplied(ctx context.Context, params *OrderTwinAppliedParams, opts ...runtime.CallOption) (*OrderTwinAppliedResult, error) {
-	return impl.Do[OrderTwinAppliedResult](ctx, c.core.Call(&opOrderTwinApplied, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderTwinApplied, params), opts, new(OrderTwinAppliedResult))
+	return result.(*OrderTwinAppliedResult), err
 }
 
 // OrderTwinAppliedParams is the input of [Client.OrderTwinApplied].
@@ -1476,7 +1528,8 @@ var opOrderTwinApplied = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinAppliedConclusive(ctx context.Context, params *OrderTwinAppliedConclusiveParams, opts ...runtime.CallOption) (*OrderTwinAppliedConclusiveResult, error) {
-	return impl.Do[OrderTwinAppliedConclusiveResult](ctx, c.core.Call(&opOrderTwinAppliedConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderTwinAppliedConclusive, params), opts, new(OrderTwinAppliedConclusiveResult))
+	return result.(*OrderTwinAppliedConclusiveResult), err
 }
 
 // OrderTwinAppliedConclusiveParams is the input of [Client.OrderTwinAppliedConclusive].
@@ -1502,7 +1555,8 @@ var opOrderTwinAppliedConclusive = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) OrderTwinConclusive(ctx context.Context, params *OrderTwinConclusiveParams, opts ...runtime.CallOption) (*OrderTwinConclusiveResult, error) {
-	return impl.Do[OrderTwinConclusiveResult](ctx, c.core.Call(&opOrderTwinConclusive, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opOrderTwinConclusive, params), opts, new(OrderTwinConclusiveResult))
+	return result.(*OrderTwinConclusiveResult), err
 }
 
 // OrderTwinConclusiveParams is the input of [Client.OrderTwinConclusive].
@@ -1528,7 +1582,8 @@ var opOrderTwinConclusive = descriptor.Operation{
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) PutPart(ctx context.Context, id string, n int64, params *PutPartParams, opts ...runtime.CallOption) (*PutPartResult, error) {
-	return impl.Do[PutPartResult](ctx, c.core.Call(&opPutPart, params, id, n), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opPutPart, params, id, n), opts, new(PutPartResult))
+	return result.(*PutPartResult), err
 }
 
 // PutPartParams is the input of [Client.PutPart].
@@ -1554,7 +1609,8 @@ var opPutPart = descriptor.Operation{
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth].
 func (c *Client) Unkeyed(ctx context.Context, params *UnkeyedParams, opts ...runtime.CallOption) (*UnkeyedResult, error) {
-	return impl.Do[UnkeyedResult](ctx, c.core.Call(&opUnkeyed, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opUnkeyed, params), opts, new(UnkeyedResult))
+	return result.(*UnkeyedResult), err
 }
 
 // UnkeyedParams is the input of [Client.Unkeyed].

@@ -4,11 +4,13 @@ package codec
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math/big"
 	"reflect"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,12 +22,56 @@ var (
 	lenient       = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 )
 
+// root takes json/v2 to the plan of the outermost value.
+type root struct {
+	plan  *plan
+	value reflect.Value
+	err   error // of writing, before json/v2 lays it at the root's door
+}
+
+var roots = sync.Pool{New: func() any { return new(root) }}
+
+// rootOf returns a root for v, or nil if v is for json/v2.
+func rootOf(v any) *root {
+	if v == nil {
+		return nil
+	}
+	p := planOf(reflect.TypeOf(v))
+	if p.way == byLibrary {
+		return nil
+	}
+	r := roots.Get().(*root)
+	r.plan, r.value = p, reflect.ValueOf(v)
+	return r
+}
+
+func (r *root) release() {
+	*r = root{}
+	roots.Put(r)
+}
+
+func (r *root) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	r.err = r.plan.encode(encoder, r.value)
+	return r.err
+}
+
+func (r *root) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return r.plan.elem().decode(decoder, decoder.PeekKind(), r.value.Elem())
+}
+
 // Marshal encodes v so that equal values give equal bytes.
 func Marshal(v any, extra ...json.Options) ([]byte, error) {
-	if len(extra) == 0 {
-		return json.Marshal(v, deterministic)
+	options := deterministic
+	if len(extra) > 0 {
+		options = json.JoinOptions(json.JoinOptions(extra...), deterministic)
 	}
-	return json.Marshal(v, deterministic, json.JoinOptions(extra...))
+	r := rootOf(v)
+	if r == nil {
+		return json.Marshal(v, options)
+	}
+	defer r.release()
+	data, err := json.Marshal(r, options)
+	return data, cmp.Or(r.err, err)
 }
 
 // Unmarshal decodes data into v. It reads 2.0 and 2e3 as integers, which JSON
@@ -34,6 +80,12 @@ func Unmarshal(data []byte, v any, extra ...json.Options) error {
 	options := lenient
 	if len(extra) > 0 {
 		options = json.JoinOptions(lenient, json.JoinOptions(extra...))
+	}
+	if r := rootOf(v); r != nil {
+		defer r.release()
+		if r.plan.way == asPointer && !r.value.IsNil() {
+			v = r
+		}
 	}
 	err := json.Unmarshal(data, v, options)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); !ok || wrong.JSONKind != '0' {

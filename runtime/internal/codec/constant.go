@@ -28,7 +28,7 @@ func (l *layout) filled(model reflect.Value) reflect.Value {
 	copied := false
 	for _, c := range l.constants {
 		field := model.Field(c.field)
-		if !field.IsZero() || l.lacking >= 0 && Lacking(model.Field(l.lacking).String()).Has(c.name) {
+		if !field.IsZero() || l.lackingOf(model).Has(c.name) {
 			continue
 		}
 		if !copied {

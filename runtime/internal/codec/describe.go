@@ -26,8 +26,7 @@ func Describe(err error, model reflect.Type) error {
 	return errors.New("not valid JSON")
 }
 
-// typeName spares the reader the fields of a model, which json/v2 sees as a
-// struct with no name.
+// typeName knows a model, which json/v2 sees as a struct with no name.
 func typeName(t reflect.Type) string {
 	if t != nil && t.Kind() == reflect.Struct && t.Name() == "" {
 		return "object"

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/union"
 )
 
@@ -87,7 +88,7 @@ func cloneItems(v reflect.Value) reflect.Value {
 func (w *walk) stripFields(v reflect.Value) (stripped reflect.Value, changed bool) {
 	stripped = copyOf(v)
 	for field, value := range stripped.Fields() {
-		if field.Name == "value" && union.IsNullable(v.Type()) {
+		if field.Name == "value" && codec.IsNullable(v.Type()) {
 			value = reflect.NewAt(field.Type, value.Addr().UnsafePointer()).Elem() // it is unexported
 		} else if !field.IsExported() || value.IsZero() {
 			continue

@@ -12,7 +12,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/structs"
-	"github.com/tenaz-go/tenaz/runtime/internal/union"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -86,7 +85,7 @@ func heldType(t reflect.Type) reflect.Type {
 		switch {
 		case t.Kind() == reflect.Pointer:
 			t = t.Elem()
-		case union.IsNullable(t):
+		case codec.IsNullable(t):
 			held, _ := t.FieldByName("value")
 			t = held.Type
 		default:

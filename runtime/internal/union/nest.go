@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,7 +37,7 @@ func (n *nest) abridge(out []byte, value *codec.Outline, t reflect.Type) []byte 
 	case t == nil, t == reflect.TypeFor[runtime.RawJSON]():
 	case t.Kind() == reflect.Pointer && t.Name() == "":
 		return n.abridge(out, value, t.Elem())
-	case IsNullable(t):
+	case codec.IsNullable(t):
 		held, _ := t.FieldByName("value")
 		return n.abridge(out, value, held.Type)
 	case IsUnion(t):
@@ -52,7 +51,7 @@ func (n *nest) abridge(out []byte, value *codec.Outline, t reflect.Type) []byte 
 	return append(out, value.JSON...)
 }
 
-// unionLike is the methods of a union. Others have them too, as Nullable does.
+// unionLike is the methods of a union. Others have them too, as a type from an overlay may.
 type unionLike interface {
 	fmt.Stringer
 	json.MarshalerTo
@@ -87,9 +86,4 @@ func unionIn(value reflect.Value) (Union, bool) {
 		return Union{}, false
 	}
 	return reflect.TypeAssert[Union](value.Field(0))
-}
-
-// IsNullable reports whether t is a runtime.Nullable.
-func IsNullable(t reflect.Type) bool {
-	return t.PkgPath() == reflect.TypeFor[runtime.Nullable[bool]]().PkgPath() && strings.HasPrefix(t.Name(), "Nullable[")
 }

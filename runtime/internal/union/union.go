@@ -16,6 +16,8 @@ import (
 
 // Union is embedded in each generated union. A union that was read keeps its
 // JSON, so a variant that the client does not know survives being sent back.
+//
+// A client compiles each method again for each union, so helpers are functions.
 type Union struct {
 	raw     runtime.RawJSON // what was read, or else
 	value   any             // what a constructor was given
@@ -35,7 +37,7 @@ func As(u Union, variants []descriptor.Variant, index int, into any) error {
 		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(u.value))
 		return nil
 	}
-	outline, err := u.outline()
+	outline, err := outlineOf(u)
 	if err != nil {
 		return fault.OfValue(err)
 	}
@@ -49,7 +51,7 @@ func As(u Union, variants []descriptor.Variant, index int, into any) error {
 	return fault.OfValue(decodeOutline(outline, into))
 }
 
-func (u Union) outline() (*codec.Outline, error) {
+func outlineOf(u Union) (*codec.Outline, error) {
 	if u.tall != nil {
 		return u.tall, nil
 	}
@@ -74,27 +76,29 @@ func (u Union) String() string {
 func (u Union) MarshalJSON() ([]byte, error) { return codec.Marshal(&u) }
 
 // MarshalJSONTo writes the variant that the union holds, or null if it holds none.
+//
+//go:noinline
 func (u *Union) MarshalJSONTo(encoder *jsontext.Encoder) error {
 	switch {
 	case u.raw != nil:
 		return encoder.WriteValue(u.raw)
 	case u.variant == nil || len(u.variant.Tags) == 0:
-		return json.MarshalEncode(encoder, u.value)
+		return codec.Encode(encoder, u.value)
 	}
-	members, err := u.members(encoder.Options())
+	members, err := membersOf(*u, encoder.Options())
 	if err != nil {
 		return err
 	}
-	return json.MarshalEncode(encoder, members, json.Deterministic(true))
+	return codec.EncodeMembers(encoder, members)
 }
 
-// members takes apart the object that a constructor was given, and fills in its
+// membersOf takes apart the object that a constructor was given, and fills in its
 // tags. A model's members are not encoded yet: in a nest of unions, each level
 // would encode all those below it again.
-func (u *Union) members(options json.Options) (members map[string]any, err error) {
+func membersOf(u Union, options json.Options) (members map[string]any, err error) {
 	value := reflect.ValueOf(u.value)
 	if inner, ok := unionIn(value); ok && inner.variant != nil {
-		members, err = inner.members(options)
+		members, err = membersOf(inner, options)
 	} else if value.IsValid() && codec.IsModel(value.Type()) {
 		members, err = codec.Members(value)
 	} else {
@@ -107,7 +111,7 @@ func (u *Union) members(options json.Options) (members map[string]any, err error
 }
 
 func encodedMembers(value any, options json.Options) (map[string]any, error) {
-	data, err := json.Marshal(value, options)
+	data, err := codec.Marshal(value, options)
 	if err != nil {
 		return nil, err
 	}

@@ -38,9 +38,9 @@ func OfType(value any, variants []descriptor.Variant) Union {
 // if u is unset.
 func Value(u Union, variants []descriptor.Variant) any {
 	if u.raw == nil {
-		return u.given()
+		return givenTo(u)
 	}
-	outline, err := u.outline()
+	outline, err := outlineOf(u)
 	if err != nil {
 		return u.raw.Clone()
 	}
@@ -52,8 +52,8 @@ func Value(u Union, variants []descriptor.Variant) any {
 	return u.raw.Clone()
 }
 
-// given returns what a constructor was given, with the tags that it is sent with.
-func (u Union) given() any {
+// givenTo returns what a constructor was given, with the tags that it is sent with.
+func givenTo(u Union) any {
 	if u.variant == nil || u.variant.Model == nil {
 		return u.value
 	}
@@ -112,15 +112,15 @@ func Rewrite(whole reflect.Value, change func(reflect.Value) (reflect.Value, boo
 //go:noinline
 func (u Union) Equal(other Union) bool {
 	if u.raw == nil && other.raw == nil {
-		return u.variant == other.variant && equal.Values(u.given(), other.given())
+		return u.variant == other.variant && equal.Values(givenTo(u), givenTo(other))
 	}
-	own := u.canonical()
-	return own != nil && bytes.Equal(own, other.canonical())
+	own := canonicalOf(u)
+	return own != nil && bytes.Equal(own, canonicalOf(other))
 }
 
-// canonical returns the JSON with its members in order, or nil if u has none.
-func (u Union) canonical() []byte {
-	outline, err := u.outline()
+// canonicalOf returns the JSON with its members in order, or nil if u has none.
+func canonicalOf(u Union) []byte {
+	outline, err := outlineOf(u)
 	if err != nil || u.raw == nil && u.value == nil {
 		return nil
 	}

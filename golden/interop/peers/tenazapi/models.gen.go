@@ -34,10 +34,8 @@ type Account struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Account) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Account) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Account) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Account) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Account) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Account) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Blob struct {
 	Digest string `json:"digest"`
@@ -47,10 +45,8 @@ type Blob struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Blob) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Blob) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Blob) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Blob) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Blob) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Blob) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Licence struct {
 	Key  string                   `json:"key"`
@@ -63,10 +59,8 @@ type Licence struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Licence) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Licence) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Licence) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Licence) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Licence) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Licence) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ListOrdersResponse struct {
 	Data    []Order `json:"data"`
@@ -76,10 +70,8 @@ type ListOrdersResponse struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m ListOrdersResponse) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *ListOrdersResponse) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *ListOrdersResponse) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *ListOrdersResponse) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m ListOrdersResponse) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *ListOrdersResponse) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Order struct {
 	ID       *string `json:"id,omitzero"`
@@ -90,10 +82,8 @@ type Order struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Order) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Order) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Order) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Order) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Order) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Order) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type Project struct {
 	AllowsCopies        *bool                          `json:"allows_copies,omitzero"`
@@ -191,10 +181,8 @@ type Project struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Project) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Project) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Project) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Project) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Project) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Project) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }
 
 type ProjectMergeMessage string
 
@@ -230,7 +218,5 @@ type Rights struct {
 	Lacking runtime.Lacking            `json:"-"`
 }
 
-func (m Rights) MarshalJSON() ([]byte, error)             { return impl.MarshalModel(m) }
-func (m *Rights) UnmarshalJSON(b []byte) error            { return impl.UnmarshalModel(b, m) }
-func (m *Rights) MarshalJSONTo(e *impl.Encoder) error     { return impl.EncodeModel(e, m) }
-func (m *Rights) UnmarshalJSONFrom(d *impl.Decoder) error { return impl.DecodeModel(d, m) }
+func (m Rights) MarshalJSON() ([]byte, error)  { return impl.MarshalModel(m) }
+func (m *Rights) UnmarshalJSON(b []byte) error { return impl.UnmarshalModel(b, m) }

@@ -21,7 +21,8 @@ import (
 // runtime.Once sends it at most once under a name, and runtime.Confirm settles an unclear end.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreateGift(ctx context.Context, params *CreateGiftParams, opts ...runtime.CallOption) (*CreateGiftResult, error) {
-	return impl.Do[CreateGiftResult](ctx, c.core.Call(&opCreateGift, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateGift, params), opts, new(CreateGiftResult))
+	return result.(*CreateGiftResult), err
 }
 
 // CreateGiftParams is the input of [Client.CreateGift].
@@ -47,7 +48,8 @@ var opCreateGift = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, opts ...runtime.CallOption) (*CreateOrderResult, error) {
-	return impl.Do[CreateOrderResult](ctx, c.core.Call(&opCreateOrder, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreateOrder, params), opts, new(CreateOrderResult))
+	return result.(*CreateOrderResult), err
 }
 
 // CreateOrderParams is the input of [Client.CreateOrder].
@@ -75,7 +77,8 @@ var opCreateOrder = descriptor.Operation{
 // A replay is the first receipt; read again for the present state.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) CreatePayment(ctx context.Context, params *CreatePaymentParams, opts ...runtime.CallOption) (*CreatePaymentResult, error) {
-	return impl.Do[CreatePaymentResult](ctx, c.core.Call(&opCreatePayment, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opCreatePayment, params), opts, new(CreatePaymentResult))
+	return result.(*CreatePaymentResult), err
 }
 
 // CreatePaymentParams is the input of [Client.CreatePayment].
@@ -100,7 +103,8 @@ var opCreatePayment = descriptor.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) DescribeBlob(ctx context.Context, blob string, params *DescribeBlobParams, opts ...runtime.CallOption) (*DescribeBlobResult, error) {
-	return impl.Do[DescribeBlobResult](ctx, c.core.Call(&opDescribeBlob, params, blob), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opDescribeBlob, params, blob), opts, new(DescribeBlobResult))
+	return result.(*DescribeBlobResult), err
 }
 
 // DescribeBlobParams is the input of [Client.DescribeBlob].
@@ -123,7 +127,8 @@ var opDescribeBlob = descriptor.Operation{
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) GetOrder(ctx context.Context, id string, params *GetOrderParams, opts ...runtime.CallOption) (*GetOrderResult, error) {
-	return impl.Do[GetOrderResult](ctx, c.core.Call(&opGetOrder, params, id), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opGetOrder, params, id), opts, new(GetOrderResult))
+	return result.(*GetOrderResult), err
 }
 
 // GetOrderParams is the input of [Client.GetOrder].
@@ -148,7 +153,8 @@ var opGetOrder = descriptor.Operation{
 //
 // Use [Client.ListOrdersAll] for the items of every page.
 func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, opts ...runtime.CallOption) (*ListOrdersResult, error) {
-	return impl.Do[ListOrdersResult](ctx, c.core.Call(&opListOrders, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opListOrders, params), opts, new(ListOrdersResult))
+	return result.(*ListOrdersResult), err
 }
 
 // ListOrdersParams is the input of [Client.ListOrders].
@@ -179,7 +185,8 @@ func (c *Client) ListOrdersAll(ctx context.Context, params *ListOrdersParams, op
 // It repeats only with runtime.Retry.Reads.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) ListProjects(ctx context.Context, params *ListProjectsParams, opts ...runtime.CallOption) (*ListProjectsResult, error) {
-	return impl.Do[ListProjectsResult](ctx, c.core.Call(&opListProjects, params), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opListProjects, params), opts, new(ListProjectsResult))
+	return result.(*ListProjectsResult), err
 }
 
 // ListProjectsParams is the input of [Client.ListProjects].
@@ -205,7 +212,8 @@ var opListProjects = descriptor.Operation{
 // Use [Client.ReadBlobResumable] to download it across broken connections.
 // Use [Client.ReadBlobVerified] to download it under a known digest.
 func (c *Client) ReadBlob(ctx context.Context, blob string, params *ReadBlobParams, opts ...runtime.CallOption) (*ReadBlobResult, error) {
-	return impl.Do[ReadBlobResult](ctx, c.core.Call(&opReadBlob, params, blob), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReadBlob, params, blob), opts, new(ReadBlobResult))
+	return result.(*ReadBlobResult), err
 }
 
 // ReadBlobParams is the input of [Client.ReadBlob].
@@ -254,7 +262,8 @@ var downloadReadBlob = descriptor.Download{
 // It requires runtime.IfMatch, with the ETag of an earlier response.
 // Its credential comes from [WithBearerAuth] or [WithHeaderKey] or [WithQueryKey].
 func (c *Client) ReplaceOrder(ctx context.Context, id string, params *ReplaceOrderParams, ifMatch runtime.Precondition, opts ...runtime.CallOption) (*ReplaceOrderResult, error) {
-	return impl.Do[ReplaceOrderResult](ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts)
+	result, err := impl.Do(ctx, c.core.Call(&opReplaceOrder, params, id).If(ifMatch), opts, new(ReplaceOrderResult))
+	return result.(*ReplaceOrderResult), err
 }
 
 // ReplaceOrderParams is the input of [Client.ReplaceOrder].
