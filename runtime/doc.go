@@ -23,6 +23,6 @@
 // [Option] to either. Every result embeds a [Meta]. Models use [Nullable], [Time],
 // [Date], [File] and [RawJSON].
 //
-// The packages download, upload, journal and tenaztest are for users too.
+// The packages download, upload, journal, webhook and tenaztest are for users too.
 // Packages descriptor and impl are for generated code.
 package runtime

@@ -13,6 +13,8 @@ require (
 	github.com/oapi-codegen/runtime v1.9.1
 	github.com/ogen-go/ogen v1.25.0
 	github.com/ory/fosite v0.49.0
+	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0
+	github.com/stripe/stripe-go/v85 v85.0.0
 	github.com/tenaz-go/tenaz v0.0.0
 	github.com/tus/tusd/v2 v2.9.1
 	golang.org/x/exp v0.0.0-20250106191152-7588d65b2ba8

@@ -93,7 +93,8 @@ func fieldClaim(e *event) goname.Claim {
 	claim := goname.Claim{Name: &e.Name, Want: want, Else: want + "Event", Rank: 1, Source: hook.Pointer}
 	switch {
 	case hook.Owners != nil:
-		claim.Rank, claim.Else = 2, goname.Exported(hook.Owners[0].OperationID+" "+want)
+		owner := slices.MinFunc(hook.Owners, func(x, y *openapi3.Operation) int { return cmp.Compare(x.OperationID, y.OperationID) })
+		claim.Rank, claim.Else, claim.Source = 2, goname.Exported(owner.OperationID+" "+want), owner.OperationID+" "+hook.Pointer
 	case e.Method != "":
 		claim.Rank, claim.Else = 2, want+goname.Words(strings.ToLower(e.Method))
 	}
