@@ -19,6 +19,8 @@ type body struct {
 
 func hasMembers(form *contract.Body) bool { return form.As < descriptor.AsText }
 
+func takesKey(form *contract.Body) bool { return hasMembers(form) && !form.Keyless }
+
 // bodiesOf returns the body of a write, which is nil if it has none, and then others that it should take as well.
 func bodiesOf(op *contract.Operation, files [][]byte) (bodies []*body, err error) {
 	if len(files) > 2 {
@@ -33,6 +35,9 @@ func bodiesOf(op *contract.Operation, files [][]byte) (bodies []*body, err error
 	}
 	if bodies == nil {
 		bodies = []*body{exampleOf(op)}
+	}
+	if i := slices.IndexFunc(op.Bodies, takesKey); bodies[0] == nil && !op.BodyRequired && i >= 0 && op.Key != nil && op.Key.At.In == descriptor.InBody {
+		bodies[0] = &body{op.Bodies[i], []byte("{}")} // for the key to stand in
 	}
 	switch first := bodies[0]; {
 	case first == nil && op.BodyRequired:
@@ -51,10 +56,10 @@ func bodiesOf(op *contract.Operation, files [][]byte) (bodies []*body, err error
 	return bodies, nil
 }
 
-// bodyFrom takes JSON for the first form that has members, and anything else for one that has none.
+// bodyFrom takes JSON for the first form that has members and can hold the key, and anything else for one that has none.
 func bodyFrom(op *contract.Operation, file []byte) (*body, error) {
 	value, isJSON := decode(file)
-	if i := slices.IndexFunc(op.Bodies, hasMembers); i >= 0 && isJSON {
+	if i := slices.IndexFunc(op.Bodies, takesKey); i >= 0 && isJSON {
 		return bodyWith(op, op.Bodies[i], value), nil
 	}
 	if i := slices.IndexFunc(op.Bodies, func(form *contract.Body) bool { return !hasMembers(form) }); i >= 0 {
@@ -74,6 +79,7 @@ func exampleOf(op *contract.Operation) *body {
 			value = within // many documents quote their JSON
 		}
 		switch {
+		case form.Keyless:
 		case ok && hasMembers(form):
 			return bodyWith(op, form, value)
 		case isText:

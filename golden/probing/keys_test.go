@@ -265,6 +265,7 @@ func TestRequestsAreEncodedAsByAClient(t *testing.T) {
 	api := contractOf(t, shopDocument)
 	for write, wants := range map[string][]string{
 		"form": {`POST /v1/forms/.1,2?tags=a%7Cb&once=k`, "amount=9007199254740993&note=a%26b", "Version:[v2]", "Basic dTpw", "session=s3"},
+		"bare": {`{"idempotency_key":"`},
 		"parts": {"POST /v1/parts?api_key=q%261 ", "name=\"file\"; filename=\"tenaz-probe\"\r\nContent-Type: application/octet-stream\r\n\r\ncontent",
 			`name="idempotency_key"`},
 	} {
@@ -276,11 +277,11 @@ func TestRequestsAreEncodedAsByAClient(t *testing.T) {
 			ignores(v)
 		}), probe.Options{
 			Server: "/v1", Writes: []string{write}, Values: map[string]string{"ids": "1,2", "tags": "wrong", "form.tags": "a,b"},
-			Credentials: map[string][]string{"token": {"unused"}, "login": {"u:p"}, "session": {"s3"}, "inQuery": {"q&1"}},
+			Credentials: map[string][]string{"token": {"of-others"}, "login": {"u:p"}, "session": {"s3"}, "inQuery": {"q&1"}},
 		})
 		got.want(t, probe.KeyReplay, "fails")
 		for _, want := range wants {
-			if !strings.Contains(sent[0], want) || strings.Contains(sent[0], "unused") || strings.Contains(sent[0], "of-the-example") {
+			if !strings.Contains(sent[0], want) || strings.Contains(sent[0], "of-others") != (write == "bare") || strings.Contains(sent[0], "of-the-example") {
 				t.Errorf("want %q in %s", want, sent[0])
 			}
 		}

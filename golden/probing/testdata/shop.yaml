@@ -57,6 +57,11 @@ paths:
                 amount: {type: integer, example: 9007199254740993}
                 note: {type: string, example: a&b}
       responses: *responses
+  /bare:
+    post:
+      operationId: bare
+      requestBody: {content: {application/json: {schema: {properties: {idempotency_key: {type: string}}}}}}
+      responses: *responses
   /parts:
     post:
       operationId: parts
