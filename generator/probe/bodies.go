@@ -21,6 +21,10 @@ func hasMembers(form *contract.Body) bool { return form.As < descriptor.AsText }
 
 func takesKey(form *contract.Body) bool { return hasMembers(form) && !form.Keyless }
 
+func hasKeyInBody(op *contract.Operation) bool {
+	return op.Key != nil && (op.Key.At.In == descriptor.InBody || op.Key.CopyTo != "")
+}
+
 // bodiesOf returns the body of a write, which is nil if it has none, and then others that it should take as well.
 func bodiesOf(op *contract.Operation, files [][]byte) (bodies []*body, err error) {
 	if len(files) > 2 {
@@ -36,7 +40,7 @@ func bodiesOf(op *contract.Operation, files [][]byte) (bodies []*body, err error
 	if bodies == nil {
 		bodies = []*body{exampleOf(op)}
 	}
-	if i := slices.IndexFunc(op.Bodies, takesKey); bodies[0] == nil && !op.BodyRequired && i >= 0 && op.Key != nil && op.Key.At.In == descriptor.InBody {
+	if i := slices.IndexFunc(op.Bodies, takesKey); bodies[0] == nil && !op.BodyRequired && i >= 0 && hasKeyInBody(op) {
 		bodies[0] = &body{op.Bodies[i], []byte("{}")} // for the key to stand in
 	}
 	switch first := bodies[0]; {

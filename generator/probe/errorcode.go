@@ -90,7 +90,7 @@ func (e *exam) badRequest() (r request, ok bool) {
 	case e.op.IsWrite():
 		b := e.bodies[0]
 		r, spoilt := e.write(b)
-		if e.op.Method == http.MethodPost && b != nil && b.form.As == descriptor.AsJSON && b.data[0] == '{' {
+		if e.op.Method == http.MethodPost && b != nil && b.form.As == descriptor.AsJSON && b.data[0] == '{' && !hasKeyInBody(e.op) {
 			r.body = &body{b.form, []byte("[]")}
 			return r, spoilt == nil
 		}

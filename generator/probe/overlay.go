@@ -68,10 +68,10 @@ func (e *exam) keyUpdate() (update map[string]any, why string) {
 		}
 		fields[placeFields[e.key.At.In]], reasons = e.key.At.Name, []string{KeyReplay + " holds"}
 	}
-	switch result := e.result(KeyScope); {
-	case result == Holds:
+	switch e.result(KeyScope) {
+	case Holds:
 		fields["scope"], reasons = "account", append(reasons, KeyScope+" holds")
-	case result == Fails:
+	case Fails:
 		fields["scope"], reasons = "credential", append(reasons, KeyScope+" fails")
 	}
 	if twin := e.keys.inFlight; twin != nil {

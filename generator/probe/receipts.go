@@ -117,7 +117,7 @@ func compare(op *contract.Operation, first, again, control *answer, sameRequest 
 	if !control.accepted() {
 		other = nil // a refusal differs from any receipt
 	}
-	echoes := !sameRequest || bytes.Contains(first.body, []byte(first.key)) || op.Key != nil && (op.Key.At.In == descriptor.InBody || op.Key.CopyTo != "")
+	echoes := !sameRequest || bytes.Contains(first.body, []byte(first.key)) || hasKeyInBody(op)
 	for _, place := range slices.Sorted(maps.Keys(x)) {
 		value := x[place]
 		repeated, inAgain := y[place]

@@ -222,6 +222,8 @@ func (s *sender) judge(c *call, r request, a *answer) {
 	}
 	wait := failure.RetryAfter
 	switch throttled := a.status == http.StatusTooManyRequests || c.op.Repeats != nil && a.fits(c.op.Repeats.Throttled); {
+	case failure.Kind == runtime.KindInvalid:
+		a.trouble = fmt.Sprintf("a client could not send the request: %v", failure.Unwrap())
 	case a.status == 0 && (!s.reached && r.twins == nil || failure.Outcome == runtime.NotSent):
 		s.stopped = fmt.Errorf("cannot reach %s: %w", s.plan.server, cmp.Or(failure.Unwrap(), error(failure)))
 		a.trouble = s.stopped.Error()

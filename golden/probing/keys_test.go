@@ -85,12 +85,15 @@ func TestReceiptsThatMislead(t *testing.T) {
 		"ids that disagree":     {"unclear: count the effects", func(v visit) { v.reply(201, `{"id": "%d", "data": {"id": %d}}`, v.number, v.order) }},
 		"only the latest key":   {"fails", func(v visit) { v.reply(201, `{"id": "%d"}`, v.order+v.number/4*v.number) }},
 		"a false mark":          {"fails", func(v visit) { v.set("Idempotent-Replayed", fmt.Sprint(v.known)); ignores(v) }},
-		"a mark on everything":  {"unclear", func(v visit) { v.set("Idempotent-Replayed", "true"); v.WriteHeader(204) }},
-		"a Location, honoured":  {"holds: Location", func(v visit) { v.set("Location", fmt.Sprint("http://127.0.0.1:4/", v.order)); v.WriteHeader(204) }},
-		"a Location, ignored":   {"fails: Location", func(v visit) { v.set("Location", fmt.Sprint("/", v.number)); v.WriteHeader(204) }},
-		"a stored refusal":      {"unclear: refused with 422 BAD", func(v visit) { v.reply(422, `{"code": "BAD"}`) }},
-		"a page":                {"unclear: declared body", func(v visit) { fmt.Fprintf(v.ResponseWriter, "<html>%d", v.order) }},
-		"a redirect":            {"unclear: does not follow", func(v visit) { v.set("Location", "/unkeyed"); v.WriteHeader(307) }},
+		"a mark on everything":  {"unclear", func(v visit) { v.set("Idempotent-Replayed", "true"); v.WriteHeader(http.StatusNoContent) }},
+		"a Location, honoured": {"holds: Location", func(v visit) {
+			v.set("Location", fmt.Sprint("http://127.0.0.1:4/", v.order))
+			v.WriteHeader(http.StatusNoContent)
+		}},
+		"a Location, ignored": {"fails: Location", func(v visit) { v.set("Location", fmt.Sprint("/", v.number)); v.WriteHeader(http.StatusNoContent) }},
+		"a stored refusal":    {"unclear: refused with 422 BAD", func(v visit) { v.reply(422, `{"code": "BAD"}`) }},
+		"a page":              {"unclear: declared body", func(v visit) { fmt.Fprintf(v.ResponseWriter, "<html>%d", v.order) }},
+		"a redirect":          {"unclear: does not follow", func(v visit) { v.set("Location", "/unkeyed"); v.WriteHeader(http.StatusTemporaryRedirect) }},
 		"a quota of two": {"unclear: both refused", func(v visit) {
 			if v.number > 2 {
 				v.reply(402, `{"code": "QUOTA"}`)
@@ -127,10 +130,10 @@ func TestTwinsThatNeverMetShowNothing(t *testing.T) {
 
 func TestTheOverlayHoldsWhatWasShown(t *testing.T) {
 	api := contractOf(t, shopDocument)
-	alike := func(v visit) { v.WriteHeader(204) }
+	alike := func(v visit) { v.WriteHeader(http.StatusNoContent) }
 	failsTwins := func(v visit) {
 		if v.running {
-			v.WriteHeader(500)
+			v.WriteHeader(http.StatusInternalServerError)
 		} else {
 			honours(v)
 		}
@@ -187,8 +190,8 @@ func TestScope(t *testing.T) {
 		{"keyed", "holds", honours, false, true},
 		{"keyed", "fails", ignores, false, false},
 		{"brief", "fails", ignores, true, false},
-		{"keyed", "unclear: refused with 401", func(v visit) { v.WriteHeader(401) }, false, false},
-		{"brief", "unclear: refused with 403", func(v visit) { v.WriteHeader(403) }, false, true},
+		{"keyed", "unclear: refused with 401", func(v visit) { v.WriteHeader(http.StatusUnauthorized) }, false, false},
+		{"brief", "unclear: refused with 403", func(v visit) { v.WriteHeader(http.StatusForbidden) }, false, true},
 	} {
 		got := ask(t, api, shop(time.Second, func(v visit) {
 			if v.Request.Header.Get("Authorization") == "Bearer second-token" {
@@ -224,9 +227,9 @@ func TestWaitsAreHonouredWithinALimit(t *testing.T) {
 			case v.number == 3:
 				until = time.Now().Add(c.wait)
 				v.set("Retry-After", fmt.Sprint(c.wait.Seconds()))
-				v.WriteHeader(429)
+				v.WriteHeader(http.StatusTooManyRequests)
 			case v.body == "[]":
-				v.WriteHeader(400)
+				v.WriteHeader(http.StatusBadRequest)
 			default:
 				honours(v)
 			}

@@ -83,7 +83,7 @@ func TestRanges(t *testing.T) {
 		"two bytes":        {"holds", false, func(v visit) { serve(v, `"1"`, []byte("ab")) }},
 		"one byte":         {"unclear: too small", false, func(v visit) { serve(v, `"1"`, []byte("a")) }},
 		"zeros":            {"unclear: all alike", false, func(v visit) { serve(v, `"1"`, make([]byte, 99)) }},
-		"absent":           {"unclear: 404", false, func(v visit) { v.WriteHeader(404) }},
+		"absent":           {"unclear: 404", false, func(v visit) { v.WriteHeader(http.StatusNotFound) }},
 		"weak":             {"unclear: no strong validator", false, func(v visit) { serve(v, `W/"1"`, object) }},
 		"changing":         {"unclear: changed", false, func(v visit) { serve(v, fmt.Sprintf(`"%d"`, v.number), object[v.number:]) }},
 		"ignores Range":    {"fails: got 200", false, func(v visit) { v.Request.Header.Del("Range"); serve(v, `"1"`, object) }},
@@ -143,7 +143,7 @@ func TestErrorCode(t *testing.T) {
 					v.reply(200, "%s", c.found)
 					return
 				}
-				v.WriteHeader(404)
+				v.WriteHeader(http.StatusNotFound)
 				fmt.Fprint(v.ResponseWriter, c.absent)
 			}), probe.Options{Values: map[string]string{"id": "7"}})
 			got.want(t, probe.ErrorCode, c.want)
