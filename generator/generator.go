@@ -53,6 +53,9 @@ type Options struct {
 	VendorRuntime string
 	// OnProfile, if set, is told which profile was applied, if one was.
 	OnProfile func(name string)
+	// OnLarge, if set, is told in one line what Include would save, if the client
+	// is very large and Include is empty.
+	OnLarge func(advice string)
 }
 
 // OptionError is an option that cannot be used, whatever the document says.
@@ -111,9 +114,16 @@ func Changes(opts Options) (changes []write.Change, warnings problem.List, err e
 	if api.Profile != "" && opts.OnProfile != nil {
 		opts.OnProfile(api.Profile)
 	}
+	var size sizes
+	target.OnSizes = func(operations, models map[string]int) { size = sizes{operations, models} }
 	files, err := emit.Files(api, target)
 	if err != nil {
 		return nil, warnings, err
+	}
+	if opts.OnLarge != nil && len(opts.Include) == 0 {
+		if advice := size.advice(api, files); advice != "" {
+			opts.OnLarge(advice)
+		}
 	}
 	changes, err = write.Changes(append(vendored, write.Folder{Path: opts.Dir, Files: files})...)
 	return changes, warnings, err

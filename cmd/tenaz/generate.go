@@ -36,6 +36,9 @@ old output or the new, whole.`,
 			opts.OnProfile = func(name string) {
 				fmt.Fprintf(command.ErrOrStderr(), "tenaz: applied the profile %s; --profile none leaves it out\n", name)
 			}
+			if !check {
+				opts.OnLarge = func(advice string) { fmt.Fprintln(command.ErrOrStderr(), "tenaz:", advice) }
+			}
 			changes, warnings, err := generator.Changes(opts)
 			printProblems(command, "warning", warnings)
 			switch {

@@ -51,6 +51,7 @@ type Operation struct {
 	Target     string // the JSONPath that selects it in an overlay
 	Doc        string
 	Deprecated bool
+	Tags       []string
 
 	Servers  []descriptor.Server // only where they differ from the API's
 	Security [][]*Scheme

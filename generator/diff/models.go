@@ -116,33 +116,9 @@ func (c *comparison) variants(say note, before, after []*contract.Variant) {
 
 // sentModels returns the models that some request can hold.
 func sentModels(api *contract.API) map[*contract.Model]bool {
-	var pending []*contract.Type
+	var types []*contract.Type
 	for _, op := range api.Operations {
-		for _, params := range [][]*contract.Param{op.PathParams, op.Params} {
-			for _, p := range params {
-				pending = append(pending, p.Type)
-			}
-		}
-		for _, body := range op.Bodies {
-			pending = append(pending, body.Type)
-		}
+		types = append(types, op.Sends()...)
 	}
-	sent := map[*contract.Model]bool{}
-	for ; len(pending) > 0; pending = pending[1:] {
-		switch t := pending[0]; {
-		case t == nil:
-		case t.Kind != contract.Named:
-			pending = append(pending, t.Elem)
-		case !sent[t.Model]:
-			sent[t.Model] = true
-			pending = append(pending, t.Model.Base, t.Model.Extra)
-			for _, field := range t.Model.Fields {
-				pending = append(pending, field.Type)
-			}
-			for _, variant := range t.Model.Variants {
-				pending = append(pending, variant.Type)
-			}
-		}
-	}
-	return sent
+	return contract.Reach(types)
 }

@@ -28,6 +28,8 @@ type Options struct {
 	Header      string // the comment that marks a file as generated
 	Package     string
 	RuntimePath string
+	// OnSizes, if set, is told how many bytes each operation and each model takes before formatting, by name.
+	OnSizes func(operations, models map[string]int)
 }
 
 // Files returns the formatted files of a client, by name.
@@ -39,7 +41,8 @@ func Files(api *contract.API, opts Options) (map[string][]byte, error) {
 		models, err = newEmitter(api, opts).models()
 		return err
 	})
-	sources := split("operations", e.operations())
+	operations := e.operations()
+	sources := split("operations", operations)
 	if api.Webhooks != nil {
 		sources["webhooks"] = []declaration{e.webhooks()}
 	}
@@ -49,6 +52,9 @@ func Files(api *contract.API, opts Options) (map[string][]byte, error) {
 		return nil, err
 	}
 	maps.Copy(sources, split("models", models))
+	if opts.OnSizes != nil {
+		opts.OnSizes(sizes(operations), sizes(models))
+	}
 
 	files := map[string][]byte{}
 	var mutex sync.Mutex

@@ -103,6 +103,14 @@ func size(declarations []declaration) (total int) {
 	return total
 }
 
+func sizes(declarations []declaration) map[string]int {
+	byName := make(map[string]int, len(declarations))
+	for _, d := range declarations {
+		byName[d.name] += len(d.source)
+	}
+	return byName
+}
+
 // file puts declarations under a header and their imports, and formats them.
 func (e *emitter) file(name string, declarations []declaration) ([]byte, error) {
 	var source bytes.Buffer

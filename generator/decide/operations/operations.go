@@ -49,7 +49,7 @@ func Declare(doc *document.Document, names, methods *goname.Scope) (all []*Opera
 			spec := specs[method]
 			template, _, _ := strings.Cut(queryTemplate.ReplaceAllString(path, ""), "#")
 			op := &Operation{
-				Operation: &contract.Operation{Method: method, Path: path, Template: template, Target: doc.Target(spec), Deprecated: spec.Deprecated},
+				Operation: &contract.Operation{Method: method, Path: path, Template: template, Target: doc.Target(spec), Deprecated: spec.Deprecated, Tags: spec.Tags},
 				Spec:      spec,
 				doc:       doc,
 				Pointer:   jsonptr.Below("/paths", path, strings.ToLower(method)),
