@@ -39,26 +39,31 @@ func compilation(ctx context.Context, w *workshop) error {
 	if err := w.generateMissing(ctx); err != nil {
 		return err
 	}
-	imports, err := output(ctx, w.dir, "go", "list", "-mod=mod", "-f", `{{join .Imports " "}}`, "./...")
-	if err != nil {
-		return err
-	}
-	if _, err := output(ctx, w.dir, append([]string{"go", "build"}, strings.Fields(imports)...)...); err != nil {
-		return err
-	}
 	ratioHeader("Document", "tenaz", "oapi-codegen")
 	return onEachDocument(3, func(g generator, d document) (figures, error) {
-		// A new constant makes the build cache miss this package, and no other.
-		nonce := filepath.Join(w.folder(g, d.name), "nonce.go")
-		defer os.Remove(nonce)
-		if err := os.WriteFile(nonce, fmt.Appendf(nil, "package api\n\nconst _ = %q\n", rand.Text()), 0o600); err != nil {
-			return nil, err
-		}
-		return metered(ctx, w.folder(g, d.name), "go", "build", ".")
+		return compileAlone(ctx, w.folder(g, d.name))
 	}, func(name string, ours, theirs figures) {
 		ratioRow(name+", time", "%.1f s", ours[seconds], theirs[seconds], atMost(1))
 		ratioRow(name+", processor time", "%.1f s", ours[cpuSeconds], theirs[cpuSeconds], noTarget)
 	})
+}
+
+// compileAlone measures go build of one package, with what it imports already in the build cache.
+func compileAlone(ctx context.Context, folder string) (figures, error) {
+	imports, err := output(ctx, folder, "go", "list", "-mod=mod", "-f", `{{join .Imports " "}}`, ".")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := output(ctx, folder, append([]string{"go", "build"}, strings.Fields(imports)...)...); err != nil {
+		return nil, err
+	}
+	// A new constant makes the build cache miss this package, and no other.
+	nonce := filepath.Join(folder, "nonce.go")
+	defer os.Remove(nonce)
+	if err := os.WriteFile(nonce, fmt.Appendf(nil, "package api\n\nconst _ = %q\n", rand.Text()), 0o600); err != nil {
+		return nil, err
+	}
+	return metered(ctx, folder, "go", "build", ".")
 }
 
 func outputSize(ctx context.Context, w *workshop) error {

@@ -36,6 +36,7 @@ var sections = []section{
 	{"journal", "Journal", journal},
 	{"reliability", "Reliability", faults},
 	{"vendors", "Reliability beside the vendors' SDKs", vendorFaults},
+	{graphSection, "Microsoft Graph", graph},
 }
 
 func main() {
@@ -47,7 +48,8 @@ func main() {
 	for _, s := range sections {
 		names = append(names, s.name)
 	}
-	chosen := flag.String("sections", strings.Join(names, ","), "what to measure")
+	chosen := flag.String("sections", strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == graphSection }), ","),
+		"what to measure; there is also "+graphSection)
 	corpus := flag.String("corpus", "../../../shared/corpus", "the `folder` of real documents, with specs/NAME/FILE beneath it")
 	flag.Parse()
 	wanted := strings.Split(*chosen, ",")

@@ -63,13 +63,18 @@ func (w *workshop) folder(g generator, name string) string {
 	return filepath.Join(w.dir, string(g), name)
 }
 
-// equip builds the generators and makes the module, the first time.
+// equip is prepare for the sections that need the corpus.
 func (w *workshop) equip(ctx context.Context) error {
 	for _, d := range documents {
 		if _, err := os.Stat(w.source(d)); err != nil {
 			return errNoCorpus
 		}
 	}
+	return w.prepare(ctx)
+}
+
+// prepare builds the generators and makes the module, the first time.
+func (w *workshop) prepare(ctx context.Context) error {
 	if w.equipped {
 		return nil
 	}
