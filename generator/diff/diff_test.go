@@ -190,3 +190,11 @@ func TestAKeysCopyInTheBodyIsCompared(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestRenamingAPathsVariableChangesNoTransfer(t *testing.T) {
+	const path = "testdata/upload.yaml"
+	report := diff.Compare(contractOf(t, path), contractOf(t, path, "{upload}", "{id}", "name: upload,", "name: id,", "path.upload", "path.id", "Part-Number", "part-number"))
+	if len(report.Changes) > 0 {
+		t.Error(report)
+	}
+}

@@ -219,7 +219,9 @@ func (d *draft) bound(paths obj) {
 	paths["/list"] = get("list", jsonOf(obj{"properties": obj{"a": words, "b": words, "c": text, "d": text}}), "x-tenaz-pages", obj{
 		"items": "$response.body#/" + wire(d, "items of a page", "a", "b"), "next": "$response.body#/" + wire(d, "next page", "c", "d"), "into": "$request.query." + wire(d, "cursor", "e", "f"),
 	}, obj{"name": "e", "in": "query", "schema": text}, obj{"name": "f", "in": "query", "schema": text})
-	paths["/watch"] = get("watch", obj{"text/event-stream": obj{"schema": text}}, "x-tenaz-events", obj{"end": wire(d, "end of a stream", "[DONE]", "bye")})
+	paths["/watch"] = get("watch", obj{"text/event-stream": obj{"schema": text}}, "x-tenaz-events", obj{
+		"end": wire(d, "end of a stream", "[DONE]", "bye"), "error-events": spares(d, "order of events", []string{"lost", "late"}, []string{"late", "lost"}),
+	})
 	paths["/file"] = get("file", obj{"application/zip": obj{}}, "x-tenaz-download", obj{"etag": wire(d, "tag of a download", `"{sha256}"`, `"sha256:{sha256}"`)})
 }
 

@@ -66,12 +66,15 @@ func (c *comparison) changedSettings(was, now contract.Binding) (changes [][3]st
 	return changes
 }
 
-// sameSetting overlooks the case of a header, and the new name of a path's variable.
+// sameSetting overlooks the order of a list, the case of a header, and the new name of a path's variable.
 func (c *comparison) sameSetting(was, now string) bool {
 	if before, after := pathPlace.FindStringSubmatch(was), pathPlace.FindStringSubmatch(now); before != nil && after != nil && c.pathNames[[2]string{before[1], after[1]}] {
 		was = strings.TrimSuffix(was, before[1]) + after[1]
 	}
-	return headerPlace.ReplaceAllStringFunc(was, strings.ToLower) == headerPlace.ReplaceAllStringFunc(now, strings.ToLower)
+	items := func(setting string) []string {
+		return slices.Sorted(strings.SplitSeq(headerPlace.ReplaceAllStringFunc(setting, strings.ToLower), ", "))
+	}
+	return slices.Equal(items(was), items(now))
 }
 
 func (c *comparison) sameOperation(wasID, nowID string) bool {
@@ -100,6 +103,9 @@ func fieldsOf(settings any) contract.Binding {
 			return
 		case *contract.Operation:
 			fields[path] = value.ID
+			return
+		case []string:
+			fields[path] = strings.Join(value, ", ")
 			return
 		case descriptor.Place:
 			fields[path] = contract.Expression("request", value)
