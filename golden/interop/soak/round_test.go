@@ -34,7 +34,7 @@ type round struct {
 	openDrafts int
 }
 
-func (s *site) begin(number uint64, before *round) *round {
+func (s *site) begin(t *testing.T, number uint64, before *round) *round {
 	r := &round{
 		shop: catalogoserver.New(), store: artifactsserver.New(artifactsserver.Config{SliceLength: partSize}),
 		gifts: &giftShop{}, depot: newDepot(s.url + "/depot"),
@@ -46,6 +46,7 @@ func (s *site) begin(number uint64, before *round) *round {
 	r.digest = r.store.Put("seed", r.blob)
 	r.outcomes[r.digest] = runtime.Applied
 	shop := r.shop
+	subscribe(t, shop, s.url+"/hooks")
 	shop.InjectFunc(func(r *http.Request) catalogoserver.Fault {
 		if strings.HasPrefix(r.URL.Path, "/analises/") && rand.IntN(3) == 0 {
 			shop.FinishAnalyses()
@@ -57,6 +58,7 @@ func (s *site) begin(number uint64, before *round) *round {
 	for prefix, server := range map[string]http.Handler{
 		"/shop": r.shop, "/token": s.issuer(r.shop), "/store": artifactsserver.Faulty(r.store, transferFault),
 		"/gifts": artifactsserver.Faulty(r.gifts.routes(), faultsIn(0.2)), "/depot": artifactsserver.Faulty(r.depot.routes(), faultsIn(0.05)),
+		"/hooks": artifactsserver.Faulty(s.inbox.routes, deliveryFault),
 	} {
 		routes.Handle(prefix+"/", http.StripPrefix(prefix, server))
 	}
@@ -121,7 +123,9 @@ func (r *round) mayHaveLeftDraft() {
 func (r *round) audit(t *testing.T) {
 	effects := map[string]int{}
 	for _, effect := range r.shop.Ledger() {
-		effects[effect.Key]++
+		if effect.Operation != "createWebhook" {
+			effects[effect.Key]++
+		}
 	}
 	for _, ids := range [][]string{slices.Collect(maps.Values(r.store.Digests())), r.gifts.made.all(), r.depot.published.all()} {
 		for _, id := range ids {

@@ -29,6 +29,14 @@ func (l *ledger) all() []string {
 	return slices.Clone(l.ids)
 }
 
+// take empties the ledger.
+func (l *ledger) take() (ids []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	ids, l.ids = l.ids, nil
+	return ids
+}
+
 type object = map[string]any
 
 func reply(w http.ResponseWriter, status int, body object) {

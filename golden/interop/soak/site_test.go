@@ -38,10 +38,12 @@ type site struct {
 	roots   *x509.CertPool
 	current atomic.Pointer[http.ServeMux]
 	tally   tally
+	inbox   *inbox
 }
 
 func newSite(t *testing.T) *site {
 	s := &site{tally: tally{counts: map[entry]int64{}}}
+	s.inbox = newInbox(t, &s.tally)
 	s.current.Store(http.NewServeMux())
 	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.tally.add(entry{r.Header.Get("X-Protocol"), requests, ""}, 1)

@@ -1,7 +1,7 @@
 // Package soak_test keeps clients at work through Toxiproxy and nginx, and
 // checks that nothing happens twice, arrives wrong or piles up:
 //
-//	go test ./soak -v -timeout 15m -duration 10m
+//	go test ./soak -v -run Soak -timeout 20m -duration 10m
 package soak_test
 
 import (
@@ -31,18 +31,20 @@ func TestSoak(t *testing.T) {
 	idle := measure()
 	var samples []usage
 	for number := range int(*duration / length) {
-		books = site.begin(uint64(number), books)
+		books = site.begin(t, uint64(number), books)
 		end := time.Now().Add(length)
 		var group sync.WaitGroup
 		for _, u := range users {
 			for range 3 {
 				group.Go(func() { repeat(t, end, 200*time.Millisecond, func() { u.order(books) }) })
 			}
+			group.Go(func() { repeat(t, end, 200*time.Millisecond, func() { u.deliver(books) }) })
 			for _, work := range []func(*round){u.gift, u.job, u.verifiedDownload, u.resumableDownload, u.upload, u.signedUpload} {
 				group.Go(func() { repeat(t, end, 500*time.Millisecond, func() { work(books) }) })
 			}
 		}
 		group.Wait()
+		site.inbox.audit(t, books, users[number%len(users)])
 		books.audit(t)
 		site.empty(books)
 		samples = append(samples, settle(users, idle))

@@ -16,6 +16,7 @@ const (
 	resumableDownloads = "Resumable downloads"
 	uploads            = "Uploads in parts"
 	signedUploads      = "Uploads to signed URLs, with receipts and `Once`"
+	deliveries         = "Webhooks handled"
 )
 
 // How a piece of work ends.
@@ -28,21 +29,22 @@ const (
 
 // What happens on the way.
 const (
-	requests    = "Requests that arrived"
-	repeats     = "Repeats"
-	tokens      = "Tokens issued"
-	staleTokens = "Tokens dropped after a 401"
-	confirmed   = "Writes that `Confirm` found"
-	denied      = "Times that `Confirm` said no"
+	requests       = "Requests that arrived"
+	repeats        = "Repeats"
+	tokens         = "Tokens issued"
+	staleTokens    = "Tokens dropped after a 401"
+	confirmed      = "Writes that `Confirm` found"
+	denied         = "Times that `Confirm` said no"
+	failedHandlers = "Webhook handlers that failed or panicked"
 )
 
 // moved stands for the ending in the count of a work's bytes.
 const moved = "bytes"
 
 var (
-	works   = []string{writes, unkeyedWrites, reads, waits, verifiedDownloads, resumableDownloads, uploads, signedUploads}
+	works   = []string{writes, unkeyedWrites, reads, waits, verifiedDownloads, resumableDownloads, uploads, signedUploads, deliveries}
 	endings = []string{done, cancelled, givenUp, corrupt}
-	events  = []string{requests, repeats, tokens, staleTokens, confirmed, denied}
+	events  = []string{requests, repeats, tokens, staleTokens, confirmed, denied, failedHandlers}
 )
 
 // entry is a work with its ending, or an event with none.
