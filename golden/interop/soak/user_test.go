@@ -116,6 +116,9 @@ func excusable(err error) bool {
 	if !ours {
 		return false
 	}
+	if failure.Kind == runtime.KindInvalid && failure.Outcome == runtime.Applied {
+		return true // an earlier run of the name lost its receipt
+	}
 	// A token may be revoked again while its successor is held up on the way.
 	return failure.Kind == runtime.KindTransport || failure.Status >= 500 || failure.Status == http.StatusTooManyRequests ||
 		failure.Status == http.StatusUnauthorized || errors.Is(err, errNoToken) || errors.Is(err, runtime.ErrUnsettled) ||
