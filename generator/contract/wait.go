@@ -17,6 +17,7 @@ type Wait struct {
 	Into         descriptor.Slot
 	State        descriptor.Place
 	Done, Failed []string
+	Error        string
 }
 
 // Shows returns the operation whose result the <Op>Wait of op returns.
@@ -34,6 +35,9 @@ func (w *Wait) Binding() Binding {
 	}
 	b := Binding{"state": cmp.Or(Expression("response", w.State), "$statusCode"), "done": strings.Join(w.Done, ", ")}
 	b.text("failed", strings.Join(w.Failed, ", "))
+	if w.Error != "" {
+		b["error"] = "$response.body#" + w.Error
+	}
 	if w.Read != nil {
 		b["operation"] = w.Read.Operation.ID
 	}

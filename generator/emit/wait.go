@@ -17,7 +17,7 @@ func (e *emitter) wait(op *contract.Operation) jen.Code {
 		return jen.Null()
 	}
 	name, result := "wait"+op.Name, jen.Id(w.Shows(op).ResultName)
-	binding := descriptor.Wait{From: w.From, Into: w.Into, State: w.State, Done: w.Done, Failed: w.Failed}
+	binding := descriptor.Wait{From: w.From, Into: w.Into, State: w.State, Done: w.Done, Failed: w.Failed, Error: w.Error}
 	entry := e.runtime("Wait").Types(result)
 	if w.Read != nil {
 		binding.Read, entry = request(w.Read), e.runtime("StartAndWait").Types(jen.Id(op.ResultName), result)
@@ -38,6 +38,9 @@ func waitDoc(op *contract.Operation) string {
 	}
 	if w.Failed != nil {
 		doc += fmt.Sprintf("\nIf it is %s, the result comes with an error that matches runtime.ErrJobFailed.", states(w.Failed))
+	}
+	if w.Error != "" {
+		doc += fmt.Sprintf("\nIf the job ends with something at %s, the error matches runtime.ErrJobFailed.", oneLine(w.Error))
 	}
 	doc += "\nOnly ctx limits how long the job may run."
 	if w.Read != nil {

@@ -13,6 +13,8 @@ type Wait struct {
 	State Place
 	// Done and Failed are the states that end a job, as text.
 	Done, Failed []string
+	// Error points to what a job that is done has only if it failed, or is "".
+	Error string
 }
 
 // JobURL is where the response of an operation has the URL of the job that it starts.

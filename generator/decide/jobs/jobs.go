@@ -25,13 +25,16 @@ type waitExtension struct {
 	State  string `json:"state"`
 	Done   values `json:"done"`
 	Failed values `json:"failed"`
+	Error  string `json:"error"`
 
 	Operation string `json:"operation"`
 	From      string `json:"from"`
 	Into      string `json:"into"`
 }
 
-func (e *waitExtension) hasStates() bool { return e.State != "" || e.Done != nil || e.Failed != nil }
+func (e *waitExtension) hasStates() bool {
+	return e.State != "" || e.Done != nil || e.Failed != nil || e.Error != ""
+}
 
 // Decider binds the waits of one document.
 type Decider struct {
@@ -130,7 +133,14 @@ func (b *binder) states(read *operations.Operation, ext *waitExtension) {
 	if b.Done, known = list("/done", ext.Done); known == 0 && b.failed == nil {
 		b.failAt("/done", "none of these is among the values of %s", ext.State)
 	}
-	b.Failed, _ = list("/failed", ext.Failed)
+	if b.Failed, _ = list("/failed", ext.Failed); ext.Error == "" {
+		return
+	}
+	if at, ok := b.ext.Expression(ext.Error, "response", b.pointer+"/error"); ok {
+		if b.Error = at.Name; at.In != descriptor.InBody || at.Name == "" || len(typesAt(read, at.Name)) == 0 {
+			b.failAt("/error", "the response of %s has no property at %s", read.ID, ext.Error)
+		}
+	}
 }
 
 // values is one JSON value, or a list of them.

@@ -30,13 +30,17 @@ func (b *binder) reading(op *operations.Operation, text, field string) (descript
 		}
 		return at, nil
 	}
-	var all []*contract.Type
+	return at, b.single(typesAt(op, at.Name), field, "the response of "+op.ID, at.Name)
+}
+
+// typesAt returns what the JSON results of op have at a pointer.
+func typesAt(op *operations.Operation, pointer string) (all []*contract.Type) {
 	for _, result := range op.Results {
 		if slices.ContainsFunc(op.Replies, func(r descriptor.Reply) bool { return r.Field == result.Field && r.As == descriptor.AsJSON }) {
-			all = append(all, result.Type.AllAt(at.Name)...)
+			all = append(all, result.Type.AllAt(pointer)...)
 		}
 	}
-	return at, b.single(all, field, "the response of "+op.ID, at.Name)
+	return all
 }
 
 // slot reads the place in the request of op that takes the id of a job.

@@ -30,7 +30,7 @@ func (b *binder) start(ext *waitExtension) {
 	case ext.hasStates():
 		b.states(read, ext)
 	case read.Wait != nil && read.Wait.Read == nil:
-		b.State, b.Done, b.Failed = read.Wait.State, read.Wait.Done, read.Wait.Failed
+		b.State, b.Done, b.Failed, b.Error = read.Wait.State, read.Wait.Done, read.Wait.Failed, read.Wait.Error
 	case !b.refused[read]:
 		b.failAt("/operation", "%s has no %s with state and done", read.ID, name)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/detail"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/keys"
@@ -36,20 +37,23 @@ type call struct {
 	limit    int     // Retry.Attempts
 	// answer receives the response that the result was filled from, unless it is nil.
 	answer *response.Response
+	wanted descriptor.Place // of it
 }
 
 // Run makes the session's call, and fills its result.
-func Run(ctx context.Context, session *send.Session) *runtime.Error { return run(ctx, session, nil) }
+func Run(ctx context.Context, session *send.Session) *runtime.Error {
+	return (&call{Session: session}).run(ctx)
+}
 
-// RunForAnswer is Run that also returns the response with its body. For a write that
-// Confirm has found, that is the receipt which its result makes.
-func RunForAnswer(ctx context.Context, session *send.Session) (answer response.Response, failure *runtime.Error) {
-	failure = run(ctx, session, &answer)
+// RunForAnswer is Run that also returns the response with its body, for the value at a place.
+// For a write that Confirm has found, that is the receipt which its result makes.
+func RunForAnswer(ctx context.Context, session *send.Session, wanted descriptor.Place) (answer response.Response, failure *runtime.Error) {
+	failure = (&call{Session: session, answer: &answer, wanted: wanted}).run(ctx)
 	return answer, failure
 }
 
-func run(ctx context.Context, session *send.Session, answer *response.Response) *runtime.Error {
-	c := call{Session: session, name: session.Config.Once, limit: session.Config.Retry.Attempts, answer: answer}
+func (c *call) run(ctx context.Context) *runtime.Error {
+	c.name, c.limit = c.Config.Once, c.Config.Retry.Attempts
 	var last *runtime.Error
 	for {
 		failure := c.send(ctx)
@@ -180,9 +184,9 @@ func (c *call) ask(ctx context.Context, failure *runtime.Error, entry *once.Unse
 	meta.Key, meta.Attempts = failure.Key, c.attempts
 	receipt, err := response.Encode(c.Call.Op, c.Call.Result)
 	if err == nil && c.answer != nil {
-		// Where the document takes Location for granted, only Meta can have it.
-		if location := meta.Header.Get("Location"); location != "" && receipt.Header.Get("Location") == "" {
-			receipt.Header.Set("Location", location)
+		// The result may have a header in Meta alone.
+		if name := c.wanted.Name; c.wanted.In == descriptor.InHeader && receipt.Header.Get(name) == "" {
+			receipt.Header.Set(name, meta.Header.Get(name))
 		}
 		*c.answer = receipt
 		c.answer.Key = failure.Key

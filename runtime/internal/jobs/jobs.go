@@ -26,7 +26,7 @@ type job struct {
 
 	started  bool      // the job is known to exist
 	id       string    // or URL, as the start gave it
-	signed   bool      // that URL is a credential, which no journal keeps
+	kept     bool      // a journal has that
 	key      string    // of the start
 	answered time.Time // when the start was, or zero
 	pauses   int       // made so far
@@ -76,13 +76,15 @@ func (j *job) afterStart(failure *runtime.Error) {
 		way = "call this method again to go on waiting"
 	case j.id == "":
 		way = "look for it on the server"
-	case j.session.Named && !j.signed:
+	case j.kept:
 		way = "make the call again under the same name, which goes on waiting for it"
+	case j.Into.At.In == 0:
+		way = "runtime.JobID gives the URL at which to read it"
 	default:
 		way = fmt.Sprintf("runtime.JobID tells which it is, and %s reads it", read.ID)
 	}
 	failure.Advice = "The job has started, so do not start another: " + way + "."
 	if failure.RetryAfter > 0 {
-		failure.Advice += " Wait for Retry-After first; Retry.MaxWait limits how long the call does so itself."
+		failure.Advice += " Wait for Retry-After first."
 	}
 }

@@ -16,11 +16,15 @@ import (
 func SecretURLs(all []descriptor.JobURL) func(operation, base string, answer response.Response) bool {
 	return func(operation, base string, answer response.Response) bool {
 		i := slices.IndexFunc(all, func(u descriptor.JobURL) bool { return u.Operation == operation })
-		if i < 0 {
-			return false
-		}
-		answer.Body = response.WithoutBOM(answer.Body)
-		text, _ := answer.Lookup(all[i].At)
+		return i >= 0 && namesSecretURL(&answer, all[i].At, base)
+	}
+}
+
+// namesSecretURL also looks at Location, which often repeats the URL.
+func namesSecretURL(answer *response.Response, at descriptor.Place, base string) bool {
+	answer.Body = response.WithoutBOM(answer.Body)
+	bound, _ := answer.Lookup(at)
+	return slices.ContainsFunc([]string{bound, answer.Header.Get("Location")}, func(text string) bool {
 		link, err := url.Parse(text)
 		server, unreadable := url.Parse(base)
 		if err != nil || unreadable != nil {
@@ -28,5 +32,5 @@ func SecretURLs(all []descriptor.JobURL) func(operation, base string, answer res
 		}
 		foreign := servers.OriginOf(server.ResolveReference(link)) != servers.OriginOf(server)
 		return secrets.IsSigned(link, foreign) || slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool { return s.StandsIn(text) })
-	}
+	})
 }

@@ -31,7 +31,7 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 	if failure != nil {
 		return j.session.Unsent(failure)
 	}
-	answer, failure := confirm.RunForAnswer(ctx, j.session)
+	answer, failure := confirm.RunForAnswer(ctx, j.session, j.From)
 	if failure != nil && failure.Outcome != runtime.Applied {
 		return failure
 	}
@@ -50,6 +50,8 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 		return failureOf(&answer, j.session.Call.Op, runtime.KindSchema, errNoJob)
 	}
 
+	// A response that broke off is no receipt.
+	j.kept = j.session.Named && (failure == nil || failure.Kind == runtime.KindSchema)
 	j.step.Operation, j.step.Params = j.Read.Operation, j.Read.Params
 	for _, at := range j.Read.Shared {
 		if value := j.session.Argument(at); value != nil {
@@ -93,10 +95,11 @@ func (j *job) readByURL(answer *response.Response, server *servers.Endpoint) err
 		}
 	}
 	link := base.ResolveReference(reference)
-	link.Fragment, link.RawQuery = "", strings.ReplaceAll(link.RawQuery, " ", "%20") // a space would break the request line
 	foreign := servers.OriginOf(link) != server.Origin
-	j.id, j.signed = link.String(), secrets.IsSigned(link, foreign)
-	j.step.URL, j.step.Signed = link, j.signed && foreign
+	signed := secrets.IsSigned(link, foreign)
+	link.Fragment, link.RawQuery = "", strings.ReplaceAll(link.RawQuery, " ", "%20") // a space would break the request line
+	j.id, j.kept = link.String(), j.kept && !namesSecretURL(answer, j.From, server.Base)
+	j.step.URL, j.step.Signed = link, signed && foreign
 
 	// The URL has the whole query, so the read requires none.
 	for _, p := range structs.Params(structs.Of(j.Read.Params)) {

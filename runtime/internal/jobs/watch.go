@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -14,6 +13,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/detail"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
+	"github.com/tenaz-go/tenaz/runtime/internal/memo"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
@@ -21,7 +21,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 )
 
-var errLongWait = errors.New("the job is running, and the server has asked for a longer wait than the call allows")
+var errLongWait = fmt.Errorf("the job is running, and the server has asked for a longer wait than the call has left: %w", context.DeadlineExceeded)
 
 // watch reads the job until it has ended.
 func (j *job) watch(ctx context.Context) *runtime.Error {
@@ -29,7 +29,7 @@ func (j *job) watch(ctx context.Context) *runtime.Error {
 	if read == nil {
 		read = j.session.Call.Op
 	}
-	j.step.Repeat, j.step.Result, j.step.KeepBody = verdict.RepeatPart, j.result, true
+	j.step.Repeat, j.step.Result, j.step.KeepBody = verdict.RepeatPoll, j.result, true
 	j.step.BeforeRepeat = func(context.Context, *runtime.Error) (bool, error) {
 		j.allowLag()
 		return false, nil
@@ -40,28 +40,38 @@ func (j *job) watch(ctx context.Context) *runtime.Error {
 		answer, failure := j.reader().RunStep(ctx, &j.step)
 		answer.Body = response.WithoutBOM(answer.Body)
 		state := j.stateOf(&answer)
-		failed := slices.IndexFunc(j.Failed, state.is)
+		done, failed := slices.ContainsFunc(j.Done, state.is), j.whyFailed(state, &answer)
 		switch {
 		case failure == nil:
 		// The report of a failed job can look like the API's error.
-		case failed >= 0 && failure.Kind == runtime.KindAPI && response.IsSuccess(answer.Status) && answer.Decode(read, j.result) == nil:
+		case failed != nil && failure.Kind == runtime.KindAPI && response.IsSuccess(answer.Status) && answer.Decode(read, j.result) == nil:
 		// A 202 means "not yet", and seldom has the body of the finished job.
-		case failure.Kind == runtime.KindSchema && answer.Status == http.StatusAccepted && failed < 0 && !slices.ContainsFunc(j.Done, state.is):
+		case failure.Kind == runtime.KindSchema && answer.Status == http.StatusAccepted && failed == nil && !done:
 		default:
 			return failure
 		}
 		j.started = true
-		if failed >= 0 {
-			// The state is quoted from the binding, since no error shows a body.
-			return failureOf(&answer, read, runtime.KindAPI, fmt.Errorf("%w: its state is %q", runtime.ErrJobFailed, j.Failed[failed]))
+		if failed != nil {
+			return failureOf(&answer, read, runtime.KindAPI, failed)
 		}
-		if slices.ContainsFunc(j.Done, state.is) {
+		if done {
 			return nil
 		}
 		if failure := j.pause(ctx, &answer, read); failure != nil {
 			return failure
 		}
 	}
+}
+
+// whyFailed returns nil unless the job has failed. It quotes the binding, since no error shows a body.
+func (j *job) whyFailed(s state, answer *response.Response) error {
+	if i := slices.IndexFunc(j.Failed, s.is); i >= 0 {
+		return fmt.Errorf("%w: its state is %q", runtime.ErrJobFailed, j.Failed[i])
+	}
+	if j.Error != "" && slices.ContainsFunc(j.Done, s.is) && !memo.Matches(`^(|null|false|0|""|\[\s*\]|\{\s*\})$`, string(answer.JSON(j.Error))) {
+		return fmt.Errorf("%w: it has ended with something at %s", runtime.ErrJobFailed, j.Error)
+	}
+	return nil
 }
 
 // reader returns the session of one read. Only its budget limits its repeats:
@@ -80,12 +90,9 @@ func (j *job) pause(ctx context.Context, answer *response.Response, op *descript
 	j.pauses++
 	retry := j.session.Config.Retry
 	wait, asked := verdict.NextRead(answer.Header, retry, j.pauses)
+	retry.MaxWait = -1 // it limits repeats, and this is the pace of a job that runs
 	if asked > 0 && !verdict.AllowsWait(ctx, retry, asked) {
-		cause := errLongWait
-		if asked <= verdict.LimitOf(retry.MaxWait) {
-			cause = fmt.Errorf("%w: %w", cause, context.DeadlineExceeded)
-		}
-		failure := failureOf(answer, op, runtime.KindTransport, cause)
+		failure := failureOf(answer, op, runtime.KindTransport, errLongWait)
 		failure.RetryAfter = asked
 		return failure
 	}

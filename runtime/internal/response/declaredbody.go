@@ -58,7 +58,7 @@ func (a Response) StandIn(op *descriptor.Operation, reply *descriptor.Reply) err
 		return errOtherBody
 	case !wire.IsJSON(wire.Header(a.Header, "Content-Type")) && isNoJSON(a.Body):
 		return errOtherMedia // JSON under a wrong label is common, and is the declared body all the same
-	case kind == '{' && expected.Requires && !wire.IsRead(op.Method) && !isIn(expected, a.Body):
+	case kind == '{' && expected.Requires && (a.Decides || !wire.IsRead(op.Method)) && !isIn(expected, a.Body):
 		return errNoProperty
 	}
 	return nil

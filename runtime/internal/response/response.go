@@ -193,6 +193,8 @@ type Response struct {
 	Redirects []http.Header
 	// Secrets are those that the request carried.
 	Secrets []secrets.Secret
+	// Decides says that a call may end on this answer to a read, so it is held to what a write's is.
+	Decides bool
 }
 
 // Lookup returns a header, or the text of a string, number or boolean in the body.

@@ -2,7 +2,7 @@ package secrets
 
 import (
 	"net/url"
-	"slices"
+	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/memo"
 )
@@ -13,9 +13,14 @@ const shortestSignature = 16
 // IsSigned reports whether a URL may be a credential. Another origin gets none
 // from the client, so there any long value in the query counts.
 func IsSigned(link *url.URL, foreign bool) bool {
-	for name, values := range link.Query() {
-		if memo.Matches(`(?i)(^(sig|code|key|auth)|signature|hmac|token|jwt|secret|password|credential|(api|access).?key)$`, name) ||
-			foreign && slices.ContainsFunc(values, func(value string) bool { return len(value) >= shortestSignature }) {
+	// Not by url.Query, which drops the pairs that it cannot parse.
+	for pair := range strings.FieldsFuncSeq(link.RawQuery+"&"+link.Fragment, func(r rune) bool { return r == '&' || r == ';' }) {
+		name, value, named := strings.Cut(pair, "=")
+		if !named {
+			value = name
+		}
+		if memo.Matches(`(?i)(^(sig|code|key|auth)|signature|hmac|token|jwt|secret|password|credential|(api|access|subscription).?key)$`, name) ||
+			foreign && len(value) >= shortestSignature {
 			return true
 		}
 	}

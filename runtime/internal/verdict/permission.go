@@ -17,6 +17,7 @@ type Permission struct {
 	refused bool // after a cause that provably had no effect
 	never   bool // it is marked so
 	on500   bool
+	poll    bool // it is the read of a job
 	answers *descriptor.Repeats
 }
 
@@ -25,12 +26,12 @@ var noAnswers descriptor.Repeats
 // PermissionFor follows R1. keyed says that the request has a key.
 func PermissionFor(r settings.Retry, op *descriptor.Operation, keyed bool, mode Repeat) Permission {
 	class, read := op.Retry, wire.IsRead(op.Method)
-	p := Permission{on500: read || class == descriptor.RetryRead || mode == RepeatPart, answers: cmp.Or(op.Repeats, &noAnswers)}
+	p := Permission{on500: read || class == descriptor.RetryRead || mode == RepeatPart, poll: mode == RepeatPoll, answers: cmp.Or(op.Repeats, &noAnswers)}
 	p.never = op.Never || class == descriptor.RetryNever && read
 	p.refused = !p.never && (r.Refused || p.answers.Refused || mode == RepeatRefused)
 	switch {
 	case p.never, class == descriptor.RetryNever && op.Key != nil:
-	case mode == RepeatAlways, mode == RepeatPart, class == descriptor.RetrySafe:
+	case mode == RepeatAlways, mode == RepeatPart, mode == RepeatPoll, class == descriptor.RetrySafe:
 		p.Repeats = true
 	case class == descriptor.RetryKeyed:
 		p.Repeats = keyed
@@ -50,5 +51,6 @@ const (
 	RepeatAsDeclared Repeat = iota // as a plain call: a write only under its key, or if safe
 	RepeatAlways                   // after a 500 only if it is a read
 	RepeatPart                     // after a 500 too
+	RepeatPoll                     // as a part, and after whatever else may pass: any 5xx, a 408 or a gateway's 200
 	RepeatRefused                  // as declared, and as with Retry.Refused
 )

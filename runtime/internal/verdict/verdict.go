@@ -96,6 +96,8 @@ func Of(end *End) Verdict {
 		return row(runtime.NotSent, ifNoEffect)
 	case status == 0, status/100 == 3 && failure.Kind == runtime.KindTransport: // E4, R2: no whole response
 		return row(runtime.Unknown, ifBroken)
+	case end.Permission.poll && mayPass(end): // L3
+		return row(runtime.Unknown, ifPermitted)
 	case end.StandIn: // E6
 		return row(runtime.Unknown, ifBroken)
 	case status/100 == 2: // E4: the body broke off, or had a wrong type
@@ -129,6 +131,14 @@ func Of(end *End) Verdict {
 		return row(runtime.Unknown, ifPermitted)
 	}
 	return row(runtime.Unknown, ifListed)
+}
+
+// mayPass reports whether an answer to the read of a job is likely a gateway's trouble. A 202
+// with no fitting body is the API's "not yet".
+func mayPass(end *End) bool {
+	status := end.Failure.Status
+	return end.StandIn && end.Failure.Kind == runtime.KindSchema && status != http.StatusAccepted ||
+		status == http.StatusRequestTimeout || status/100 == 5 && status != http.StatusNotImplemented
 }
 
 func (end *End) verdict(outcome runtime.Outcome, again again) Verdict {
