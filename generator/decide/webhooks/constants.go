@@ -150,10 +150,20 @@ func (d *Decider) has(e *event, at descriptor.Place) (has, known bool) {
 	return d.hasPointer(e.body, at.Name)
 }
 
+type placeInSchema struct {
+	schema  *schemas.Written
+	pointer string
+}
+
 func (d *Decider) hasPointer(w *schemas.Written, pointer string) (has, known bool) {
 	if pointer == "" {
 		return true, true
 	}
+	// Unions within unions have too many ways to one schema to walk them all.
+	if answer, asked := d.places[placeInSchema{w, pointer}]; asked {
+		return answer[0], answer[1]
+	}
+	defer func() { d.places[placeInSchema{w, pointer}] = [2]bool{has, known} }()
 	name, rest := jsonptr.Next(pointer)
 	known = true
 	for _, leaf := range d.schemas.Leaves(w) {

@@ -40,6 +40,7 @@ type Decider struct {
 	schemas *schemas.Reader
 	events  []*event
 	result  *contract.Webhooks
+	places  map[placeInSchema][2]bool // what hasPointer has answered
 }
 
 // Declare lists and names the events. It returns nil unless they were loaded.
@@ -47,7 +48,7 @@ func Declare(doc *document.Document, ext *extension.Reader, reader *schemas.Read
 	if doc.Webhooks == nil {
 		return nil
 	}
-	d := &Decider{doc: doc, ext: ext, schemas: reader, result: &contract.Webhooks{}}
+	d := &Decider{doc: doc, ext: ext, schemas: reader, result: &contract.Webhooks{}, places: map[placeInSchema][2]bool{}}
 	if len(doc.Webhooks.All) > mostEvents {
 		doc.Fail("/webhooks", "limit", "there are more than %d webhooks and callbacks; remove some with an overlay", mostEvents)
 		return d

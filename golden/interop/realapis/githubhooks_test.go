@@ -12,12 +12,12 @@ import (
 func TestGitHubsExamplePayloadsReachTheirHandlers(t *testing.T) {
 	examples := servers.Node(t, "@octokit/webhooks-examples", `process.stdout.write(path.join(pkg, "api.github.com/index.json"))`)
 	document := corpusDocument(t, "github")
-	// The operations would only add to the time of compiling.
+	// Operations and optimising would only add to the time of compiling.
 	flags := []string{"--webhooks"}
 	for _, name := range webhookNames(t, document) {
 		flags = append(flags, "--include", name)
 	}
-	generate(t, "githubhooks", document, flags...).run("EXAMPLES=" + string(examples))
+	generate(t, "githubhooks", document, flags...).run("EXAMPLES="+string(examples), "GOFLAGS='-gcflags=driver/api=-N -l -dwarf=false'")
 }
 
 func webhookNames(t *testing.T, document string) (names []string) {

@@ -75,7 +75,7 @@ func TestExamples(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d reach their typed handler", right, all)
-	if right < 300 {
+	if right < 321 { // eight have a number for installation.created_at, which the document says is a string
 		t.Error("too few")
 	}
 }
