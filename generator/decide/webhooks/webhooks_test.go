@@ -139,7 +139,7 @@ func TestWebhooksRenameNothing(t *testing.T) {
 	source := write(t, "paths: {/a: {post: {operationId: act, requestBody: "+
 		decidetest.JSONBody(object("state: {enum: [on]}, item: {$ref: 'one.yaml#/Item'}, pet: {$ref: '#/components/schemas/NewWebhooks'}"))+"}}}\n"+
 		"webhooks:\n  act: "+post(object("state: {enum: [off]}, item: {$ref: 'two.yaml#/Item'}, cat: {$ref: 'two.yaml#/ActBodyStateOn'}"))+
-		"\n  same: "+post("{$ref: '"+inline+"'}")+"\n"+
+		"\n  echo: {post: {requestBody: {$ref: '#/paths/~1a/post/requestBody'}}}\n  same: "+post("{$ref: '"+inline+"'}")+"\n"+
 		"components: {schemas: {WebhookHandlers: "+object("a: {}")+", NewWebhooks: {discriminator: {propertyName: k}, properties: {k: {type: string}}}}}",
 		"one.yaml", "Item: "+object("a: {}"),
 		"two.yaml", "Item: "+object("b: {}")+"\nActBodyStateOn: {allOf: [{$ref: 'api.yaml#/components/schemas/NewWebhooks'}, "+object("c: {}")+"]}")
