@@ -65,7 +65,7 @@ func (n Nullable[T]) Equal(other Nullable[T]) bool {
 func (n Nullable[T]) String() string { return describeNullable(n.value, n.set) }
 
 // A client compiles the methods of Nullable for each T, often hundreds, so their
-// work is in functions that are neither generic nor inlined.
+// work is in functions that are not generic, and neither they nor those are inlined.
 //
 //go:noinline
 func describeNullable(pointer any, set bool) string {

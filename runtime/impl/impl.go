@@ -98,8 +98,14 @@ func Recover(ctx context.Context, client *Client) iter.Seq2[runtime.Recovered, e
 }
 
 // All yields the items of a list.
+//
+//go:noinline
 func All[T any](ctx context.Context, call Call, pages descriptor.Pages, opts []runtime.CallOption) iter.Seq2[T, error] {
-	return paging.All[T](ctx, call, pages, opts)
+	list := paging.NewList(ctx, call, pages, opts)
+	return func(yield func(T, error) bool) {
+		item := new(T)
+		list.Each(item, func(err error) bool { return yield(*item, err) })
+	}
 }
 
 // Events yields the events of a response.

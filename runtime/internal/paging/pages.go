@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"net/http"
 	"reflect"
 	"slices"
@@ -23,16 +22,28 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
-// All yields the items of a list, from its start each time it is ranged over.
-// Each page is a call of its own. An error comes last.
-func All[T any](ctx context.Context, call send.Call, pages descriptor.Pages, opts []runtime.CallOption) iter.Seq2[T, error] {
-	call, opts = call.Detached(), slices.Clone(opts)
-	return func(yield func(T, error) bool) {
-		item := new(T)
-		err := each(ctx, &pages, call, opts, reflect.ValueOf(item).Elem(), func() bool { return yield(*item, nil) })
-		if err != nil {
-			yield(*new(T), err)
-		}
+// List is a call whose pages can be walked any number of times.
+type List struct {
+	ctx   context.Context
+	call  send.Call
+	pages descriptor.Pages
+	opts  []runtime.CallOption
+}
+
+// NewList keeps the arguments as they are now.
+//
+//go:noinline
+func NewList(ctx context.Context, call send.Call, pages descriptor.Pages, opts []runtime.CallOption) *List {
+	return &List{ctx, call.Detached(), pages, slices.Clone(opts)}
+}
+
+// Each puts one item after another where into points, and calls yield for each. An
+// error comes last, with a zero item.
+func (l *List) Each(into any, yield func(error) bool) {
+	item := reflect.ValueOf(into).Elem()
+	if err := each(l.ctx, &l.pages, l.call, l.opts, item, func() bool { return yield(nil) }); err != nil {
+		item.SetZero()
+		yield(err)
 	}
 }
 

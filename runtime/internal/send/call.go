@@ -22,7 +22,9 @@ type Call struct {
 }
 
 // Call binds arguments to an operation. params is a pointer to its params
-// struct, and may be nil.
+// struct, and may be nil. Inlined, it would be compiled for each operation.
+//
+//go:noinline
 func (c *Client) Call(op *descriptor.Operation, params any, path ...any) Call {
 	return Call{Client: c, Op: op, Params: params, path: path}
 }
