@@ -30,6 +30,7 @@ var sections = []section{
 	{"generation", "Generation", generation},
 	{"size", "Size of the output", outputSize},
 	{"compilation", "Compilation", compilation},
+	{"largest", "Compilation of the largest clients", largest},
 	{"scaling", "Scaling", scaling},
 	{"calls", "Calls", calls},
 	{"transfers", "Transfers", transfers},
