@@ -158,6 +158,19 @@ func vandalised(seed uint64) object {
 // allowedImports is all that a client may import.
 type allowedImports map[string]*types.Package
 
+func loadAllowedImports(tb testing.TB) allowedImports {
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "context", "io", "iter", "time",
+		emit.RuntimePath, emit.RuntimePath+"/descriptor", emit.RuntimePath+"/impl", emit.RuntimePath+"/download")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	allowed := allowedImports{}
+	for _, p := range loaded {
+		allowed[p.PkgPath] = p.Types
+	}
+	return allowed
+}
+
 func (allowed allowedImports) Import(path string) (*types.Package, error) {
 	if allowed[path] == nil {
 		return nil, errors.New("a client may not import this")
@@ -192,15 +205,7 @@ func (allowed allowedImports) compile(sources map[string]string) error {
 // FuzzClientsCompile requires of any document a problem with a place, or a client that
 // compiles and is the same on every run.
 func FuzzClientsCompile(f *testing.F) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "context", "io", "iter", "time",
-		emit.RuntimePath, emit.RuntimePath+"/descriptor", emit.RuntimePath+"/impl", emit.RuntimePath+"/download")
-	if err != nil {
-		f.Fatal(err)
-	}
-	allowed := allowedImports{}
-	for _, p := range loaded {
-		allowed[p.PkgPath] = p.Types
-	}
+	allowed := loadAllowedImports(f)
 	for seed := range uint64(40) {
 		f.Add(seed)
 	}

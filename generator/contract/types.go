@@ -190,6 +190,8 @@ type Model struct {
 	Kind       ModelKind
 	Doc        string
 	Deprecated bool
+	Inline     bool   // its name comes from its position
+	SameAs     *Model // the model of which it is declared as an alias, or nil
 
 	Fields   []*Field    // of a Struct, sorted by JSON name
 	Extra    *Type       // of a Struct: the values of the members that it does not list

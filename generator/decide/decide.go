@@ -121,6 +121,7 @@ func build(loaded *load.Document, opts Options) (*contract.API, parts, problem.L
 		api.Webhooks = hooks.Decide(types, &names, opts.Include, added)
 		api.Models = types.Finish()
 	}
+	models.ShareAlike(api)
 	methods.Settle()
 	slices.SortFunc(api.Operations, func(x, y *contract.Operation) int { return cmp.Compare(x.Name, y.Name) })
 	slices.SortFunc(api.Codes, func(x, y *contract.Code) int { return cmp.Compare(x.Name, y.Name) })

@@ -103,6 +103,9 @@ func (t *templateText) ofName(name string) string {
 
 func (t *templateText) flatSchema(m *contract.Model) *openapi3.Schema {
 	x := map[string]any{"x-go-name": m.Name, "x-kind": modelKinds[m.Kind], "x-doc": comment(m.Doc, deprecation(m.Deprecated))}
+	if m.SameAs != nil {
+		return t.aliasSchema(m, x)
+	}
 	for _, name := range templateNames[m.Kind] {
 		x[name] = t.ofName(name)
 	}
@@ -115,18 +118,39 @@ func (t *templateText) flatSchema(m *contract.Model) *openapi3.Schema {
 		for _, v := range m.Variants {
 			variants = append(variants, variantSource{v.Accessor, v.Constructor, t.ofType(v.Type), t.use(t.render(t.variant(v)))})
 		}
-		x["x-of"], x["x-terms"] = m.Of, t.terms(m)
+		x["x-of"], x["x-terms"], x["x-owner"] = m.Of, t.terms(m), m.Name
 		x["x-go-type"], x["x-variants"], x["Variant"] = "struct{}", variants, t.use(t.render(t.typeOf(descriptor.Variant{})))
 	default:
 		// Not as an enum: oapi-codegen compares each enum with every other type.
-		constants := make([]contract.Constant, len(m.Values))
-		for i, value := range m.Values {
-			constants[i] = contract.Constant{Name: value.Name, Literal: value.Literal, Doc: comment(value.Doc)}
-		}
-		x["x-go-type"], x["x-constants"] = t.ofType(m.Base), constants
+		x["x-go-type"], x["x-constants"] = t.ofType(m.Base), constantsOf(m)
 		x["x-aliased"] = m.Base.Kind == contract.Decimal // a new type would lose the methods that make it a number
 	}
 	return &openapi3.Schema{Extensions: x}
+}
+
+// aliasSchema is for a model that shares a type. It keeps its own constants and constructors.
+func (t *templateText) aliasSchema(m *contract.Model, x map[string]any) *openapi3.Schema {
+	x["x-go-type"], x["x-aliased"], x["x-constants"] = m.SameAs.Name, true, constantsOf(m)
+	switch m.Kind {
+	case contract.Struct:
+		x["x-kind"] = modelKinds[contract.Alias]
+	case contract.Union:
+		var variants []variantSource
+		for _, v := range m.Variants {
+			variants = append(variants, variantSource{Constructor: v.Constructor, Type: t.ofType(v.Type)})
+		}
+		x["x-of"], x["x-terms"], x["x-owner"], x["x-variants"] = m.Of, t.terms(m), m.SameAs.Name, variants
+		x["UnionOf"], x["UnionOfType"] = t.ofName("UnionOf"), t.ofName("UnionOfType")
+	}
+	return &openapi3.Schema{Extensions: x}
+}
+
+func constantsOf(m *contract.Model) []contract.Constant {
+	constants := make([]contract.Constant, len(m.Values))
+	for i, value := range m.Values {
+		constants[i] = contract.Constant{Name: value.Name, Literal: value.Literal, Doc: comment(value.Doc)}
+	}
+	return constants
 }
 
 func (t *templateText) fields(m *contract.Model) string {

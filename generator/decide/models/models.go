@@ -127,8 +127,8 @@ func (d *Decider) declareModel(w *schemas.Written, kind contract.ModelKind, fill
 		m.Deprecated = w.Schema.Deprecated
 	} else {
 		want := goname.Export(w.Label.Text())
-		if w.Schema != nil && !w.Property {
-			want = cmp.Or(schemas.ChosenName(w.Schema.Extensions), want)
+		if m.Inline = w.Schema == nil || w.Property || schemas.ChosenName(w.Schema.Extensions) == ""; !m.Inline {
+			want = schemas.ChosenName(w.Schema.Extensions)
 		}
 		// Order.status yields to a schema named OrderStatus.
 		suffix := map[contract.ModelKind]string{contract.Struct: "Object", contract.Enum: "Enum", contract.Union: "Union"}[kind]
