@@ -22,7 +22,7 @@ var offTheWire = map[string][]string{
 		"Operation.Name", "Operation.ParamsName", "Operation.ResultName",
 		"Operation.Remove", "Operation.Resumable", "Param.Name", "BodyForm.Field", "BodyForm.Remove", "Model.Name", "Model.Of", "Field.Name",
 		"Constant.Name", "Variant.Constructor", "Type.Import", "Type.Name", "Download.Method", "Upload.Method", "Pages.Method", "Events.Method",
-		"Wait.Method", "Webhook.Name", "Webhooks.Constructor", "Webhooks.Handlers",
+		"Model.Inline", "Model.SameAs", "Wait.Method", "Webhook.Name", "Webhooks.Constructor", "Webhooks.Handlers",
 	},
 	"it follows from others that are compared": {
 		"Operation.Path", "Scheme.Password", "BodyForm.Keyless", "Expected.Kinds", "Expected.Properties", "Expected.Requires",
