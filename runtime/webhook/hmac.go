@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"hash"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tenaz-go/tenaz/runtime/internal/receive"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -47,6 +49,14 @@ type HMAC struct {
 	IDHeader, IDPointer string
 }
 
+// Format prints the scheme without its secrets, under any verb.
+func (h HMAC) Format(state fmt.State, _ rune) {
+	_, _ = fmt.Fprintf(state, "webhook.HMAC{%s: %s}", h.Header, h.Form)
+}
+
+// LogValue keeps the secrets out of a structured log.
+func (h HMAC) LogValue() slog.Value { return slog.StringValue(fmt.Sprint(h)) }
+
 // Check implements [Scheme].
 func (h HMAC) Check() error {
 	_, err := h.recipe()
@@ -61,9 +71,9 @@ func (h HMAC) Verify(r *http.Request, body []byte) (string, error) {
 	}
 	signatures, stamp := recipe.read(r.Header.Values(h.Header))
 	if h.TimeHeader != "" {
-		stamp = r.Header.Get(h.TimeHeader)
+		stamp = receive.HeaderValue(r.Header, h.TimeHeader)
 	}
-	id := r.Header.Get(h.IDHeader)
+	id := receive.HeaderValue(r.Header, h.IDHeader)
 	if len(signatures) == 0 {
 		return "", fmt.Errorf("there is no signature in %s", h.Header)
 	}
@@ -77,7 +87,7 @@ func (h HMAC) Verify(r *http.Request, body []byte) (string, error) {
 		return "", errors.New("the signed time is more than five minutes off")
 	}
 	if id == "" && h.IDPointer != "" {
-		id, _ = wire.Text(wire.Find(body, h.IDPointer))
+		id = receive.IDOf(wire.Find(body, h.IDPointer))
 	}
 	return id, nil
 }

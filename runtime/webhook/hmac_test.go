@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"fmt"
+	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
@@ -169,4 +171,31 @@ func FuzzTemplates(f *testing.F) {
 			t.Error("another body passes")
 		}
 	})
+}
+
+func TestHeadersThatAProxyHasJoinedVerify(t *testing.T) {
+	for _, scheme := range []webhook.Scheme{webhook.GitHub("a"), webhook.Standard("AAAA"), webhook.Stripe("a")} {
+		body := []byte(`{"id":"m1"}`)
+		header, err := scheme.Sign("m1", time.Now(), body)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, lines := range header {
+			header.Set(name, lines[0]+", "+lines[0])
+		}
+		if id, err := scheme.Verify(&http.Request{Header: header}, body); id != "m1" || err != nil {
+			t.Errorf("%v: id %q, error %v", scheme, id, err)
+		}
+	}
+}
+
+func TestASchemePrintsNoSecret(t *testing.T) {
+	for _, scheme := range []webhook.Scheme{webhook.GitHub("hunter22"), webhook.Standard("hunter22")} {
+		var out strings.Builder
+		fmt.Fprintf(&out, "%v %+v %#v %s", scheme, scheme, scheme, scheme)
+		slog.New(slog.NewJSONHandler(&out, nil)).Info("starting", "verifier", scheme)
+		if strings.Contains(out.String(), "hunter22") {
+			t.Error(out.String())
+		}
+	}
 }

@@ -125,6 +125,9 @@ func isMark(piece string) bool { return strings.HasPrefix(piece, "{") && strings
 
 // read returns the signatures and the first time in the lines of a header.
 func (r *recipe) read(lines []string) (signatures [][]byte, stamp string) {
+	if r.separator == "" && !strings.Contains(r.signature.before+r.signature.after, ",") {
+		lines = strings.Split(strings.Join(lines, ","), ",") // a proxy may have joined some
+	}
 	for _, line := range lines {
 		for position, text := range r.items(line) {
 			// A time with no text around it is known only by its position.

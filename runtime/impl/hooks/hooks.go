@@ -33,6 +33,12 @@ func build(verifier webhook.Verifier, opts []webhook.Option, other *receive.Hand
 		}
 	}
 	settings := receive.Defaults()
+	switch scheme := verifier.(type) {
+	case webhook.HMAC:
+		settings.IDPointer = scheme.IDPointer
+	case *webhook.HMAC:
+		settings.IDPointer = scheme.IDPointer
+	}
 	for _, option := range opts {
 		if option != nil {
 			option(&settings)

@@ -18,6 +18,8 @@ const (
 	wildClock = 5 * time.Minute
 	// writeLimit bounds a write that goes on after the sender has hung up.
 	writeLimit = 15 * time.Second
+	// newsLimit is how long a process goes on trying to record a handled delivery.
+	newsLimit = time.Hour
 )
 
 var errOvertaken = errors.New("another process has taken over the delivery")
@@ -61,7 +63,21 @@ func (c *claim) around(ctx context.Context, handle func(context.Context) *refusa
 		})
 		return refused
 	}
-	return c.finish(ctx)
+	refused := c.finish(ctx)
+	if refused != nil {
+		c.finishLater(context.WithoutCancel(ctx), time.Now().Add(newsLimit))
+	}
+	return refused
+}
+
+// finishLater tries again until the journal has the news. The sender's repeat may
+// go to another process, which would take this one for dead.
+func (c *claim) finishLater(ctx context.Context, deadline time.Time) {
+	time.AfterFunc(time.Second, func() {
+		if c.finish(ctx) != nil && time.Now().Before(deadline) {
+			c.finishLater(ctx, deadline)
+		}
+	})
 }
 
 // holding extends the lease while handle runs, and cancels it if the lease is lost.

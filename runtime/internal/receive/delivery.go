@@ -2,15 +2,19 @@ package receive
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
+	"io"
 	"net/http"
 	"reflect"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/union"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -28,18 +32,22 @@ type Delivery struct {
 
 // parse finds the JSON of a verified body. Content-Type is not signed, so it
 // counts only for a body that is not JSON in UTF-8.
-func (d *Delivery) parse(payload string) (err error) {
-	body, media := bytes.TrimSpace(bytes.TrimPrefix(d.Raw, []byte("\uFEFF"))), d.Header.Get("Content-Type")
+func (d *Delivery) parse(payload string, limit int64) error {
+	content, err := d.content(limit)
+	if err != nil {
+		return err
+	}
+	body, media := bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))), d.Header.Get("Content-Type")
 	if len(body) == 0 {
 		return nil
 	}
 	if name := charset.Other(media); name != "" && !utf8.Valid(body) {
-		if body, err = charset.Decode(name, d.Raw); err != nil {
+		if body, err = charset.Decode(name, content); err != nil {
 			return errors.New("the body is not in the charset that it names")
 		}
 	}
 	if wire.MediaType(media) == "application/x-www-form-urlencoded" && wire.Check(body) != nil {
-		form, err := parseForm(string(body))
+		form, err := parseForm(string(body), charset.Other(media))
 		if err != nil {
 			return err
 		}
@@ -56,24 +64,21 @@ func (d *Delivery) parse(payload string) (err error) {
 	return nil
 }
 
-// at returns the text at a place, and whether there is one.
-func (d *Delivery) at(place descriptor.Place) (text string, present bool) {
-	switch place.In {
-	case descriptor.InHeader:
-		text = d.Header.Get(place.Name)
-		return text, text != ""
-	case descriptor.InBody:
-		value, known := d.values[place.Name]
-		if !known {
-			if d.values == nil {
-				d.values = map[string][]byte{}
-			}
-			value = wire.Find(d.json, place.Name)
-			d.values[place.Name] = value
-		}
-		return wire.Text(value)
+// content undoes gzip. A proxy may have done so already, and left the header.
+func (d *Delivery) content(limit int64) ([]byte, error) {
+	coding := strings.ToLower(HeaderValue(d.Header, "Content-Encoding"))
+	if coding != "gzip" && coding != "x-gzip" || !bytes.HasPrefix(d.Raw, []byte("\x1f\x8b")) {
+		return d.Raw, nil
 	}
-	return "", false
+	var content []byte
+	reader, err := gzip.NewReader(bytes.NewReader(d.Raw))
+	if err == nil {
+		content, err = io.ReadAll(http.MaxBytesReader(nil, reader, limit))
+	}
+	if _, large := errors.AsType[*http.MaxBytesError](err); err != nil && !large {
+		return nil, errors.New("the body is not valid gzip")
+	}
+	return content, err
 }
 
 // decode fills body, a pointer. Its error holds nothing of the delivery.
@@ -94,6 +99,11 @@ func (d *Delivery) decode(event *descriptor.Webhook, body any) error {
 	}
 	if err := codec.Unmarshal(data, body); err != nil {
 		return codec.Describe(err, model)
+	}
+	if d.form == nil { // the texts of a form cannot be typed before its variant is known
+		if err := union.Misfit(reflect.ValueOf(body).Elem()); err != nil {
+			return err
+		}
 	}
 	if event.Requires && codec.IsModel(model) && !hasProperty(data, model) {
 		return errors.New("the body has none of the declared properties")

@@ -1,6 +1,7 @@
 package receive
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/url"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tenaz-go/tenaz/runtime"
+	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
@@ -25,9 +27,33 @@ type field struct {
 
 const deepestField = 32
 
-func parseForm(body string) (*field, error) {
-	broken := errors.New("the body is not a valid form in UTF-8")
-	values, err := url.ParseQuery(body)
+// formValues reads a form, whose escapes may be in another charset than UTF-8.
+func formValues(body, otherCharset string) (url.Values, error) {
+	values, err := url.ParseQuery(strings.ReplaceAll(body, ";", "%3B")) // only & separates
+	if err != nil || otherCharset == "" {
+		return values, err
+	}
+	if whole, _ := url.QueryUnescape(body); utf8.ValidString(whole) {
+		return values, nil
+	}
+	decoded := url.Values{}
+	decode := func(text string) string {
+		data, failed := charset.Decode(otherCharset, []byte(text))
+		err = cmp.Or(err, failed)
+		return string(data)
+	}
+	for name, texts := range values {
+		name = decode(name)
+		for _, text := range texts {
+			decoded.Add(name, decode(text))
+		}
+	}
+	return decoded, err
+}
+
+func parseForm(body, otherCharset string) (*field, error) {
+	broken := errors.New("the body is not a valid form in its charset")
+	values, err := formValues(body, otherCharset)
 	if err != nil {
 		return nil, broken
 	}
@@ -123,6 +149,10 @@ func appendText(out []byte, text string, t reflect.Type) []byte {
 		}
 	case wire.Check([]byte(text)) == nil:
 		return append(out, text...)
+	case t.Kind() >= reflect.Int && t.Kind() <= reflect.Float64:
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil { // such as 07
+			return strconv.AppendInt(out, value, 10)
+		}
 	}
 	out, _ = jsontext.AppendQuote(out, text)
 	return out

@@ -28,6 +28,7 @@ type Settings struct {
 	MaxBody   int64
 	Logger    *slog.Logger
 	Dedicated bool
+	IDPointer string // the verifier's, which cannot read a body that is not plain JSON
 }
 
 // Defaults returns the settings before any option.
@@ -87,6 +88,10 @@ func storageFailure(err error) *refusal {
 	return &refusal{http.StatusServiceUnavailable, "webhook journal failed", err}
 }
 
+func tooLarge(err *http.MaxBytesError) *refusal {
+	return &refusal{http.StatusRequestEntityTooLarge, "webhook is too large", fmt.Errorf("the limit is %d bytes", err.Limit)}
+}
+
 func misfit(err error) *refusal {
 	return &refusal{http.StatusInternalServerError, "webhook body does not fit its type", err}
 }
@@ -134,7 +139,7 @@ func (e *endpoint) admit(w http.ResponseWriter, r *http.Request, d *Delivery) *r
 		d.Raw, err = io.ReadAll(http.MaxBytesReader(w, cmp.Or[io.ReadCloser](r.Body, http.NoBody), e.MaxBody))
 	}
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return &refusal{http.StatusRequestEntityTooLarge, "webhook is too large", fmt.Errorf("the limit is %d bytes", large.Limit)}
+		return tooLarge(large)
 	} else if err != nil {
 		return &refusal{http.StatusBadRequest, "webhook was not read", errors.New("the body broke off")}
 	}
@@ -148,9 +153,15 @@ func (e *endpoint) admit(w http.ResponseWriter, r *http.Request, d *Delivery) *r
 
 // deliver takes a verified request to its handler.
 func (e *endpoint) deliver(r *http.Request, d *Delivery) *refusal {
-	unreadable := d.parse(e.api.Payload)
+	unreadable := d.parse(e.api.Payload, e.MaxBody)
+	if large, ok := errors.AsType[*http.MaxBytesError](unreadable); ok {
+		return tooLarge(large)
+	}
+	if d.ID == "" && e.IDPointer != "" {
+		d.ID = IDOf(d.find(e.IDPointer))
+	}
 	// The body is signed, and a header that the verifier does not know may not be.
-	if id, _ := d.at(e.api.ID); id != "" && (d.ID == "" || e.api.ID.In == descriptor.InBody) {
+	if id := d.idAt(e.api.ID); id != "" && (d.ID == "" || e.api.ID.In == descriptor.InBody) {
 		d.ID = id
 	}
 	d.Event, _ = d.at(e.api.Event)
@@ -166,6 +177,8 @@ func (e *endpoint) deliver(r *http.Request, d *Delivery) *refusal {
 	if handler == nil {
 		if unclear && e.other == nil {
 			e.log(r.Context(), slog.LevelWarn, "webhook could be one of several events, and there is no Other to take it", d)
+		} else if d.Event == "" && e.api.Event != (descriptor.Place{}) && e.other == nil {
+			e.log(r.Context(), slog.LevelWarn, "webhook names no event, and there is no Other to take it", d)
 		}
 		if handler, event = e.other, (&descriptor.Webhook{Opaque: true}); handler == nil {
 			return nil

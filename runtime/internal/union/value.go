@@ -44,12 +44,46 @@ func Value(u Union, variants []descriptor.Variant) any {
 	if err != nil {
 		return u.raw.Clone()
 	}
+	var failed error
 	for _, i := range candidates(fitsOf(outline.Top(), variants), variants) {
-		if into := reflect.New(typeOf(&variants[i])); decodeOutline(outline, into.Interface()) == nil {
+		into := reflect.New(typeOf(&variants[i]))
+		err := decodeOutline(outline, into.Interface())
+		if err == nil {
 			return into.Elem().Interface()
 		}
+		if _, asked := u.value.(misfit); asked && failed == nil {
+			failed = codec.Describe(err, into.Type().Elem())
+		}
+	}
+	if failed != nil {
+		return misfit{failed}
 	}
 	return u.raw.Clone()
+}
+
+// A misfit beside a union's JSON asks Value why that does not decode, and is also
+// the answer. Only the generated method knows the variants.
+type misfit struct{ cause error }
+
+// Misfit says why a union that was read does not decode as the variant that it is
+// of. It returns nil for an unknown variant, and for what is no union.
+func Misfit(whole reflect.Value, outer ...reflect.Type) error {
+	u, ok := unionIn(whole)
+	if !ok || u.raw == nil || slices.Contains(outer, whole.Type()) { // unions can hold each other
+		return nil
+	}
+	asking := reflect.New(whole.Type()).Elem()
+	typed, ok := reflect.TypeAssert[interface{ Value() any }](asking.Addr())
+	if !ok {
+		return nil
+	}
+	u.value = misfit{}
+	asking.Field(0).Set(reflect.ValueOf(u))
+	held := typed.Value()
+	if answer, ok := held.(misfit); ok {
+		return answer.cause
+	}
+	return Misfit(reflect.ValueOf(held), append(outer, whole.Type())...)
 }
 
 // givenTo returns what a constructor was given, with the tags that it is sent with.

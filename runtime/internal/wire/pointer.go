@@ -21,6 +21,20 @@ func Find(document []byte, pointer string) []byte {
 	return nil
 }
 
+// FindLast is Find, but of a name that comes twice takes the last, as decoding does.
+func FindLast(document []byte, pointer string) []byte {
+	for token := range jsontext.Pointer(pointer).Tokens() {
+		var last []byte
+		for name, child := range children(document, false) {
+			if name == token {
+				last = child
+			}
+		}
+		document = last
+	}
+	return document
+}
+
 // FindAll yields the JSON at a pointer. Where the pointer names item 0 of an
 // array, it goes on to the same place in the later items.
 func FindAll(document []byte, pointer string) iter.Seq[[]byte] {
