@@ -30,6 +30,7 @@ func (t *wireTrace) watchHeader(a *attempt, name string, values []string) {
 }
 
 // addedCredentials returns, by source, the credentials in a header that the client did not put there.
+// name is in its canonical form.
 func (a *attempt) addedCredentials(name, value string) map[string]string {
 	declared := func(at descriptor.Place) bool {
 		return slices.ContainsFunc(a.req.Op.Security, func(all []*descriptor.Scheme) bool {
@@ -57,7 +58,7 @@ func (a *attempt) addedCredentials(name, value string) map[string]string {
 		} else if !strings.Contains(token, ",") {
 			return map[string]string{name + " " + scheme: value}
 		}
-	case name == "X-API-Key", name == "API-Key", declared(descriptor.Place{In: descriptor.InHeader, Name: name}):
+	case name == "X-Api-Key", name == "Api-Key", declared(descriptor.Place{In: descriptor.InHeader, Name: name}):
 		return map[string]string{name: value}
 	}
 	return nil
