@@ -16,6 +16,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -41,7 +42,7 @@ func (d *Download) Open(ctx context.Context, opts ...runtime.CallOption) (io.Rea
 // reads prefix before it returns, and the stream holds only the rest. A wrong
 // prefix makes the stream end in KindIntegrity. A nil prefix is empty.
 func (d *Download) Resume(ctx context.Context, prefix *io.SectionReader, opts ...runtime.CallOption) (io.ReadCloser, error) {
-	return (*downloads.Verified)(d).Resume(ctx, prefix, opts)
+	return d.engine().Resume(ctx, prefix, opts)
 }
 
 // SaveTo stores the object at path, which changes only once all of it is
@@ -53,5 +54,8 @@ func (d *Download) Resume(ctx context.Context, prefix *io.SectionReader, opts ..
 // starts over. Calls on one path, in any process, take turns. If that file is
 // deleted or changed under a call, the call fails with KindStorage.
 func (d *Download) SaveTo(ctx context.Context, path string, opts ...runtime.CallOption) error {
-	return (*downloads.Verified)(d).SaveTo(ctx, path, opts)
+	return d.engine().SaveTo(ctx, path, opts)
 }
+
+// engine takes nil for the zero Download, whose calls are KindInvalid.
+func (d *Download) engine() *downloads.Verified { return (*downloads.Verified)(cmp.Or(d, &Download{})) }

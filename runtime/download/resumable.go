@@ -1,6 +1,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -26,15 +27,20 @@ func URL(address string, opts ...runtime.ClientOption) *Resumable {
 // it until then. After a break it goes on if the server shows that the object is
 // unchanged, and otherwise fails. After a failure, Close returns it too.
 func (r *Resumable) Open(ctx context.Context, opts ...runtime.CallOption) (io.ReadCloser, error) {
-	return (*downloads.Resumable)(r).Open(ctx, opts)
+	return r.engine().Open(ctx, opts)
 }
 
 // SaveTo stores the object at path as [Download.SaveTo] does. After a break, or
 // in a later call, it goes on if the server shows that the object is unchanged, and
 // otherwise starts over.
 func (r *Resumable) SaveTo(ctx context.Context, path string, opts ...runtime.CallOption) (Receipt, error) {
-	receipt, err := (*downloads.Resumable)(r).SaveTo(ctx, path, opts)
+	receipt, err := r.engine().SaveTo(ctx, path, opts)
 	return Receipt(receipt), err
+}
+
+// engine takes nil for the zero Resumable, whose calls are KindInvalid.
+func (r *Resumable) engine() *downloads.Resumable {
+	return (*downloads.Resumable)(cmp.Or(r, &Resumable{}))
 }
 
 // Receipt describes a file that was saved.

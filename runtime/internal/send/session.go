@@ -47,7 +47,7 @@ type Session struct {
 // derived from it, and End finishes it.
 func Begin(ctx context.Context, call Call, opts []runtime.CallOption) (context.Context, *Session, error) {
 	if call.Client == nil {
-		return nil, nil, fault.Advise(fault.Invalid("the client was not made by New"), fault.Freely)
+		return nil, nil, fault.Advise(fault.Invalid("the client was not made by New, or the transfer not by a client"), fault.Freely)
 	}
 	ctx, s := NewSession(ctx, call)
 	settings.Apply(&s.Config, opts...)

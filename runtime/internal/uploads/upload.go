@@ -2,6 +2,7 @@
 package uploads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -144,6 +145,7 @@ var errNoID = transfer.Invalidf(`an upload's id cannot be empty, "." or ".."`)
 func isNoID(id string) bool { return id == "" || id == "." || id == ".." }
 
 func (u *Target) run(ctx context.Context, opts []runtime.CallOption, result any, work func(context.Context, *job) error) error {
+	u = cmp.Or(u, &Target{}) // whose calls are KindInvalid
 	ctx, session, err := send.Begin(ctx, u.call, opts)
 	if err != nil {
 		return err
