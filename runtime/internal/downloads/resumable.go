@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -39,7 +38,6 @@ func AtLink(address string, opts []runtime.ClientOption) *Resumable {
 		// The error would quote the address, which may be signed.
 		return &Resumable{unusable: fault.Advise(fault.Invalid("download.URL needs a URL that starts with http:// or https://"), fault.Freely)}
 	}
-	link.RawQuery = strings.ReplaceAll(link.RawQuery, " ", "%20") // it would break the request line
 	client, err := send.NewClient(&descriptor.API{}, (&url.URL{Scheme: link.Scheme, User: link.User, Host: link.Host}).String(), opts)
 	return &Resumable{call: client.Call(&ofLink, nil).ForTransfer(), link: link, unusable: err}
 }

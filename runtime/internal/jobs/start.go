@@ -17,6 +17,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/servers"
 	"github.com/tenaz-go/tenaz/runtime/internal/structs"
+	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
 var (
@@ -97,7 +98,7 @@ func (j *job) readByURL(answer *response.Response, server *servers.Endpoint) err
 	link := base.ResolveReference(reference)
 	foreign := servers.OriginOf(link) != server.Origin
 	signed := secrets.IsSigned(link, foreign)
-	link.Fragment, link.RawQuery = "", strings.ReplaceAll(link.RawQuery, " ", "%20") // a space would break the request line
+	link.Fragment, link.RawQuery = "", wire.EscapeSpaces(link.RawQuery)
 	j.id, j.kept = link.String(), j.kept && !namesSecretURL(answer, j.From, server.Base)
 	j.step.URL, j.step.Signed = link, signed && foreign
 

@@ -178,8 +178,7 @@ func (w *walk) followLink(p *page, target string, inBody bool) error {
 		reference.Path, reference.RawPath = p.URL.Path, p.URL.RawPath
 	}
 	link := p.URL.ResolveReference(reference)
-	link.Fragment = ""
-	link.RawQuery = strings.ReplaceAll(link.RawQuery, " ", "%20") // it would break the request line
+	link.Fragment, link.RawQuery = "", wire.EscapeSpaces(link.RawQuery)
 	if !servers.IsHTTP(link) {
 		return errBadLink
 	}

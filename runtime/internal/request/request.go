@@ -189,7 +189,7 @@ func (r *Request) SetFirstSent(at time.Time) {
 func (r *Request) URL() (*url.URL, *runtime.Error) {
 	if r.Link != nil {
 		link := *r.Link
-		link.User, link.Fragment = nil, ""
+		link.User, link.Fragment, link.RawQuery = nil, "", wire.EscapeSpaces(link.RawQuery)
 		return &link, nil
 	}
 	path, query := r.Path, r.Query

@@ -101,7 +101,7 @@ func (a *attempt) redirectTarget(resp *http.Response) (*url.URL, error) {
 	case !servers.IsHTTP(target), a.url.Scheme == "https" && target.Scheme != "https":
 		return nil, servers.ErrInsecureLink
 	}
-	target.User, target.Fragment = nil, ""
+	target.User, target.Fragment, target.RawQuery = nil, "", wire.EscapeSpaces(target.RawQuery)
 	if key := op.Key; key != nil && key.At.In == descriptor.InQuery && !target.Query().Has(key.At.Name) {
 		target.RawQuery = wire.JoinQuery(target.RawQuery, wire.Escape(key.At.Name)+"="+wire.Escape(keys.AsSent(key, a.req.Key)))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 )
 
+// JoinQuery joins two escaped queries, either of which may be empty.
 func JoinQuery(query, more string) string {
 	if query == "" || more == "" {
 		return query + more
@@ -22,3 +23,7 @@ func WithoutPairs(query string, drop func(name, value string) bool) string {
 		return drop(name, value)
 	}), "&")
 }
+
+// EscapeSpaces mends the query of a URL that a server gave. url.Parse lets a space
+// through, and it would break the request line.
+func EscapeSpaces(query string) string { return strings.ReplaceAll(query, " ", "%20") }
