@@ -22,7 +22,6 @@ func SecretURLs(all []descriptor.JobURL) func(operation, base string, answer res
 
 // namesSecretURL also looks at Location, which often repeats the URL.
 func namesSecretURL(answer *response.Response, at descriptor.Place, base string) bool {
-	answer.Body = response.WithoutBOM(answer.Body)
 	bound, _ := answer.Lookup(at)
 	return slices.ContainsFunc([]string{bound, answer.Header.Get("Location")}, func(text string) bool {
 		link, err := url.Parse(text)

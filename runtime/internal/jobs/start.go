@@ -40,7 +40,6 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 		// A response that does not fit its type may name the job all the same.
 		answer.Body, j.key = failure.RawBody(), failure.Key
 	}
-	answer.Body = response.WithoutBOM(answer.Body)
 	if failure == nil || response.IsSuccess(failure.Status) {
 		j.id, _ = answer.Lookup(j.From)
 	}

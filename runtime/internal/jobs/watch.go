@@ -38,7 +38,6 @@ func (j *job) watch(ctx context.Context) *runtime.Error {
 		j.allowLag()
 		reflect.ValueOf(j.result).Elem().SetZero()
 		answer, failure := j.reader().RunStep(ctx, &j.step)
-		answer.Body = response.WithoutBOM(answer.Body)
 		state := j.stateOf(&answer)
 		done, failed := slices.ContainsFunc(j.Done, state.is), j.whyFailed(state, &answer)
 		switch {

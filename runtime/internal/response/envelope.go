@@ -77,7 +77,7 @@ func (a *Response) texts(places []descriptor.Place) []string {
 			}
 			continue
 		}
-		for value := range wire.FindAll(a.Body, at.Name) {
+		for value := range wire.FindAll(WithoutBOM(a.Body), at.Name) {
 			kind := runtime.RawJSON(value).Kind()
 			if text, _ := wire.Text(value); text != "" && (kind == '"' || kind == '0') {
 				texts = append(texts, text)

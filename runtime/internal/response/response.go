@@ -210,4 +210,6 @@ func (a *Response) Lookup(at descriptor.Place) (text string, ok bool) {
 }
 
 // JSON returns the value at a pointer into the body, or nil.
-func (a *Response) JSON(pointer string) runtime.RawJSON { return wire.Find(a.Body, pointer) }
+func (a *Response) JSON(pointer string) runtime.RawJSON {
+	return wire.Find(WithoutBOM(a.Body), pointer)
+}

@@ -97,7 +97,7 @@ func (h handle) values(step descriptor.Step) ([]request.Value, error) {
 // valueAt returns the JSON at a place, a header as a string, or nil for none or null.
 func valueAt(answer *response.Response, at descriptor.Place) runtime.RawJSON {
 	if at.In == descriptor.InBody {
-		return unlessNull(wire.Find(response.WithoutBOM(answer.Body), at.Name))
+		return unlessNull(answer.JSON(at.Name))
 	}
 	text, ok := answer.Lookup(at)
 	if value, err := codec.Marshal(text); ok && err == nil {
