@@ -31,7 +31,8 @@ func eventsOf(s *descriptor.Stream, body *send.Body) func() (sse.Event, error) {
 		return reader.Next
 	}
 	contentType := body.Header.Get("Content-Type")
-	reader, other := jsonseq.NewReader(body, wire.MediaType(contentType), body.MaxEvent()), charset.Other(contentType)
+	source, other := charset.Stream(charset.Other(contentType), body)
+	reader := jsonseq.NewReader(source, wire.MediaType(contentType), body.MaxEvent())
 	return func() (sse.Event, error) {
 		value, err := reader.Next()
 		if errors.Is(err, jsonseq.ErrTooLong) {
