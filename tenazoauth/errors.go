@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 
 	"golang.org/x/oauth2"
 )
@@ -65,4 +67,17 @@ func refusalIn(err error) *oauth2.RetrieveError {
 		return nil
 	}
 	return answer
+}
+
+// mayPass reports whether a token request broke on the way, or got a gateway's
+// answer that asks for no wait.
+func mayPass(err error) bool {
+	if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		status := answer.Response.StatusCode
+		return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout && answer.Response.Header.Get("Retry-After") == ""
+	}
+	_, unanswered := errors.AsType[*url.Error](err)
+	_, distrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	// Of a body that breaks off, x/oauth2 keeps only the text.
+	return unanswered && !distrusted || strings.HasPrefix(err.Error(), "oauth2: cannot fetch token: ")
 }

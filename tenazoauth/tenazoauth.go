@@ -14,22 +14,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 )
 
 // ClientCredentials returns a credential func for the client credentials grant.
-// Its token request is cancelled once no caller waits for it.
+// Its token request is made up to three times where it breaks on the way, and is
+// cancelled once no caller waits for it.
 func ClientCredentials(config *clientcredentials.Config) func(context.Context) (string, error) {
 	if config == nil {
 		return unusable("ClientCredentials needs a config")
 	}
-	c := &cache{fetch: func(ctx context.Context) (*oauth2.Token, error) {
-		token, err := config.Token(ctx)
-		return token, withoutSecrets(err)
-	}}
-	return c.get
+	m := &machine{config: *config}
+	return (&cache{fetch: m.fetch}).get
 }
 
 // Refreshing returns a credential func that starts with token and renews it with
@@ -53,9 +52,39 @@ func unusable(reason string) func(context.Context) (string, error) {
 	return func(context.Context) (string, error) { return "", errors.New("tenazoauth: " + reason) }
 }
 
+const (
+	machineAttempts = 3
+	firstPause      = 250 * time.Millisecond
+)
+
+// A machine asks for tokens by client credentials. That spends nothing, so it is harmless to repeat.
+type machine struct {
+	config clientcredentials.Config
+	style  authStyle
+}
+
+func (m *machine) fetch(ctx context.Context) (*oauth2.Token, error) {
+	config, lasts := m.config, func(err error) bool { return !mayPass(err) }
+	for attempt := 1; ; attempt++ {
+		token, err := m.style.try(m.config.AuthStyle, lasts, func(style oauth2.AuthStyle) (*oauth2.Token, error) {
+			config.AuthStyle = style
+			return config.Token(ctx)
+		})
+		if err == nil || lasts(err) || attempt == machineAttempts {
+			return token, withoutSecrets(err)
+		}
+		select {
+		case <-time.After(firstPause << (attempt - 1)):
+		case <-ctx.Done():
+			return nil, withoutSecrets(err)
+		}
+	}
+}
+
 // A refresher holds a chain of refresh tokens. Its cache runs one fetch at a time.
 type refresher struct {
 	config  oauth2.Config
+	style   authStyle
 	save    func(*oauth2.Token) error
 	latest  oauth2.Token
 	unsaved bool
@@ -96,22 +125,11 @@ func (r *refresher) store() (*oauth2.Token, error) {
 	return new(r.latest), nil
 }
 
-// renew finds out itself where the server wants the client's secret. x/oauth2
-// tries the second place after any failure, even one that spent the refresh token.
-func (r *refresher) renew(ctx context.Context) (token *oauth2.Token, err error) {
-	config := r.config
-	styles := []oauth2.AuthStyle{config.Endpoint.AuthStyle}
-	if styles[0] == oauth2.AuthStyleAutoDetect {
-		styles = []oauth2.AuthStyle{oauth2.AuthStyleInHeader, oauth2.AuthStyleInParams}
-	}
-	for _, config.Endpoint.AuthStyle = range styles {
-		token, err = config.TokenSource(ctx, &oauth2.Token{RefreshToken: r.latest.RefreshToken}).Token()
-		if err == nil {
-			r.config = config
-		}
-		if refusalIn(err) == nil {
-			break
-		}
-	}
-	return token, err
+// renew sends the refresh token a second time only after a refusal, which has not spent it.
+func (r *refresher) renew(ctx context.Context) (*oauth2.Token, error) {
+	config, isRefusal := r.config, func(err error) bool { return refusalIn(err) != nil }
+	return r.style.try(config.Endpoint.AuthStyle, isRefusal, func(style oauth2.AuthStyle) (*oauth2.Token, error) {
+		config.Endpoint.AuthStyle = style
+		return config.TokenSource(ctx, &oauth2.Token{RefreshToken: r.latest.RefreshToken}).Token()
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -260,6 +261,64 @@ func TestRefreshTokenGoesTwiceInARenewalOnlyAfterARefusal(t *testing.T) {
 			time.Sleep(time.Hour)
 		}
 		server.wantSpent(t, "r0", "r0", "r2", "r3")
+	})
+}
+
+func TestClientCredentialsOutlastABrokenRequest(t *testing.T) {
+	for name, broken := range map[string]transportFunc{
+		"reset":   func(*http.Request) (*http.Response, error) { return nil, io.ErrUnexpectedEOF },
+		"gateway": func(*http.Request) (*http.Response, error) { return respond(502, "") },
+		"cut": func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: 200, Body: io.NopCloser(iotest.ErrReader(io.ErrUnexpectedEOF))}, nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				server := &issuer{}
+				server.instead = func(r *http.Request) (*http.Response, error) {
+					switch {
+					case r.PostFormValue("client_secret") != "":
+						return respond(401, `{"error":"invalid_client"}`)
+					case len(server.spent) < 3:
+						return broken(r)
+					}
+					return nil, nil
+				}
+				wantToken(server.context(t), t, machine(), "a3")
+
+				server = &issuer{instead: broken}
+				wantToken(server.context(t), t, machine(), "")
+				server.wantSpent(t, "", "", "")
+			})
+		})
+	}
+}
+
+func TestClientCredentialsFindWhereTheSecretGoes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := &issuer{life: 2, instead: func(r *http.Request) (*http.Response, error) {
+			if r.PostFormValue("client_secret") == "" {
+				return respond(500, "")
+			}
+			return nil, nil
+		}}
+		get := machine()
+		wantToken(server.context(t), t, get, "a2")
+		time.Sleep(time.Hour)
+		wantToken(server.context(t), t, get, "a3")
+	})
+}
+
+func TestClientCredentialsAreNotRepeatedAfterARefusalOrAWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for status, wait := range map[int][]string{401: nil, 429: nil, 503: {"30"}} {
+			server := &issuer{instead: func(*http.Request) (*http.Response, error) {
+				return &http.Response{StatusCode: status, Header: http.Header{"Retry-After": wait}, Body: http.NoBody}, nil
+			}}
+			get := tenazoauth.ClientCredentials(&clientcredentials.Config{TokenURL: tokenURL, AuthStyle: oauth2.AuthStyleInHeader})
+			wantToken(server.context(t), t, get, "")
+			server.wantSpent(t, "")
+		}
 	})
 }
 
