@@ -17,7 +17,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/filelock"
 )
 
-// These names and state are a stored format, described in docs/transfers.md.
+// These names and state are a stored format, described in docs/formats.md.
 const (
 	dataSuffix  = ".tenaz-part"
 	stateSuffix = ".tenaz-state"

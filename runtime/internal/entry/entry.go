@@ -1,5 +1,5 @@
 // Package entry is what a journal remembers about one named call: its states,
-// the moves between them and the stored format, which docs/journal.md describes.
+// the moves between them and the stored format, which docs/formats.md describes.
 package entry
 
 import (
