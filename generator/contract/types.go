@@ -209,6 +209,7 @@ type Field struct {
 	Required   bool // a request must hold it
 	OmitZero   bool
 	ReadOnly   bool
+	WriteOnly  bool
 	Constant   string // the JSON that is sent for the zero value, or ""
 	URL        bool   // its format says so
 	Doc        string

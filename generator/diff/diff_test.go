@@ -126,6 +126,7 @@ func TestAdditionsBreakNothing(t *testing.T) {
 	before := contractOf(t, shop)
 	for _, c := range [][]string{
 		{"", "description: made", "description: created"},
+		{"", "https://shop.example", "https://shop.example:443"},
 		{"", "Idempotency-Key", "idempotency-key"},
 		{"", "a-z0-9-", `\\da-z-`},
 		{"", "{order}", "{id}", "name: order,", "name: id,"},
@@ -144,6 +145,13 @@ func TestAdditionsBreakNothing(t *testing.T) {
 		if got := strings.ReplaceAll(summary(report, diff.Compatible), "compatible ", ""); got != c[0] || report.Breaking {
 			t.Errorf("%q: want only %q, got %s\n%s", c[1:], c[0], got, report)
 		}
+	}
+}
+
+func TestAPropertyThatNoLongerComesBreaksReaders(t *testing.T) {
+	report := diff.Compare(contractOf(t, shop), contractOf(t, shop, "{type: number}", "{type: number, writeOnly: true}"))
+	if got := summary(report, diff.Deployed); got != "deployed Receipt property-write-only" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -64,6 +64,8 @@ func valuesOf(v descriptor.ServerVariable) []string {
 	return v.Allowed
 }
 
+var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
+
 // serverURL gives one variable a value, and the others their defaults.
 func serverURL(server descriptor.Server, name, value string) string {
 	url := strings.ReplaceAll(server.URL, "{"+name+"}", value)
@@ -72,7 +74,8 @@ func serverURL(server descriptor.Server, name, value string) string {
 	}
 	if scheme, rest, ok := strings.Cut(url, "://"); ok {
 		host, path, _ := strings.Cut(rest, "/")
-		url = strings.ToLower(scheme+"://"+host) + "/" + path
+		scheme = strings.ToLower(scheme)
+		url = scheme + "://" + strings.TrimSuffix(strings.ToLower(host), defaultPorts[scheme]) + "/" + path
 	}
 	if url == "/" {
 		return url

@@ -169,6 +169,8 @@ func (c *comparison) wireFields(say note, way direction, before, after []*contra
 			say(Deployed, "property-removed", "programs %s %s, which is gone", way, what)
 		case way == sent && now.ReadOnly:
 			say(Deployed, "property-read-only", "programs send %s, which is now read-only", what)
+		case way == read && now.WriteOnly && !was.WriteOnly:
+			say(Deployed, "property-write-only", "programs read %s, which is now write-only", what)
 		case way == read && was.Required && !now.Required && !now.ReadOnly:
 			say(Deployed, "property-optional", "programs count on %s, which may now be absent", what)
 		default:
