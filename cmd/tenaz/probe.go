@@ -87,15 +87,28 @@ func (f *probeFlags) run(command *cobra.Command) error {
 		_, err = fmt.Fprint(command.OutOrStdout(), report.Table())
 	}
 	if err == nil && f.overlay != "" {
-		var text []byte
-		if text, err = report.Overlay(); err == nil {
-			err = os.WriteFile(f.overlay, text, 0o666)
-		}
+		err = saveOverlay(report, f.overlay)
 	}
 	if broken := report.Broken(); err == nil && broken > 0 {
 		return fmt.Errorf("the client relies on %d of the checks that fail", broken)
 	}
 	return err
+}
+
+func saveOverlay(report *probe.Report, name string) error {
+	// Reading a pipe or a terminal would wait for ever.
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		earlier, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		report.Keep(earlier)
+	}
+	text, err := report.Overlay()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(name, text, 0o666)
 }
 
 // A name of another form may be the credential itself, given by mistake.

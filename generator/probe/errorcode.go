@@ -49,6 +49,8 @@ func (e *exam) errorCode() Finding {
 	switch {
 	case coded != nil:
 		return holds("the refusal %s has its code in %s", coded, where)
+	case doubtful != nil && e.isUntypedProblem(doubtful):
+		return unclear("a %d is a problem with no type, as RFC 9457 allows; give a --body or --value whose refusal has one", doubtful.status)
 	case doubtful != nil:
 		return unclear("a %d has no code, but may be a gateway's or one that the document does not describe; give a --body or --value that the API itself refuses", doubtful.status)
 	}
@@ -69,7 +71,20 @@ func (e *exam) tellsOfCodes(a *answer) bool {
 	})
 	ofGateway := a.status == http.StatusUnauthorized || a.status == http.StatusForbidden || strings.HasPrefix(a.header.Get("Content-Type"), "text/html")
 	guessed := slices.ContainsFunc(e.op.Evidence, func(e contract.Evidence) bool { return e.Rule == "shared-envelope" })
-	return described && !guessed && !ofGateway
+	return described && !guessed && !ofGateway && !e.isUntypedProblem(a)
+}
+
+// isUntypedProblem reports whether a refusal says no more than its status (RFC 9457, 4.2.1),
+// and has no member that could be a code in another place.
+func (e *exam) isUntypedProblem(a *answer) bool {
+	values := a.receipt()
+	for place, value := range values {
+		if strings.HasPrefix(place, "/") && !slices.Contains([]string{"/type", "/title", "/status", "/detail", "/instance"}, place) && weigh(e.op, place, value) != stamp {
+			return false
+		}
+	}
+	return slices.Contains(codePlaces(e.op), descriptor.Place{In: descriptor.InBody, Name: "/type"}) &&
+		(values["/type"] == "about:blank" || values["/type"] == "" && strings.HasPrefix(a.header.Get("Content-Type"), "application/problem+json"))
 }
 
 func (e *exam) hasCode(success *answer, code string) bool {

@@ -68,6 +68,9 @@ func (e *exam) ifMatch() Finding {
 	case present.trouble != "":
 		return unclear("%s", present.trouble)
 	case present.accepted():
+		if finding, spoilt := e.replacedTag(r); spoilt {
+			return finding
+		}
 		if e.anyTag = e.plan.rehearse(e.call, request{body: r.body, ifMatch: tag, match: e.op.IfMatch}) != nil; e.anyTag {
 			return holds("a stale tag was refused with %s, and the present one accepted; the client sends a tag of that form only with accept: any", stale)
 		}
@@ -84,4 +87,29 @@ func (e *exam) ifMatch() Finding {
 		return fails("the present tag is weak, and was refused with %s", present)
 	}
 	return fails("the present tag was refused with %s, as a stale one is", present)
+}
+
+// replacedTag sends another change under the tag that an accepted request has just replaced. A server
+// may refuse a tag that it never gave, and still take an old one. It returns a finding if that is so.
+func (e *exam) replacedTag(accepted request) (finding Finding, spoilt bool) {
+	if e.read == nil || e.givenTag != "" || e.op.Method == http.MethodDelete || len(e.bodies) < 2 {
+		return Finding{}, false
+	}
+	now, _ := e.presentTag()
+	if now == "" || now == accepted.ifMatch {
+		return Finding{}, false
+	}
+	r := request{body: e.bodies[1], ifMatch: accepted.ifMatch}
+	if accepted.body == r.body {
+		r.body = e.bodies[0]
+	}
+	stale := e.ask(r)
+	if !stale.accepted() {
+		return troubled(stale)
+	}
+	// The two bodies may be one change to the server, which it may then accept again.
+	if after, _ := e.presentTag(); after == "" || after == now {
+		return unclear("a replaced tag was accepted, and no change was seen; give a second --body that changes the resource"), true
+	}
+	return fails("a tag that a write had replaced was accepted with %s", stale), true
 }

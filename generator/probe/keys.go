@@ -101,6 +101,11 @@ func (e *exam) refusedRepeat(r request, controlAgain *answer) Finding {
 // withoutTrial is the finding of a check that needs a key which was accepted and repeated.
 func withoutTrial() Finding { return unclear("key-replay did not get far enough; settle that first") }
 
+// withoutReplay is the finding of a refusal under a key that the server was seen to ignore.
+func withoutReplay(refusal *answer) Finding {
+	return unclear("the key gives no replay, so the %s may have another cause, such as a lock on the resource; settle key-replay first", refusal)
+}
+
 func (e *exam) keyScope() Finding {
 	k := &e.keys
 	if k.again == nil || e.result(KeyReplay) == Unclear {
@@ -163,6 +168,8 @@ func (e *exam) keyConflict() Finding {
 		return unclear("%s", control.trouble)
 	case other.refusedLike(control):
 		return unclear("the other body is refused with %s under a new key too; %s", control, wantsBody)
+	case e.result(KeyReplay) == Fails:
+		return withoutReplay(other)
 	case other.refusedLike(k.again):
 		return unclear("another body gets %s, as the same body does; a code for each would settle it", other)
 	case other.status == http.StatusConflict && k.again.refusedLike(k.control):

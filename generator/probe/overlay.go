@@ -16,6 +16,43 @@ type action struct {
 	Update      map[string]any `yaml:"update"`
 }
 
+type overlay struct {
+	Overlay string            `yaml:"overlay"`
+	Info    map[string]string `yaml:"info"`
+	Actions []action          `yaml:"actions"`
+}
+
+const overlayTitle = "What tenaz probe has shown"
+
+// Keep takes over, from an overlay that an earlier run saved, what this run has not overturned: all
+// about other operations, and each limit on repeats whose checks do not hold now. It ignores other text.
+func (r *Report) Keep(earlier []byte) {
+	var saved overlay
+	if yaml.Load(earlier, &saved) != nil || saved.Info["title"] != overlayTitle {
+		return
+	}
+	for _, old := range saved.Actions {
+		e := r.exams[old.Target]
+		fields, _ := old.Update["x-tenaz-key"].(map[string]any)
+		switch {
+		case len(old.Update) == 0:
+		case e == nil:
+			r.actions = append(r.actions, old)
+		case e.result(KeyReplay) == Fails, e.result(KeyInFlight) == Fails:
+		case old.Update["x-tenaz-key"] == false, old.Update["x-tenaz-retry"] == "never":
+			// Twins that raced are cleared only by twins that met.
+			raced := !strings.HasSuffix(old.Description, KeyReplay+" fails")
+			if e.result(KeyReplay) != Holds || !e.keys.oneOfTwins || raced && e.result(KeyInFlight) != Holds {
+				r.actions = slices.DeleteFunc(r.actions, func(a action) bool { return a.Target == old.Target && a.Update["x-tenaz-key"] != nil })
+				r.actions = append(r.actions, old)
+			}
+		case fields["scope"] == "credential" && e.op.Key != nil && e.op.Key.AccountScope && e.result(KeyScope) != Holds && e.result(KeyScope) != Fails:
+			update := map[string]any{"x-tenaz-key": map[string]any{"scope": "credential"}}
+			r.actions = append(r.actions, action{old.Target, e.op.ID + ": " + KeyScope + " fails", update})
+		}
+	}
+}
+
 // Overlay returns an OpenAPI Overlay of what was shown and would change a client. It
 // belongs after the overlays that the contract was made with.
 func (r *Report) Overlay() ([]byte, error) {
@@ -24,11 +61,7 @@ func (r *Report) Overlay() ([]byte, error) {
 		// An overlay must have an action.
 		actions = []action{{"$", "Nothing that was shown changes the client.", map[string]any{}}}
 	}
-	return yaml.Dump(struct {
-		Overlay string            `yaml:"overlay"`
-		Info    map[string]string `yaml:"info"`
-		Actions []action          `yaml:"actions"`
-	}{"1.0.0", map[string]string{"title": "What tenaz probe has shown", "version": "1"}, actions}, yaml.WithIndent(2), yaml.WithLineWidth(-1))
+	return yaml.Dump(overlay{"1.0.0", map[string]string{"title": overlayTitle, "version": "1"}, actions}, yaml.WithIndent(2), yaml.WithLineWidth(-1))
 }
 
 func (e *exam) actions() (actions []action) {

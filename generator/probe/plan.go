@@ -127,7 +127,7 @@ func (p *Plan) addWrite(op *contract.Operation, files [][]byte) error {
 			}
 		}
 		// It goes first, while the body is still a change.
-		t.checks = append(t.checks, check{name: IfMatch, run: (*exam).ifMatch, requests: 3, reads: 2, relied: true})
+		t.checks = append(t.checks, check{name: IfMatch, run: (*exam).ifMatch, requests: 4, reads: 3, relied: true})
 	}
 	keyed := op.Retry == descriptor.RetryKeyed
 	t.checks = append(t.checks, check{name: KeyReplay, run: (*exam).keyReplay, requests: 5, reads: tagReads, relied: keyed})
@@ -171,8 +171,8 @@ func (p *Plan) addDownloads() error {
 		case len(problems) == mostDownloads:
 			p.skipped = append(p.skipped, fmt.Sprintf("%s is past the first %d downloads; choose with --include", op.ID, mostDownloads))
 		default:
-			// Each of its three requests may be redirected. A resumable download does without ranges.
-			ranges := check{name: Ranges, run: (*exam).ranges, requests: 6, relied: op.Download != nil}
+			// Each of its four requests may be redirected. A resumable download does without ranges.
+			ranges := check{name: Ranges, run: (*exam).ranges, requests: 8, relied: op.Download != nil}
 			problems = append(problems, p.add(&target{call: c, checks: []check{ranges}}))
 		}
 	}

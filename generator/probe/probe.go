@@ -77,10 +77,11 @@ func unclear(format string, args ...any) Finding {
 // the report then has no findings, only what may have been created.
 func (p *Plan) Run(ctx context.Context) (*Report, error) {
 	s := newSender(ctx, p)
-	report := &Report{Findings: []Finding{}, Created: []Created{}}
+	report := &Report{Findings: []Finding{}, Created: []Created{}, exams: map[string]*exam{}}
 	for _, t := range p.targets {
 		examined := &exam{target: t, sender: s}
 		examined.run()
+		report.exams[t.op.Target] = examined
 		report.Findings = append(report.Findings, examined.findings...)
 		report.actions = append(report.actions, examined.actions()...)
 		if effects := s.effects[t.call]; effects > 0 {

@@ -50,6 +50,13 @@ func (e *exam) ranges() Finding {
 	if finding, spoilt := judgeRange(whole, part, first, last); spoilt {
 		return finding
 	}
+	if e.op.Download == nil && validator != "" {
+		// A verified download names the last byte, and a resumable one does not.
+		rest := e.fetch("Range", fmt.Sprintf("bytes=%d-", first), "If-Range", validator)
+		if finding, spoilt := judgeRange(whole, rest, first, toTheEnd); spoilt {
+			return finding
+		}
+	}
 	wrong := `"tenaz-probe"`
 	if strings.HasPrefix(validator, `"`) {
 		wrong = otherTag(validator)
@@ -64,7 +71,7 @@ func (e *exam) ranges() Finding {
 	case !bytes.Equal(control.body, whole.body) && (validator == "" || impl.Validator(control.header) != validator):
 		return changingObject()
 	case !bytes.Equal(control.body, whole.body):
-		return fails("a wrong If-Range got a 200 that is not the whole object")
+		return wrongBytes("a wrong If-Range got a 200 that is not the whole object")
 	case validator == "":
 		return unclear("Range gave the right bytes, but the object has no strong validator, so a client would not resume it; a strong ETag would settle it")
 	case !telling:
@@ -77,18 +84,34 @@ func changingObject() Finding {
 	return unclear("the object may have changed during the check; give the --value of one that stays as it is")
 }
 
+// wrongBytes is a failure that any download which resumes would store.
+func wrongBytes(detail string) Finding { return Finding{Result: Fails, Detail: detail, Relied: true} }
+
+const toTheEnd = -1
+
 // judgeRange returns a finding unless part is those bytes of the whole.
 func judgeRange(whole, part *answer, first, last int) (finding Finding, spoilt bool) {
 	size := whole.header.Get("Content-Length")
 	if len(whole.body) < mostObjectBytes {
 		size = strconv.Itoa(len(whole.body))
 	}
-	given, fits := strings.CutPrefix(strings.ToLower(part.header.Get("Content-Range")), fmt.Sprintf("bytes %d-%d/", first, last))
+	contentRange, got := strings.ToLower(part.header.Get("Content-Range")), part.body
+	want := whole.body[first:]
+	if last != toTheEnd {
+		want = whole.body[first : last+1]
+	} else {
+		_, total, _ := strings.Cut(contentRange, "/")
+		end, _ := strconv.Atoi(total)
+		if last = end - 1; len(whole.body) == mostObjectBytes {
+			got = got[:min(len(got), len(want))] // no more of the whole was read
+		}
+	}
+	given, fits := strings.CutPrefix(contentRange, fmt.Sprintf("bytes %d-%d/", first, last))
 	validator, encoding := impl.Validator(whole.header), part.header.Get("Content-Encoding")
 	differs := func(name string) bool {
 		return part.header.Get(name) != "" && part.header.Get(name) != whole.header.Get(name)
 	}
-	right := bytes.Equal(part.body, whole.body[first:last+1])
+	right := bytes.Equal(got, want)
 	switch {
 	case part.trouble != "":
 		return unclear("%s", part.trouble), true
@@ -96,6 +119,8 @@ func judgeRange(whole, part *answer, first, last int) (finding Finding, spoilt b
 		return fails("Range was refused with %s", part), true
 	case validator != "" && (differs("ETag") || !strings.HasPrefix(validator, `"`) && differs("Last-Modified")):
 		return changingObject(), true
+	case part.status == http.StatusOK && validator != "" && encoding == "" && !bytes.Equal(part.body, whole.body):
+		return wrongBytes("Range got a 200 that is not the whole object"), true
 	case part.status != http.StatusPartialContent:
 		return fails("Range got %s, not a part", part), true
 	case encoding != "" && !strings.EqualFold(encoding, "identity"):
@@ -105,10 +130,7 @@ func judgeRange(whole, part *answer, first, last int) (finding Finding, spoilt b
 	case !fits || size != "" && given != size:
 		return fails("the part's Content-Range is not that of the bytes asked for"), true
 	case !right:
-		// Any download that resumes would join these to the others.
-		finding = fails("Range gave other bytes than the object has there")
-		finding.Relied = true
-		return finding, true
+		return wrongBytes("Range gave other bytes than the object has there"), true
 	case strings.HasPrefix(validator, `"`) && part.header.Get("ETag") == "":
 		return fails("the part lacks the object's ETag, without which a client does not use it"), true
 	}

@@ -2,6 +2,12 @@ package probe
 
 import (
 	"bytes"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"regexp"
@@ -38,6 +44,7 @@ var (
 	stampValue    = regexp.MustCompile(`\d\d:\d\d:\d\d`)
 	signedQuery   = regexp.MustCompile(`(?i)\?.*\b(sig|signature|expires)=.*`) // it is new each time
 	identityName  = regexp.MustCompile(`^(id|uuid|guid|uid|sid)$`)
+	idHeader      = regexp.MustCompile(`(?i)\b(message|entity|resource|object|job|task)-?id$`)
 	referenceEnds = regexp.MustCompile(`\b(id|uuid|guid|uid|sid|number)$|^id\b`)
 )
 
@@ -54,8 +61,30 @@ func (a *answer) receipt() map[string]string {
 			values[name] = signedQuery.ReplaceAllString(value, "")
 		}
 	}
+	for name := range a.header {
+		if idHeader.MatchString(name) {
+			values[name] = a.header.Get(name)
+		}
+	}
 	return values
 }
+
+// echoesKey reports whether a text holds the key, or the start of a usual digest of it.
+// A server can give either without remembering anything.
+func echoesKey(text, key string) bool {
+	data := []byte(key)
+	forms := []string{key, base64.RawStdEncoding.EncodeToString(data)}
+	for _, sum := range [][]byte{new(md5.Sum(data))[:], new(sha1.Sum(data))[:], new(sha256.Sum256(data))[:], new(sha512.Sum512(data))[:]} {
+		forms = append(forms, hex.EncodeToString(sum[:6]), base64.RawStdEncoding.EncodeToString(sum[:9]))
+	}
+	text = bare(text)
+	return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(text, bare(form)) })
+}
+
+var punctuation = strings.NewReplacer("-", "", "_", "", "+", "", "/", "")
+
+// bare makes the spellings of a UUID alike, and those of base64.
+func bare(text string) string { return strings.ToLower(punctuation.Replace(text)) }
 
 func declares(op *contract.Operation, pointer string) bool {
 	return slices.ContainsFunc(op.Results, func(r *contract.Result) bool {
@@ -69,7 +98,7 @@ func weigh(op *contract.Operation, place, value string) weight {
 	switch isRequestID := op.Errors != nil && slices.Contains(op.Errors.RequestID, descriptor.Place{In: descriptor.InBody, Name: place}); {
 	case place == locationHeader:
 		return identity
-	case place == "ETag":
+	case place == "ETag", !strings.HasPrefix(place, "/") && idHeader.MatchString(place):
 		return extra
 	case identityName.MatchString(name) && strings.Count(place, "/") == 1:
 		return identity
@@ -117,12 +146,12 @@ func compare(op *contract.Operation, first, again, control *answer, sameRequest 
 	if !control.accepted() {
 		other = nil // a refusal differs from any receipt
 	}
-	echoes := !sameRequest || bytes.Contains(first.body, []byte(first.key)) || hasKeyInBody(op)
+	echoes := !sameRequest || echoesKey(string(first.body), first.key) || hasKeyInBody(op)
 	for _, place := range slices.Sorted(maps.Keys(x)) {
 		value := x[place]
 		repeated, inAgain := y[place]
 		another, inControl := other[place]
-		if !inAgain || value == repeated && (!inControl || another == value || strings.Contains(value, first.key)) {
+		if !inAgain || value == repeated && (!inControl || another == value || echoesKey(value, first.key)) {
 			continue
 		}
 		switch w := weigh(op, place, value); {
@@ -146,6 +175,8 @@ func describe(op *contract.Operation, place string) string {
 	switch {
 	case place == "":
 		return "the body"
+	case place[0] != '/' && idHeader.MatchString(place):
+		return "an id in a header"
 	case place[0] != '/':
 		return "the " + place + " header"
 	case plainName.MatchString(place), declares(op, place) && !inMap(op, place):

@@ -15,6 +15,7 @@ type Report struct {
 	Requests int       `json:"requests"`
 
 	actions []action
+	exams   map[string]*exam // by the target of an overlay
 }
 
 // Created counts the requests of a write that were not refused.

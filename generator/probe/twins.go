@@ -117,6 +117,8 @@ func (e *exam) judgeTwins(r request, x, y *answer, met bool) (finding Finding, a
 		return unclear("one twin got %s, as a new key does; give a --body that the server accepts more than once", y), false
 	case y.refusedLike(k.again):
 		finding = holds("one twin was accepted, and the other got %s, as a repeat does", y)
+	case y.refused() && e.result(KeyReplay) == Fails:
+		return withoutReplay(y), false
 	case y.refused():
 		return e.refusedTwin(r, x, y), false
 	default:

@@ -79,6 +79,8 @@ func TestReceiptsThatMislead(t *testing.T) {
 		"a slow clock":          {"unclear", func(v visit) { v.reply(201, `{"note": "a", "updatedAt": %d}`, v.number/2) }},
 		"only a request id":     {"unclear", func(v visit) { v.reply(201, `{"note": "a", "requestId": "%d"}`, v.number) }},
 		"a digest of the key":   {"fails: /id", func(v visit) { v.reply(201, `{"id": "%d", "note": "%x"}`, v.number, sha256.Sum256([]byte(v.key))) }},
+		"only a digest of it":   {"unclear", func(v visit) { v.reply(201, `{"note": "%X"}`, sha256.Sum256([]byte(v.key))) }},
+		"an id in a header":     {"holds: header", func(v visit) { v.set("X-Message-Id", fmt.Sprint(v.order)); v.WriteHeader(http.StatusNoContent) }},
 		"the key as an id":      {"unclear", func(v visit) { v.reply(201, `{"id": "%s"}`, v.key) }},
 		"an id by another name": {"fails: /ticket", func(v visit) { v.reply(201, `{"ticket": "%d"}`, v.number) }},
 		"a new event each time": {"holds: /id", func(v visit) { v.reply(201, `{"id": "%d", "event_id": %d}`, v.order, v.number) }},
@@ -164,6 +166,54 @@ func TestTheOverlayHoldsWhatWasShown(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSavingAgainKeepsWhatWasNotOverturned(t *testing.T) {
+	api := contractOf(t, shopDocument)
+	unwell := func(v visit) { v.WriteHeader(http.StatusInternalServerError) }
+	byCredential := func(v visit) {
+		if v.Request.Header.Get("Authorization") == "Bearer second-token" {
+			v.order += 100
+		}
+		honours(v)
+	}
+	for _, c := range []struct {
+		name, write, next string
+		first, then       func(visit)
+		work              time.Duration
+		repeats           bool
+	}{
+		{"an unclear run", "keyed", "keyed", ignores, unwell, time.Second, false},
+		{"a required key", "required", "required", ignores, unwell, time.Second, false},
+		{"twins that never met", "keyed", "keyed", racy, honours, 0, false},
+		{"another write", "keyed", "unkeyed", ignores, honours, time.Second, false},
+		{"another write's key", "unkeyed", "keyed", honours, ignores, time.Second, true},
+		{"a mended server", "keyed", "keyed", ignores, honours, time.Second, true},
+		{"a key no longer shown", "unkeyed", "unkeyed", honours, unwell, time.Second, false},
+		{"one credential", "brief", "brief", byCredential, honours, time.Second, true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			earlier, err := ask(t, api, shop(time.Second, c.first), writing(c.write, "second-token")).Overlay()
+			must(t, err)
+			got := ask(t, api, shop(c.work, c.then), writing(c.next))
+			got.Keep(earlier)
+			if op := got.applied(t, shopDocument, c.write); op.Retry == descriptor.RetryKeyed != c.repeats || c.write == "brief" && op.Key.AccountScope {
+				t.Errorf("retry %v and key %v after\n%s", op.Retry, op.Key, got.Table())
+			}
+		})
+	}
+}
+
+func TestARefusalUnderAnIgnoredKeyShowsNothing(t *testing.T) {
+	got := ask(t, contractOf(t, shopDocument), shop(time.Second, func(v visit) {
+		if v.running || v.number == 5 {
+			v.reply(409, `{"code": "ACCOUNT_LOCKED"}`)
+		} else {
+			ignores(v)
+		}
+	}), writing("keyed"))
+	got.want(t, probe.KeyConflict, "unclear: another cause")
+	got.want(t, probe.KeyInFlight, "unclear: another cause")
 }
 
 func TestAnAnswerToATwinIsListed(t *testing.T) {

@@ -56,6 +56,26 @@ func TestIfMatch(t *testing.T) {
 	}
 }
 
+func TestATagThatWasReplacedIsTried(t *testing.T) {
+	api := contractOf(t, shopDocument)
+	for want, c := range map[string]struct{ takesOld, changes bool }{"holds": {}, "fails: replaced": {true, true}, "unclear: no change": {true, false}} {
+		version, opts := 1, writing("replace")
+		opts.Values = map[string]string{"id": "7"}
+		ask(t, api, shop(0, func(v visit) {
+			switch tag := v.Request.Header.Get("If-Match"); {
+			case v.Method == http.MethodGet, tag == `"1"` && version > 1 && c.takesOld && !c.changes:
+			case tag == fmt.Sprintf(`"%d"`, version), tag == `"1"` && c.takesOld:
+				version++
+			default:
+				v.reply(412, `{"code": "STALE"}`)
+				return
+			}
+			v.set("ETag", fmt.Sprintf(`"%d"`, version))
+			v.reply(201, `{"id": "7"}`)
+		}), opts).want(t, probe.IfMatch, want)
+	}
+}
+
 // endless is an object of a terabyte that counts what is read of it.
 type endless struct{ read *int }
 
@@ -91,6 +111,19 @@ func TestRanges(t *testing.T) {
 		"other bytes": {"fails: other bytes", true, func(v visit) {
 			serve(v, `"1"`, append(bytes.Clone(object[v.number-1:]), object[:v.number-1]...))
 		}},
+		"other bytes to the end": {"fails: other bytes", true, func(v visit) {
+			if strings.HasSuffix(v.Request.Header.Get("Range"), "-") {
+				serve(v, `"1"`, make([]byte, len(object)))
+			} else {
+				serve(v, `"1"`, object)
+			}
+		}},
+		"a part as a 200": {"fails: not the whole", true, func(v visit) {
+			var first int
+			_, _ = fmt.Sscanf(v.Request.Header.Get("Range"), "bytes=%d-", &first)
+			v.Request.Header.Del("Range")
+			serve(v, `"1"`, object[first:])
+		}},
 		"compresses parts": {"fails: Content-Encoding", false, func(v visit) { v.set("Content-Encoding", "gzip"); serve(v, `"1"`, object) }},
 		"compresses if it may": {"holds", false, func(v visit) {
 			if v.Request.Header.Get("Accept-Encoding") != "identity" {
@@ -110,7 +143,14 @@ func TestRanges(t *testing.T) {
 			}
 		}},
 		"moved away": {"unclear: another origin", false, func(v visit) { http.Redirect(v.ResponseWriter, v.Request, "http://127.0.0.1:4/", http.StatusFound) }},
-		"in circles": {"unclear: used up", false, func(v visit) { http.Redirect(v.ResponseWriter, v.Request, "/again", http.StatusFound) }},
+		"a long way round": {"unclear: used up", false, func(v visit) {
+			if v.number%5 == 0 {
+				serve(v, `"1"`, object)
+			} else {
+				http.Redirect(v.ResponseWriter, v.Request, fmt.Sprint("/", v.number), http.StatusFound)
+			}
+		}},
+		"in circles": {"unclear: 302", false, func(v visit) { http.Redirect(v.ResponseWriter, v.Request, "/again", http.StatusFound) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := ask(t, api, shop(0, c.answer), probe.Options{Values: map[string]string{"name": "a.bin"}})
@@ -148,5 +188,21 @@ func TestErrorCode(t *testing.T) {
 			}), probe.Options{Values: map[string]string{"id": "7"}})
 			got.want(t, probe.ErrorCode, c.want)
 		})
+	}
+}
+
+func TestAProblemMayHaveNoType(t *testing.T) {
+	api := contractOf(t, shopDocument, "testdata/problems.yaml")
+	for body, want := range map[string]string{
+		`{"type": "/problems/bad"}`:                                       "holds",
+		`{"type": "about:blank", "title": "Bad Request", "traceId": "7"}`: "unclear: no type",
+		`{"title": "Bad Request"}`:                                        "unclear: no type",
+		`{"type": "about:blank", "code": "BAD"}`:                          "fails",
+	} {
+		ask(t, api, shop(0, func(v visit) {
+			v.set("Content-Type", "application/problem+json")
+			v.WriteHeader(http.StatusBadRequest)
+			fmt.Fprint(v.ResponseWriter, body)
+		}), writing("keyed")).want(t, probe.ErrorCode, want)
 	}
 }
