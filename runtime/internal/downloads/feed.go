@@ -85,7 +85,9 @@ func (f *feed) start(ctx context.Context, stored state, from int64) error {
 	if from > 0 && stored.Version == 2 && stored.Validator != "" && stored.Asked == f.asked && (stored.Size < 0 || from < stored.Size) {
 		f.state, f.claims, f.offset = stored, parseClaims(stored.Claims), from
 		err := f.get(ctx, fmt.Sprint(from, "-"), func(resp *send.Unread) error {
-			if resp.StatusCode != http.StatusPartialContent {
+			// Some servers honour a range and still say 200.
+			resized := stored.Size >= 0 && resp.ContentLength != stored.Size && f.isUnchanged(resp)
+			if !isPart(resp) && !resized {
 				return f.takeWhole(resp)
 			}
 			return f.takeRest(resp, from)
@@ -135,7 +137,7 @@ func (f *feed) get(ctx context.Context, span string, consume func(*send.Unread) 
 // takeWhole learns the object from a response that has all of it.
 func (f *feed) takeWhole(resp *send.Unread) error {
 	switch status := resp.StatusCode; {
-	case status/100 != 2, status == http.StatusAccepted, status == http.StatusPartialContent:
+	case status/100 != 2, status == http.StatusAccepted, isPart(resp):
 		return errNotWhole
 	case (status == http.StatusNoContent || status == http.StatusResetContent) && f.size != 0:
 		return errNotWhole // it may mean "not yet", and must not empty a file
@@ -159,6 +161,13 @@ func (f *feed) takeWhole(resp *send.Unread) error {
 	}
 	f.state.Claims = f.claims.String()
 	return f.take(resp, content, f.state.Size)
+}
+
+// isPart reports whether a response says that it has less than the whole, by its status or not.
+func isPart(resp *send.Unread) bool {
+	first, last, size, ok := parseContentRange(resp.Header)
+	whole := ok && first == 0 && last == size-1
+	return resp.StatusCode == http.StatusPartialContent || resp.ContentLength != 0 && resp.Header.Get("Content-Range") != "" && !whole
 }
 
 // codingOf returns the compression of a response, or "". Stores also put a charset and the like there.
