@@ -19,6 +19,7 @@ func vetCommand() *cobra.Command {
   an ETag built from a number, or stripped of its quotes
   a decision on Message, or on the text of an error
   a constant idempotency key, or a fresh one inside a retry loop
+  a write with no key inside a retry loop
   a verified download whose error is dropped
 
 Tests and generated files are not checked, nor is a line that has a

@@ -1,6 +1,6 @@
 // Package contract describes a client as plain data: each name, type, key
 // grammar, precondition, envelope, list and transfer. Package decide makes it
-// from a document, the emitters print it, and explain and diff read it.
+// from a document, the emitters print it, and explain, diff and probe read it.
 package contract
 
 import (

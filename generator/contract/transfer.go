@@ -7,7 +7,7 @@ import (
 )
 
 // Download is an operation's x-tenaz-download. The fields from Size on are
-// those of download.Binding.
+// those of [descriptor.Download].
 type Download struct {
 	Method   string // of the client
 	Describe *Step  // or nil
@@ -26,10 +26,6 @@ type Step struct {
 	Never  bool // it is marked as never to be repeated
 }
 
-// Binding lists a transfer's settings for people: each by the dotted name of
-// its field in the extension, with the value as the extension would write it.
-type Binding map[string]string
-
 // Binding returns the download's settings, or nil for no download.
 func (d *Download) Binding() Binding {
 	if d == nil {
@@ -43,31 +39,4 @@ func (d *Download) Binding() Binding {
 	b.place("describe.size", "response", d.Size)
 	b.place("describe.sha256", "response", d.SHA256)
 	return b
-}
-
-func (b Binding) step(name string, step *Step) {
-	if step != nil {
-		b[name+".operation"] = step.Operation.ID
-	}
-}
-
-func (b Binding) place(name, side string, at descriptor.Place) { b.text(name, Expression(side, at)) }
-
-func (b Binding) text(name, value string) {
-	if value != "" {
-		b[name] = value
-	}
-}
-
-// Expression writes a place as a runtime expression, or nowhere as "".
-func Expression(side string, at descriptor.Place) string {
-	if at.In == descriptor.InBody {
-		return "$" + side + ".body#" + at.Name
-	}
-	for name, in := range Locations {
-		if in == at.In {
-			return "$" + side + "." + name + "." + at.Name
-		}
-	}
-	return ""
 }

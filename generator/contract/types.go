@@ -224,7 +224,7 @@ type Constant struct {
 }
 
 // Variant is one of the things that a Union can hold. The fields from Kinds on
-// are those of runtime.Variant.
+// are those of [descriptor.Variant].
 type Variant struct {
 	Accessor    string
 	Constructor string

@@ -2,8 +2,8 @@
 //
 // It holds only the order of the steps. Each subject is a package below it, which
 // keeps its own state and sets its own fields of a [contract.Operation]: security,
-// operations, errors, safety, paging, events, jobs and transfers; webhooks come last. They read the document
-// through document, extension and schemas, and ask models for Go types.
+// operations, errors, safety, paging, events, jobs and transfers; webhooks come last.
+// They read the document through document, extension and schemas, and ask models for Go types.
 //
 // What a document does not state outright is inferred by a named rule, which
 // leaves its [contract.Evidence] on the operation.

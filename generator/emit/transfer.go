@@ -19,7 +19,7 @@ func (e *emitter) transfers(op *contract.Operation) jen.Code {
 		code.Add(e.verified(op))
 	}
 	if op.Upload != nil {
-		code.Add(e.resumable(op))
+		code.Add(e.resumableUpload(op))
 	}
 	return code
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-func (e *emitter) resumable(op *contract.Operation) jen.Code {
+func (e *emitter) resumableUpload(op *contract.Operation) jen.Code {
 	result, bound, declaration := e.from(uploadPackage, "Receipt"), e.runtime("UploadByTus").Call(call(op)), jen.Null()
 	doc := op.Upload.Method + " is [Client." + op.Name + "] and all that follows it, as an\n" +
 		"upload that survives broken connections and can be resumed.\n"

@@ -59,7 +59,7 @@ func Changes(folders ...Folder) (changes []Change, err error) {
 			}
 			filled[path] = true
 		}
-		more, err := folder.outputSize()
+		more, err := folder.changes()
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func Changes(folders ...Folder) (changes []Change, err error) {
 	return changes, nil
 }
 
-func (f Folder) outputSize() (changes []Change, err error) {
+func (f Folder) changes() (changes []Change, err error) {
 	names := slices.Collect(maps.Keys(f.Files))
 	entries, err := os.ReadDir(f.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -214,7 +214,7 @@ func (d *Decider) valuesAt(w *schemas.Written, pointer string) []string {
 
 func memberValues(list []schemas.Member) (values []string) {
 	for _, m := range list {
-		values = append(values, document.ValueText(m.Json))
+		values = append(values, document.ValueText(m.JSON))
 	}
 	return values
 }

@@ -16,7 +16,7 @@ import (
 // errorPart is a string or number in an error body.
 type errorPart struct {
 	pointer string
-	name    string // after squash
+	name    string // squashed
 	depth   int    // how many objects lie above its own
 	number  bool
 	values  []string

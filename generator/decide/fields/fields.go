@@ -1,5 +1,5 @@
 // Package fields lists the parameters, headers and properties of an operation as
-// one type, so that the rules for paging and events can look for them by name.
+// one type, so that the rules for lists, events and jobs can look for them by name.
 package fields
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-// Field is a parameter, header or property that may have a part in paging or streaming.
+// Field is a parameter, header or property that may have a part in a list, a stream or a job.
 type Field struct {
 	At           descriptor.Place
 	Name, Parent string // squashed
@@ -28,7 +28,7 @@ func (s Field) Exists() bool { return s.At.In != 0 }
 
 func (s Field) Is(kinds ...contract.Kind) bool { return slices.Contains(kinds, s.Typ.Plain().Kind) }
 
-func (s Field) IsInteger() bool {
+func (s Field) IsNumber() bool {
 	return s.Is(contract.Int, contract.Uint, contract.Float, contract.Decimal)
 }
 

@@ -198,13 +198,13 @@ func (d *Decider) fillEnum(m *contract.Model, f *schemas.Resolved) {
 		return
 	}
 	for _, value := range s.Enum {
-		constant := &contract.Constant{Literal: goLiteral(m.Base.Kind, value.Json), Doc: value.Doc}
+		constant := &contract.Constant{Literal: goLiteral(m.Base.Kind, value.JSON), Doc: value.Doc}
 		if constant.Literal == "" {
 			continue
 		}
 		m.Values = append(m.Values, constant)
 		d.afterNames = append(d.afterNames, func() {
-			text := document.ValueText(value.Json)
+			text := document.ValueText(value.JSON)
 			if s.Types == schemas.TypeNumber {
 				text = strings.ReplaceAll(text, ".", " point ")
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/tenaz-go/tenaz/generator/goname"
 )
 
-var jsonKinds = map[schemas.JsonTypes]string{
+var jsonKinds = map[schemas.JSONTypes]string{
 	schemas.TypeString: `"`, schemas.TypeInteger: "0", schemas.TypeNumber: "0", schemas.TypeBoolean: "tf", schemas.TypeArray: "[", schemas.TypeObject: "{",
 }
 

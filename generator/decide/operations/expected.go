@@ -29,7 +29,7 @@ type expectedID struct {
 
 func (d *Decider) expectedOf(leaves []*schemas.Resolved, nullable bool) *descriptor.Expected {
 	expected := &descriptor.Expected{Requires: true}
-	var types schemas.JsonTypes
+	var types schemas.JSONTypes
 	properties := map[string]*schemas.Written{}
 	for _, leaf := range leaves {
 		s := leaf.Merged

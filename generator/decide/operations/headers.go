@@ -51,7 +51,7 @@ func (d *Decider) decideHeaders(op *Operation) {
 	}
 }
 
-var enumKinds = map[schemas.JsonTypes]contract.Kind{schemas.TypeInteger: contract.Int, schemas.TypeNumber: contract.Float}
+var enumKinds = map[schemas.JSONTypes]contract.Kind{schemas.TypeInteger: contract.Int, schemas.TypeNumber: contract.Float}
 
 // headerType declares no enum for one header, and leaves as text what the simple style cannot tell apart.
 func (d *Decider) headerType(w *schemas.Written, asJSON bool) *contract.Type {

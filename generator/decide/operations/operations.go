@@ -25,7 +25,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
-// Operation is an Operation under construction, with what it is built from.
+// Operation is a [contract.Operation] under construction, with what it is built from.
 type Operation struct {
 	*contract.Operation
 	Spec    *openapi3.Operation

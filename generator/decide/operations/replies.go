@@ -187,7 +187,7 @@ func (d *Decider) result(op *Operation, r Response, c Content) (result *contract
 // some APIs choose their version.
 func (d *Decider) accept(op *Operation, media []string) string {
 	if p := op.ParameterAt(descriptor.Place{In: descriptor.InHeader, Name: "Accept"}); p != nil && len(d.schemas.Merged(p.Written).Enum) == 1 {
-		return document.ValueText(d.schemas.Merged(p.Written).Enum[0].Json)
+		return document.ValueText(d.schemas.Merged(p.Written).Enum[0].JSON)
 	}
 	return strings.Join(media, ", ")
 }

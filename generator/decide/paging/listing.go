@@ -86,7 +86,7 @@ func (l listing) declares(header descriptor.Place) bool {
 }
 
 func (l listing) size() fields.Field {
-	return fields.Named(l.inputs, fields.Field.IsInteger, "limit", "perpage", "pagesize", "pagelimit", "maxresults", "maxitems", "size", "count", "top", "take")
+	return fields.Named(l.inputs, fields.Field.IsNumber, "limit", "perpage", "pagesize", "pagelimit", "maxresults", "maxitems", "size", "count", "top", "take")
 }
 
 // itemOf returns the type of the items of an array, or nil for anything else.

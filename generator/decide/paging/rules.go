@@ -138,7 +138,7 @@ func (l listing) byCursor(p *contract.Pages) bool {
 				continue
 			}
 			for _, out := range l.outputs() {
-				if (out.Is(contract.String) && in.Is(contract.String) || out.IsInteger() && in.IsInteger()) && !isURL(out) && paired(out, in) {
+				if (out.Is(contract.String) && in.Is(contract.String) || out.IsNumber() && in.IsNumber()) && !isURL(out) && paired(out, in) {
 					p.By, p.Next, p.Into, p.Alone = descriptor.ByCursor, []descriptor.Place{out.At}, in.At, saysAlone.MatchString(in.Doc)
 					return true
 				}
@@ -215,21 +215,21 @@ var countsPages = regexp.MustCompile(`(?i)\b(page number|number of pages|pages t
 
 // byNumber needs to know where the count starts: a guess would skip or repeat a page.
 func (d *Decider) byNumber(l listing, p *contract.Pages) bool {
-	page := fields.Named(l.inputs, fields.Field.IsInteger, "page", "pagenumber", "pagenum", "pageno", "pageindex")
-	offset := fields.Named(l.inputs, fields.Field.IsInteger, "offset", "pageoffset", "skip", "startat", "startindex", "start")
+	page := fields.Named(l.inputs, fields.Field.IsNumber, "page", "pagenumber", "pagenum", "pageno", "pageindex")
+	offset := fields.Named(l.inputs, fields.Field.IsNumber, "offset", "pageoffset", "skip", "startat", "startindex", "start")
 	firstPage, pageKnown := d.firstNumber(l.op, page.At)
 	firstItem, itemKnown := d.firstNumber(l.op, offset.At)
 	switch {
 	case pageKnown:
 		p.By, p.Into, p.First = descriptor.ByPage, page.At, firstPage
-		p.TotalPages = fields.Named(l.outputs(), fields.Field.IsInteger, "totalpages", "pagecount", "lastpage").At
+		p.TotalPages = fields.Named(l.outputs(), fields.Field.IsNumber, "totalpages", "pagecount", "lastpage").At
 	case offset.Exists() && l.size().Exists() && !countsPages.MatchString(offset.Doc) && (itemKnown || !strings.HasPrefix(offset.Name, "start")):
 		p.By, p.Into, p.First = descriptor.ByOffset, offset.At, firstItem
 	default:
 		return false
 	}
 	counts := func(s fields.Field) bool {
-		return s.IsInteger() && (s.Name != "total" || s.Is(contract.Int, contract.Uint))
+		return s.IsNumber() && (s.Name != "total" || s.Is(contract.Int, contract.Uint))
 	}
 	p.Total = fields.Named(l.outputs(), counts, "totalcount", "totalitems", "totalresults", "totalrecords", "totalelements", "total").At
 	return true

@@ -27,7 +27,7 @@ type keySite struct {
 	inAddition bool
 }
 
-// These read names after squash.
+// These match squashed names.
 var (
 	keyHeader   = regexp.MustCompile(`idempoten((cy|ce|cia|z|te?)(request)?(key|id|token|[gu]uid|identifier|header|reference|chave|code|nonce|value)+|cy|ce|cia)(v\d)?$|ididempotente$`)
 	keyProperty = regexp.MustCompile(`idempoten(cy|ce|cia)(key|id|token)?$`)

@@ -87,7 +87,7 @@ func (d *Decider) declaredMatch(op *operations.Operation, p *operations.Paramete
 		match.Required, shown = p.Required, examplesOf(p.Parameter)
 		s := d.schemas.Merged(p.Written)
 		for _, m := range s.Enum {
-			shown = append(shown, document.ValueText(m.Json))
+			shown = append(shown, document.ValueText(m.JSON))
 		}
 		match.Unquoted = slices.Contains([]string{"uuid", "guid", "int32", "int64"}, s.Format) || s.Types == schemas.TypeInteger
 		if len(s.Patterns) > 0 {

@@ -33,7 +33,7 @@ func (e Enums) index(list []Member) *enumIndex {
 	if index == nil {
 		index = &enumIndex{position: make(map[string]int, len(list))}
 		for i, m := range list {
-			index.position[m.Json] = i
+			index.position[m.JSON] = i
 		}
 		e[idOfEnum(list)] = index
 	}
@@ -73,8 +73,8 @@ func (e Enums) commonMembers(earlier, later []Member) []Member {
 	inEarlier, inLater := e.index(earlier), e.index(later)
 	var positions []int
 	for _, m := range shorter {
-		if inEarlier.has(m.Json) && inLater.has(m.Json) {
-			positions = append(positions, inLater.position[m.Json])
+		if inEarlier.has(m.JSON) && inLater.has(m.JSON) {
+			positions = append(positions, inLater.position[m.JSON])
 		}
 	}
 	if len(positions) == 0 || len(positions) == len(later) {
@@ -94,5 +94,5 @@ func (e Enums) within(list, other []Member) bool {
 		return true
 	}
 	index := e.index(other)
-	return !slices.ContainsFunc(list, func(m Member) bool { return !index.has(m.Json) })
+	return !slices.ContainsFunc(list, func(m Member) bool { return !index.has(m.JSON) })
 }

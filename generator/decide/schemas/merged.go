@@ -19,11 +19,11 @@ import (
 	"github.com/tenaz-go/tenaz/generator/load"
 )
 
-// JsonTypes is a set of JSON Schema types. The empty set says nothing.
-type JsonTypes uint8
+// JSONTypes is a set of JSON Schema types. The empty set says nothing.
+type JSONTypes uint8
 
 const (
-	TypeString JsonTypes = 1 << iota
+	TypeString JSONTypes = 1 << iota
 	TypeInteger
 	TypeNumber
 	TypeBoolean
@@ -34,15 +34,15 @@ const (
 	TypeScalar = TypeString | TypeInteger | TypeNumber | TypeBoolean
 )
 
-var typeByName = map[string]JsonTypes{
+var typeByName = map[string]JSONTypes{
 	"string": TypeString, "integer": TypeInteger, "number": TypeNumber, "boolean": TypeBoolean,
 	"array": TypeArray, "object": TypeObject, "null": TypeNull,
 }
 
-func (t JsonTypes) several() bool { return bits.OnesCount8(uint8(t)) > 1 }
+func (t JSONTypes) several() bool { return bits.OnesCount8(uint8(t)) > 1 }
 
 // TypeOfValue returns the type of a JSON text.
-func TypeOfValue(text string) JsonTypes {
+func TypeOfValue(text string) JSONTypes {
 	switch text[0] {
 	case '"':
 		return TypeString
@@ -61,7 +61,7 @@ func TypeOfValue(text string) JsonTypes {
 
 // Merged is what a schema says once its allOf is merged.
 type Merged struct {
-	Types    JsonTypes
+	Types    JSONTypes
 	Format   string
 	Enum     []Member
 	Props    map[string]*Written
@@ -102,7 +102,7 @@ type Merged struct {
 
 // Member is a member of an enum.
 type Member struct {
-	Json string
+	JSON string
 	Name string // if the document gives it one
 	Doc  string
 }
@@ -245,7 +245,7 @@ func (r *Reader) Constant(w *Written) string {
 	case s.Types == TypeNull:
 		return "null"
 	case len(s.Enum) == 1 && !r.Resolved(w).Nullable:
-		return s.Enum[0].Json
+		return s.Enum[0].JSON
 	}
 	return ""
 }
@@ -260,7 +260,7 @@ func (r *Reader) property(owner *Written, name string, ref *openapi3.SchemaRef) 
 	return w
 }
 
-func declaredTypes(schema *openapi3.Schema, s *Merged) (types JsonTypes) {
+func declaredTypes(schema *openapi3.Schema, s *Merged) (types JSONTypes) {
 	for _, name := range schema.Type.Slice() {
 		types |= typeByName[name]
 	}
@@ -277,7 +277,7 @@ func declaredTypes(schema *openapi3.Schema, s *Merged) (types JsonTypes) {
 		return TypeString
 	}
 	for _, m := range s.Enum {
-		types |= TypeOfValue(m.Json)
+		types |= TypeOfValue(m.JSON)
 	}
 	if types&TypeNumber != 0 {
 		types &^= TypeInteger
@@ -290,7 +290,7 @@ func members(schema *openapi3.Schema) []Member {
 	names, _ := schema.Extensions["x-enum-varnames"].([]any)
 	var list []Member
 	for i, value := range values {
-		m := Member{Json: string(value)}
+		m := Member{JSON: string(value)}
 		if len(names) == len(values) {
 			m.Name, _ = names[i].(string)
 		}
@@ -369,7 +369,7 @@ func TighterMax(a, b int) int {
 	return min(a, b)
 }
 
-func commonTypes(a, b JsonTypes) JsonTypes {
+func commonTypes(a, b JSONTypes) JSONTypes {
 	common := a & b
 	if common&TypeNumber == 0 && (a|b)&TypeInteger != 0 && a&(TypeInteger|TypeNumber) != 0 && b&(TypeInteger|TypeNumber) != 0 {
 		common |= TypeInteger

@@ -23,7 +23,7 @@ func NumberKind(format string) contract.Kind {
 }
 
 // commonFormat returns the format of a scalar that may have either of two. Numbers keep their digits.
-func commonFormat(types JsonTypes, a, b string) string {
+func commonFormat(types JSONTypes, a, b string) string {
 	switch {
 	case a == b:
 		return a

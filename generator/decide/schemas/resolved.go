@@ -159,7 +159,7 @@ func (r *Reader) realChoices(s *Merged) (choices []*choice, nullable bool) {
 // isFormNull reports whether m is the empty string beside alternatives that are
 // not strings. That is how a form clears a value, and how null is sent in one.
 func (r *Reader) isFormNull(m *Written, c *choice) bool {
-	if enum := r.Merged(m).Enum; !m.Label.InForm || len(enum) != 1 || enum[0].Json != `""` || len(c.members) == 1 {
+	if enum := r.Merged(m).Enum; !m.Label.InForm || len(enum) != 1 || enum[0].JSON != `""` || len(c.members) == 1 {
 		return false
 	}
 	return !slices.ContainsFunc(c.members, func(other *Written) bool { return other != m && r.Merged(other).Types&TypeString != 0 })
@@ -174,7 +174,7 @@ func splitByType(w *Written, s *Merged) *choice {
 		}
 		part := *s
 		part.Types = one
-		part.Enum = slices.DeleteFunc(slices.Clone(s.Enum), func(m Member) bool { return commonTypes(TypeOfValue(m.Json), one) == 0 })
+		part.Enum = slices.DeleteFunc(slices.Clone(s.Enum), func(m Member) bool { return commonTypes(TypeOfValue(m.JSON), one) == 0 })
 		c.members = append(c.members, &Written{merged: &part, Label: w.Label.Child(typeWords[one]), Pointer: w.Pointer})
 	}
 	return c

@@ -22,7 +22,7 @@ type Variant struct {
 	Common   bool
 }
 
-var typeWords = map[JsonTypes]string{
+var typeWords = map[JSONTypes]string{
 	TypeString: "String", TypeInteger: "Int", TypeNumber: "Float", TypeBoolean: "Bool",
 	TypeArray: "List", TypeObject: "Object", 0: "Any",
 }
@@ -179,7 +179,7 @@ func (r *Reader) mappedTo(discriminator *openapi3.Discriminator, one, other stri
 // joinScalars makes one variant of all the strings, and so on for each scalar
 // type: enums are open, so one type holds them all.
 func (r *Reader) joinScalars(w *Written, variants []*Variant) []*Variant {
-	groups := map[JsonTypes][]*Variant{}
+	groups := map[JSONTypes][]*Variant{}
 	var joined []*Variant
 	for _, v := range variants {
 		if s := v.Resolved.Merged; s.Types&TypeScalar != 0 && s.External == nil && s.Format != "binary" {
@@ -224,14 +224,14 @@ func (r *Reader) joinGroup(w *Written, group []*Variant, alone bool) *Variant {
 				}
 			}
 			// "Any string, or the empty one" is just a string.
-			if !seen[m.Json] && (m.Json != `""` || len(enums) == len(group)) {
-				seen[m.Json] = true
+			if !seen[m.JSON] && (m.JSON != `""` || len(enums) == len(group)) {
+				seen[m.JSON] = true
 				all.Enum = append(all.Enum, m)
 			}
 		}
 	}
 	name := w.Label.Child(word)
-	if len(all.Enum) == 1 && all.Enum[0].Json == `""` && !alone {
+	if len(all.Enum) == 1 && all.Enum[0].JSON == `""` && !alone {
 		word, all.Enum = "Empty", nil
 	}
 	if alone {
@@ -244,7 +244,7 @@ func (r *Reader) joinGroup(w *Written, group []*Variant, alone bool) *Variant {
 func (r *Reader) distinct(variants []*Variant) []*Variant {
 	type identity struct {
 		written      *Written
-		types, items JsonTypes
+		types, items JSONTypes
 		format       string
 	}
 	seen := map[identity]*Variant{}

@@ -80,8 +80,8 @@ func (r *Reader) candidateWords(m *Written, discriminator *openapi3.Discriminato
 		names = append([]string{discriminator.PropertyName}, names...)
 	}
 	for _, name := range names {
-		if enum := r.Merged(s.Props[name]).Enum; len(enum) == 1 && TypeOfValue(enum[0].Json) == TypeString && !isSentence(enum[0].Json) {
-			words = append(words, goname.Words(document.ValueText(enum[0].Json)))
+		if enum := r.Merged(s.Props[name]).Enum; len(enum) == 1 && TypeOfValue(enum[0].JSON) == TypeString && !isSentence(enum[0].JSON) {
+			words = append(words, goname.Words(document.ValueText(enum[0].JSON)))
 		}
 	}
 	words = append(words, r.typeWord(s))

@@ -123,10 +123,10 @@ func (d *Decider) inObject(top *schemas.Resolved, tags []contract.Tag) map[descr
 // valuesOf returns the members of an enum of scalars, or nil.
 func (d *Decider) valuesOf(w *schemas.Written) (values []string) {
 	for _, member := range d.schemas.Resolved(w).Merged.Enum {
-		if schemas.TypeOfValue(member.Json)&schemas.TypeScalar == 0 {
+		if schemas.TypeOfValue(member.JSON)&schemas.TypeScalar == 0 {
 			return nil
 		}
-		values = append(values, document.ValueText(member.Json))
+		values = append(values, document.ValueText(member.JSON))
 	}
 	return sorted(values)
 }
