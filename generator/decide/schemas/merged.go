@@ -3,11 +3,9 @@ package schemas
 import (
 	"cmp"
 	"maps"
-	"math/bits"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json"
@@ -18,46 +16,6 @@ import (
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
 	"github.com/tenaz-go/tenaz/generator/load"
 )
-
-// JSONTypes is a set of JSON Schema types. The empty set says nothing.
-type JSONTypes uint8
-
-const (
-	TypeString JSONTypes = 1 << iota
-	TypeInteger
-	TypeNumber
-	TypeBoolean
-	TypeArray
-	TypeObject
-	TypeNull
-
-	TypeScalar = TypeString | TypeInteger | TypeNumber | TypeBoolean
-)
-
-var typeByName = map[string]JSONTypes{
-	"string": TypeString, "integer": TypeInteger, "number": TypeNumber, "boolean": TypeBoolean,
-	"array": TypeArray, "object": TypeObject, "null": TypeNull,
-}
-
-func (t JSONTypes) several() bool { return bits.OnesCount8(uint8(t)) > 1 }
-
-// TypeOfValue returns the type of a JSON text.
-func TypeOfValue(text string) JSONTypes {
-	switch text[0] {
-	case '"':
-		return TypeString
-	case 't', 'f':
-		return TypeBoolean
-	case '[':
-		return TypeArray
-	case '{':
-		return TypeObject
-	}
-	if strings.ContainsAny(text, ".eE") {
-		return TypeNumber
-	}
-	return TypeInteger
-}
 
 // Merged is what a schema says once its allOf is merged.
 type Merged struct {
@@ -260,31 +218,6 @@ func (r *Reader) property(owner *Written, name string, ref *openapi3.SchemaRef) 
 	return w
 }
 
-func declaredTypes(schema *openapi3.Schema, s *Merged) (types JSONTypes) {
-	for _, name := range schema.Type.Slice() {
-		types |= typeByName[name]
-	}
-	switch {
-	case schema.Format == "int-or-string": // how Swagger 2.0 documents get round having no oneOf
-		return TypeString | TypeInteger
-	case types != 0:
-		return types
-	case s.Props != nil, s.Extra != nil:
-		return TypeObject
-	case s.Items != nil:
-		return TypeArray
-	case s.Format == "binary":
-		return TypeString
-	}
-	for _, m := range s.Enum {
-		types |= TypeOfValue(m.JSON)
-	}
-	if types&TypeNumber != 0 {
-		types &^= TypeInteger
-	}
-	return types
-}
-
 func members(schema *openapi3.Schema) []Member {
 	values := load.Enum(schema)
 	names, _ := schema.Extensions["x-enum-varnames"].([]any)
@@ -367,49 +300,4 @@ func TighterMax(a, b int) int {
 		return a + b
 	}
 	return min(a, b)
-}
-
-func commonTypes(a, b JSONTypes) JSONTypes {
-	common := a & b
-	if common&TypeNumber == 0 && (a|b)&TypeInteger != 0 && a&(TypeInteger|TypeNumber) != 0 && b&(TypeInteger|TypeNumber) != 0 {
-		common |= TypeInteger
-	}
-	return common
-}
-
-// twin returns a schema from elsewhere to which s adds only descriptions and
-// constraints, so that one Go type serves both.
-func (r *Reader) twin(s *Merged) (twin *Written) {
-	for _, source := range s.sources {
-		if (twin == nil || twin.Component == "" && source.Component != "") && r.sameStructure(s, r.Merged(source)) {
-			twin = source
-		}
-	}
-	return twin
-}
-
-func (r *Reader) sameStructure(s, other *Merged) bool {
-	// "type: object" beside a reference to a union of objects adds nothing.
-	if s.Types != other.Types && len(other.choices) == 0 || s.Format != other.Format || s.Items != other.Items ||
-		s.Extra != other.Extra || s.External != other.External || !slices.Equal(s.choices, other.choices) ||
-		!sameMap(s.Props, other.Props) && !maps.Equal(s.Props, other.Props) {
-		return false
-	}
-	if !sameMap(s.Required, other.Required) && (s.requiresMore(other) || other.requiresMore(s)) {
-		return false
-	}
-	if !slices.Equal(s.branches, other.branches) && !maps.EqualFunc(r.conditional(s), r.conditional(other), slices.Equal) {
-		return false
-	}
-	return len(other.choices) > 0 || r.Enums.within(s.Enum, other.Enum)
-}
-
-// requiresMore reports whether s requires a property that other does not.
-func (s *Merged) requiresMore(other *Merged) bool {
-	for name := range s.Required {
-		if s.Props[name] != nil && !other.Required[name] {
-			return true
-		}
-	}
-	return false
 }
