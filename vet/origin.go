@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"path"
 	"slices"
+
+	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
 // part is a sort of package that tenaz supplies.
@@ -101,7 +103,7 @@ func (c *checker) isUnkeyedWrite(operation ast.Expr) bool {
 	}
 	name, _ := c.text(method)
 	class, _ := c.member(operation, "Retry").(*ast.SelectorExpr)
-	return slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, name) && (class == nil || class.Sel.Name == "RetryNever")
+	return name != "" && !slices.Contains(descriptor.ReadMethods, name) && (class == nil || class.Sel.Name == "RetryNever")
 }
 
 // member returns a field of the struct literal that e leads to, or nil.

@@ -103,6 +103,16 @@ type Evidence struct {
 // IsWrite reports whether the method may change something.
 func (o *Operation) IsWrite() bool { return !slices.Contains(descriptor.ReadMethods, o.Method) }
 
+// ParamAt returns the argument or field for a place, or nil.
+func (o *Operation) ParamAt(at descriptor.Place) *Param {
+	for _, p := range slices.Concat(o.PathParams, o.Params) {
+		if SamePlace(p.At, at) {
+			return p
+		}
+	}
+	return nil
+}
+
 // Param is an argument or a field of a params struct.
 type Param struct {
 	Name       string // in Go

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +31,14 @@ const (
 	Named    // a model
 	External // a type that the user's overlay names
 )
+
+// IsNumber reports whether values of the kind travel as JSON numbers.
+func (k Kind) IsNumber() bool { return k == Int || k == Uint || k == Float || k == Decimal }
+
+// IsScalar reports whether the kind can be one text, number or boolean. No Named one can: see [Type.ValueKind].
+func (k Kind) IsScalar() bool {
+	return k != Slice && k != Map && k != Named && k != File && k != Stream
+}
 
 var kindNames = [...]string{
 	Raw: "runtime.RawJSON", String: "string", Int: "int64", Uint: "uint64", Float: "float64", Bool: "bool",
@@ -93,6 +102,33 @@ func (t *Type) Plain() *Type {
 			return t
 		}
 	}
+}
+
+// IsEnum reports whether the plain type is an enum.
+func (t *Type) IsEnum() bool { return t.Plain().Kind == Named && t.Plain().Model.Kind == Enum }
+
+// Values returns the members of an enum, and nil for any other type.
+func (t *Type) Values() []*Constant {
+	if !t.IsEnum() {
+		return nil
+	}
+	return t.Plain().Model.Values
+}
+
+// HasValue reports whether the type is an enum with a member of that text.
+func (t *Type) HasValue(text string) bool {
+	return slices.ContainsFunc(t.Values(), func(c *Constant) bool { return c.Text() == text })
+}
+
+// ValueKind returns the kind of the plain type. It looks through an enum, and takes a union for any value.
+func (t *Type) ValueKind() Kind {
+	switch t = t.Plain(); {
+	case t.IsEnum():
+		return t.Model.Base.Kind
+	case t.Kind == Named && t.Model.Kind == Union:
+		return Raw
+	}
+	return t.Kind
 }
 
 // At returns the type that a JSON pointer leads to, or nil if the document has
@@ -221,6 +257,14 @@ type Constant struct {
 	Name    string
 	Literal string // in Go
 	Doc     string
+}
+
+// Text returns the value without Go's quotes.
+func (c *Constant) Text() string {
+	if text, err := strconv.Unquote(c.Literal); err == nil {
+		return text
+	}
+	return c.Literal
 }
 
 // Variant is one of the things that a Union can hold. The fields from Kinds on

@@ -5,7 +5,6 @@ package events
 import (
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
@@ -154,33 +153,20 @@ func streamSwitch(inputs []fields.Field) (at descriptor.Place, on string) {
 	if flag := fields.Named(inputs, func(s fields.Field) bool { return s.Depth <= 1 && fields.IsFlag(s) }, "stream", "streaming", "sse"); flag.Exists() {
 		return flag.At, "true"
 	}
-	const sse = `"sse"`
 	for _, in := range inputs {
-		if t := in.Typ.Plain(); in.Depth <= 1 && t.Kind == contract.Named && slices.ContainsFunc(t.Model.Values, func(c *contract.Constant) bool { return c.Literal == sse }) {
-			return in.At, sse
+		if in.Depth <= 1 && in.Typ.HasValue("sse") {
+			return in.At, `"sse"`
 		}
 	}
 	return descriptor.Place{}, ""
 }
 
 // alternatives returns the variants of a union, or else the type alone.
-func alternatives(t *contract.Type) (all []*contract.Type) {
-	opened := map[*contract.Model]bool{} // unions can hold each other
-	var add func(t *contract.Type)
-	add = func(t *contract.Type) {
-		if t = t.Plain(); t.Kind != contract.Named || t.Model.Kind != contract.Union {
-			all = append(all, t)
-		} else if !opened[t.Model] {
-			opened[t.Model] = true
-			for _, variant := range t.Model.Variants {
-				add(variant.Type)
-			}
-		}
+func alternatives(t *contract.Type) []*contract.Type {
+	if all := t.AllAt(""); all != nil {
+		return all
 	}
-	if add(t); all == nil {
-		return []*contract.Type{t.Plain()}
-	}
-	return all
+	return []*contract.Type{t.Plain()}
 }
 
 // isFrame reports whether a schema has the members of an event itself.
@@ -195,10 +181,7 @@ func isFrame(data *contract.Type) bool {
 
 // holdsErrors reports whether an error is among the events that a schema describes.
 func holdsErrors(data *contract.Type) bool {
-	tagsError := func(s fields.Field) bool {
-		t := s.Typ.Plain()
-		return t.Kind == contract.Named && slices.ContainsFunc(t.Model.Values, func(c *contract.Constant) bool { return c.Literal == strconv.Quote("error") })
-	}
+	tagsError := func(s fields.Field) bool { return s.Typ.HasValue("error") }
 	return slices.ContainsFunc(alternatives(data), func(t *contract.Type) bool {
 		members := fields.Properties(t, 1)
 		return fields.Named(members, fields.Field.Exists, "error").Exists() || fields.Named(members, tagsError, "type", "event").Exists()

@@ -28,9 +28,7 @@ func (s Field) Exists() bool { return s.At.In != 0 }
 
 func (s Field) Is(kinds ...contract.Kind) bool { return slices.Contains(kinds, s.Typ.Plain().Kind) }
 
-func (s Field) IsNumber() bool {
-	return s.Is(contract.Int, contract.Uint, contract.Float, contract.Decimal)
-}
+func (s Field) IsNumber() bool { return s.Typ.Plain().Kind.IsNumber() }
 
 // Named returns the first field of the first name that some field has and fits.
 func Named(all []Field, fits func(Field) bool, names ...string) Field {

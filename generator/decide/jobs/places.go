@@ -50,10 +50,8 @@ func (b *binder) slot(op *operations.Operation, text, field string) descriptor.S
 		return descriptor.Slot{}
 	}
 	if at.In != descriptor.InBody {
-		for _, p := range slices.Concat(op.PathParams, op.Params) {
-			if contract.SamePlace(p.At, at) {
-				return descriptor.Slot{At: p.At}
-			}
+		if p := op.ParamAt(at); p != nil {
+			return descriptor.Slot{At: p.At}
 		}
 		b.failAt(field, "%s has no parameter at %s", op.ID, text)
 		return descriptor.Slot{}
@@ -65,7 +63,7 @@ func (b *binder) slot(op *operations.Operation, text, field string) descriptor.S
 	if all = b.single(all, field, "the request of "+op.ID, at.Name); all == nil {
 		return descriptor.Slot{}
 	}
-	return descriptor.Slot{At: at, Number: isNumber(all[0])}
+	return descriptor.Slot{At: at, Number: all[0].ValueKind().IsNumber()}
 }
 
 func (b *binder) single(all []*contract.Type, field, where, pointer string) []*contract.Type {
@@ -80,50 +78,29 @@ func (b *binder) single(all []*contract.Type, field, where, pointer string) []*c
 
 func scalars(all []*contract.Type) (found []*contract.Type) {
 	for _, t := range all {
-		if !slices.Contains([]contract.Kind{contract.Slice, contract.Map, contract.Named, contract.File, contract.Stream}, kindOf(t)) {
+		if t.ValueKind().IsScalar() {
 			found = append(found, t)
 		}
 	}
 	return found
 }
 
-func isEnum(t *contract.Type) bool { return t.Kind == contract.Named && t.Model.Kind == contract.Enum }
-
-// kindOf looks through an enum.
-func kindOf(t *contract.Type) contract.Kind {
-	if isEnum(t) {
-		return t.Model.Base.Kind
-	}
-	return t.Kind
-}
-
-func isNumber(t *contract.Type) bool {
-	return slices.Contains([]contract.Kind{contract.Int, contract.Uint, contract.Float, contract.Decimal}, kindOf(t))
-}
-
 // canName reports whether a value can be an id or, if only that will do, a URL.
 func canName(t *contract.Type, url bool) bool {
-	return kindOf(t) != contract.Bool && (!url || !isNumber(t))
+	return t.ValueKind() != contract.Bool && (!url || !t.ValueKind().IsNumber())
 }
 
 // admits reports whether a value of the type can have that text.
 func admits(t *contract.Type, text string) bool {
 	switch {
-	case isEnum(t):
-		return slices.ContainsFunc(t.Model.Values, func(c *contract.Constant) bool { return textOf(c) == text })
+	case t.IsEnum():
+		return t.HasValue(text)
 	case t.Kind == contract.Bool:
 		return text == "true" || text == "false"
-	case isNumber(t):
+	case t.Kind.IsNumber():
 		return runtime.RawJSON(text).Kind() == '0' && runtime.RawJSON(text).IsValid()
 	}
 	return true
-}
-
-func textOf(c *contract.Constant) string {
-	if text, err := strconv.Unquote(c.Literal); err == nil {
-		return text
-	}
-	return c.Literal
 }
 
 func isSuccessStatus(text string) bool {

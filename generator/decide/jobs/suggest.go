@@ -85,13 +85,13 @@ func jobState(read *operations.Operation) (pointer, binding string) {
 	alone := body.Plain().Kind == contract.Named && len(body.Plain().Model.Fields) <= 2
 	opens := func(f fields.Field) bool { return wrapper.MatchString(f.Name) || alone && f.Depth == 1 }
 	for _, field := range fields.PropertiesWithin(body, 3, opens) {
-		if !isEnum(field.Typ.Plain()) || !stateName.MatchString(field.Name) {
+		if !field.Typ.IsEnum() || !stateName.MatchString(field.Name) {
 			continue
 		}
 		matching := func(words *regexp.Regexp) (quoted []string) {
-			for _, value := range field.Typ.Plain().Model.Values {
-				if words.MatchString(document.Squash(textOf(value))) {
-					quoted = append(quoted, document.JSONString(textOf(value)))
+			for _, value := range field.Typ.Values() {
+				if words.MatchString(document.Squash(value.Text())) {
+					quoted = append(quoted, document.JSONString(value.Text()))
 				}
 			}
 			return quoted

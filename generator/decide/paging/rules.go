@@ -103,9 +103,7 @@ func isURL(s fields.Field) bool {
 	return nextURL.MatchString(s.Name) || s.URL && nextCursor.MatchString(s.Name) || strings.HasPrefix(s.Parent, "next") && slices.Contains([]string{"href", "url", "uri", "link"}, s.Name)
 }
 
-func isCursorInput(s fields.Field) bool {
-	return s.Is(contract.String, contract.Int, contract.Uint, contract.Float, contract.Decimal)
-}
+func isCursorInput(s fields.Field) bool { return s.Is(contract.String) || s.IsNumber() }
 
 var saysSwitched = regexp.MustCompile("(?i)\\brequires `?(\\w+)`? to be (set|true)")
 

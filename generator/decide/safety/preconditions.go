@@ -9,7 +9,6 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/document"
 	"github.com/tenaz-go/tenaz/generator/decide/extension"
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
@@ -54,7 +53,7 @@ func (d *Decider) adjustMatch(op *operations.Operation, s extension.Setting[ifMa
 	}
 	if ext.From != "" {
 		if at, ok := d.ext.Expression(ext.From, "response", s.Pointer+"/from"); ok {
-			found := at.In != descriptor.InBody || slices.ContainsFunc(op.Results, func(r *contract.Result) bool { return r.Type.At(at.Name) != nil })
+			found := at.In != descriptor.InBody || op.ResultAt(at.Name) != nil
 			if d.ext.NotePlace(s.Pointer+"/from", found); found {
 				op.ETagFrom = at
 			}

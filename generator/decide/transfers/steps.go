@@ -5,7 +5,6 @@ package transfers
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/document"
@@ -93,24 +92,17 @@ func (b binder) slot(op *operations.Operation, text, field string) descriptor.Sl
 		return descriptor.Slot{}
 	}
 	if at.In != descriptor.InBody {
-		for _, p := range slices.Concat(op.PathParams, op.Params) {
-			if contract.SamePlace(p.At, at) {
-				return descriptor.Slot{At: p.At}
-			}
+		if p := op.ParamAt(at); p != nil {
+			return descriptor.Slot{At: p.At}
 		}
 		b.failAt(field, "%s has no parameter at %s", op.ID, text)
 		return descriptor.Slot{}
 	}
-	var found *contract.Type
-	for _, body := range op.Bodies {
-		if found == nil && body.As < descriptor.AsText {
-			found = body.Type.At(at.Name)
-		}
-	}
+	found := inRequest(op, at)
 	if !b.holdsScalar(found, field, "the request of "+op.ID, at.Name) {
 		return descriptor.Slot{}
 	}
-	return descriptor.Slot{At: at, Number: slices.Contains([]contract.Kind{contract.Int, contract.Uint, contract.Float, contract.Decimal}, valueKind(found)) || valueKind(found) == contract.Raw && isCount(field)}
+	return descriptor.Slot{At: at, Number: found.ValueKind().IsNumber() || found.ValueKind() == contract.Raw && isCount(field)}
 }
 
 func isCount(field string) bool {
@@ -137,23 +129,12 @@ func (b binder) holdsScalar(found *contract.Type, field, where, pointer string) 
 	switch {
 	case found == nil:
 		b.failAt(field, "%s has no property at %q", where, pointer)
-	case slices.Contains([]contract.Kind{contract.Slice, contract.Map, contract.Named, contract.File, contract.Stream}, valueKind(found)):
+	case !found.ValueKind().IsScalar():
 		b.failAt(field, "%s has no single value at %q", where, pointer)
 	default:
 		return true
 	}
 	return false
-}
-
-// valueKind looks through an enum, and takes a union for any value.
-func valueKind(t *contract.Type) contract.Kind {
-	switch t = t.Plain(); {
-	case t.Kind == contract.Named && t.Model.Kind == contract.Enum:
-		return t.Model.Base.Kind
-	case t.Kind == contract.Named && t.Model.Kind == contract.Union:
-		return contract.Raw
-	}
-	return t.Kind
 }
 
 // step checks that op can be called with the filled slots and the caller's
@@ -200,7 +181,7 @@ func unfilledInBody(op *operations.Operation, filled []descriptor.Slot) string {
 	}
 	fills := func(pointer string) bool {
 		return slices.ContainsFunc(filled, func(s descriptor.Slot) bool {
-			return s.At.In == descriptor.InBody && strings.HasPrefix(s.At.Name+"/", pointer+"/")
+			return s.At.In == descriptor.InBody && holds(pointer, s.At.Name)
 		})
 	}
 	replaced := slices.ContainsFunc(filled, func(s descriptor.Slot) bool { return s.At == descriptor.Place{In: descriptor.InBody} })

@@ -46,7 +46,7 @@ func (b *partsBinder) listedParts(op *operations.Operation, ext *completeExtensi
 		return
 	}
 	list := inRequest(op, c.Parts)
-	if list == nil || valueKind(list) != contract.Slice && valueKind(list) != contract.Raw {
+	if list == nil || list.ValueKind() != contract.Slice && list.ValueKind() != contract.Raw {
 		b.failAt("/complete/parts", "the request of %s has no array at %s", op.ID, ext.Parts)
 		return
 	}
@@ -55,7 +55,7 @@ func (b *partsBinder) listedParts(op *operations.Operation, ext *completeExtensi
 		item = &contract.Type{}
 	}
 	if c.PartIndex.At = b.inItem(item, ext.PartIndex, "/complete/part-index", ext.Parts); c.PartIndex.At.In != 0 {
-		c.PartIndex.Number = valueKind(item.At(ext.PartIndex)) != contract.String
+		c.PartIndex.Number = item.At(ext.PartIndex).ValueKind() != contract.String
 	}
 	if ext.PartReceipt != "" {
 		c.PartReceipt = descriptor.Place{In: descriptor.InBody, Name: ext.PartReceipt}

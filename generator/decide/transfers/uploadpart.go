@@ -76,14 +76,14 @@ func (b *partsBinder) urls(op *operations.Operation, ext *partExtension) {
 		return
 	}
 	item := list
-	if valueKind(list) == contract.Slice {
+	if list.ValueKind() == contract.Slice {
 		item = list.Plain().Elem
 	}
-	b.onePart = item == list && valueKind(list) != contract.Raw
+	b.onePart = item == list && list.ValueKind() != contract.Raw
 	if p.URL.In == 0 {
 		p.URLInItem = b.inItem(item, ext.URL, "/part/url", ext.URLs).Name
 	}
-	if kind := valueKind(item); p.URLInItem == "" && kind != contract.String && kind != contract.Raw {
+	if kind := item.ValueKind(); p.URLInItem == "" && kind != contract.String && kind != contract.Raw {
 		b.failAt("/part/urls", "%s holds no URLs; where its items are objects, url points into them", ext.URLs)
 	}
 }
@@ -104,7 +104,7 @@ func (b *partsBinder) content(op *operations.Operation, text string) descriptor.
 	i := slices.IndexFunc(op.Bodies, func(body *contract.Body) bool { return body.As == descriptor.AsMultipart })
 	if i < 0 || at.In != descriptor.InBody {
 		b.failAt("/part/content", "content is a file in a multipart body, and %s has none at %s", op.ID, text)
-	} else if found := op.Bodies[i].Type.At(at.Name); found == nil || valueKind(found) != contract.File && valueKind(found) != contract.Raw {
+	} else if found := op.Bodies[i].Type.At(at.Name); found == nil || found.ValueKind() != contract.File && found.ValueKind() != contract.Raw {
 		b.failAt("/part/content", "the multipart body of %s has no file at %q", op.ID, at.Name)
 	}
 	return at

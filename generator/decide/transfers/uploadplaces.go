@@ -43,18 +43,13 @@ func (b binder) state(op *operations.Operation, ext *stateExtension, field strin
 	}
 	s := descriptor.State{At: b.reading(op, ext.At, field+"/at"), Equals: document.ValueText(string(ext.Equals))}
 	b.needs(field, map[string]string{"at": ext.At, "equals": s.Equals})
-	if s.At.In == descriptor.InBody && s.Equals != "" && !admits(op.ResultAt(s.At.Name), s.Equals) {
+	if s.At.In != descriptor.InBody || s.Equals == "" {
+		return s
+	}
+	if t := op.ResultAt(s.At.Name); t != nil && t.IsEnum() && !t.HasValue(s.Equals) {
 		b.failAt(field+"/equals", "%q is not among the values of %s", s.Equals, ext.At)
 	}
 	return s
-}
-
-// admits reports false only for an enum that lacks the value.
-func admits(t *contract.Type, value string) bool {
-	if t == nil || t.Plain().Kind != contract.Named || t.Plain().Model.Kind != contract.Enum {
-		return true
-	}
-	return slices.ContainsFunc(t.Plain().Model.Values, func(c *contract.Constant) bool { return document.ValueText(c.Literal) == value })
 }
 
 // value reads a place in the response of op that holds any value. Its type is nil where unknown.
@@ -121,7 +116,7 @@ func (b *partsBinder) carry(op *operations.Operation, pairs map[string]string, s
 		} else if b.holdsScalar(kind, field, "the response of "+b.owner.ID, from.Name) {
 			carry.To = b.slot(op, to, field)
 			place := inRequest(op, carry.To.At)
-			carry.JSON = place != nil && valueKind(place) == contract.Raw
+			carry.JSON = place != nil && place.ValueKind() == contract.Raw
 		}
 		all = append(all, carry)
 	}
@@ -161,7 +156,7 @@ func isTextOrNumber(t *contract.Type) bool {
 
 // shapeOf returns one Kind for each kind of JSON value, and Raw for any.
 func shapeOf(t *contract.Type) contract.Kind {
-	switch kind := valueKind(t); kind {
+	switch kind := t.ValueKind(); kind {
 	case contract.Named:
 		return contract.Map
 	case contract.Int, contract.Uint, contract.Decimal:
