@@ -124,6 +124,9 @@ type Param struct {
 	Deprecated bool
 }
 
+// IsConstant reports whether the runtime fills the parameter in.
+func (p *Param) IsConstant() bool { return strings.Contains(p.Style, "const=") }
+
 // Body is one form of a request body, and its field in the params struct.
 type Body struct {
 	descriptor.BodyForm

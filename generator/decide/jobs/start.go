@@ -3,7 +3,6 @@ package jobs
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
@@ -57,11 +56,8 @@ func (b *binder) read(id string) *operations.Operation {
 	return read
 }
 
-var (
-	aboutOneMessage = regexp.MustCompile(descriptor.AboutOneMessage)
-	// choosesFields matches the parameters by which a response could lose the job's state.
-	choosesFields = regexp.MustCompile(`(?i)(fields?(\[.*\])?|select|mask)$`)
-)
+// choosesFields matches the parameters by which a response could lose the job's state.
+var choosesFields = regexp.MustCompile(`(?i)(fields?(\[.*\])?|select|mask)$`)
 
 // step checks that read can be called with what names the job, and the start's arguments of the same names.
 func (b *binder) step(read *operations.Operation) *contract.Step {
@@ -70,15 +66,12 @@ func (b *binder) step(read *operations.Operation) *contract.Step {
 		b.failAt("/operation", "%s requires %s, which neither the binding nor a call of %s gives", read.ID, what, b.owner.ID)
 	}
 	for _, p := range slices.Concat(read.PathParams, read.Params) {
-		given := slices.ContainsFunc(slices.Concat(b.owner.PathParams, b.owner.Params), func(own *contract.Param) bool { return contract.SamePlace(own.At, p.At) })
-		if p.At.In == descriptor.InHeader && aboutOneMessage.MatchString(p.At.Name) || p.At.In == descriptor.InQuery && !p.Required && choosesFields.MatchString(p.At.Name) {
-			given = false
-		}
+		given := b.owner.PassesOn(p.At) && (p.At.In != descriptor.InQuery || p.Required || !choosesFields.MatchString(p.At.Name))
 		switch {
 		case contract.SamePlace(p.At, b.Into.At), p.At.In == descriptor.InPath && (given || byURL):
 		case given:
 			step.Shared = append(step.Shared, p.At)
-		case p.Required && !isConstant(p) && (!byURL || p.At.In != descriptor.InQuery):
+		case p.Required && !p.IsConstant() && (!byURL || p.At.In != descriptor.InQuery):
 			lacks(contract.Expression("request", p.At))
 		}
 	}
@@ -99,6 +92,3 @@ func (b *binder) step(read *operations.Operation) *contract.Step {
 	}
 	return step
 }
-
-// isConstant reports whether the runtime fills a parameter in.
-func isConstant(p *contract.Param) bool { return strings.Contains(p.Style, "const=") }

@@ -5,6 +5,7 @@ package transfers
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/document"
@@ -35,12 +36,8 @@ func (d *Decider) Decide(op *operations.Operation) {
 	d.decideUpload(op)
 }
 
-var (
-	// aboutOneMessage matches the headers that make no sense on another request.
-	aboutOneMessage = regexp.MustCompile(`(?i)^(range|if-.*|content-.*|accept.*|(repr-)?digest)$`)
-	// rarelyDeclared matches the response headers that documents take for granted.
-	rarelyDeclared = regexp.MustCompile(`(?i)^(content-length|etag|location|(content-|repr-)?digest)$`)
-)
+// rarelyDeclared matches the response headers that documents take for granted.
+var rarelyDeclared = regexp.MustCompile(`(?i)^(content-length|etag|location|(content-|repr-)?digest)$`)
 
 // binder checks the transfer extension of one operation against the document.
 // Its methods take a field's text and its pointer below the extension. After an
@@ -151,13 +148,13 @@ func (b binder) step(op *operations.Operation, field string, sendsBytes bool, fi
 		b.failAt(field, "%s requires %s, which neither the binding nor a call of %s gives", op.ID, what, b.owner.ID)
 	}
 	for _, p := range slices.Concat(op.PathParams, op.Params) {
-		given := slices.ContainsFunc(slices.Concat(b.owner.PathParams, b.owner.Params), func(own *contract.Param) bool { return contract.SamePlace(own.At, p.At) })
-		given = given && (p.At.In != descriptor.InHeader || !aboutOneMessage.MatchString(p.At.Name))
+		// Prefer asks a job to run apart, so its reads do without; here it shapes the result.
+		given := b.owner.PassesOn(p.At) || strings.EqualFold(p.At.Name, "Prefer") && b.owner.ParamAt(p.At) != nil
 		switch {
 		case isFilled(p.At), given && p.At.In == descriptor.InPath:
 		case given:
 			step.Shared = append(step.Shared, p.At)
-		case p.Required:
+		case p.Required && !p.IsConstant():
 			lacks(contract.Expression("request", p.At))
 		}
 	}

@@ -114,3 +114,33 @@ func TestTransferMethodGivesWayToAnOperationOfItsName(t *testing.T) {
 		t.Errorf("the download is %s", method)
 	}
 }
+
+func TestAStepTakesNoHeaderAboutOneMessageAndNeedsNoConstant(t *testing.T) {
+	const shared = "{name: Tenant, in: header}, {name: Idempotency-Key, in: header}, {name: Repeatability-First-Sent, in: header}"
+	api, _, err := decidetest.Build(t, `
+x-tenaz-key: false
+paths:
+  /open:
+    post:
+      operationId: open
+      parameters: [`+shared+`]
+      responses: {'200': `+decidetest.JSONBody(decidetest.Object("id: {type: string}"))+`}
+      x-tenaz-upload:
+        upload-id: $response.body#/id
+        part-size: 8
+        part: {operation: part, upload-id: $request.query.id, index: $request.query.n}
+        complete: {operation: complete, upload-id: $request.query.id}
+  /part:
+    post:
+      operationId: part
+      parameters: [{name: id, in: query}, {name: n, in: query}, {name: version, in: query, required: true, schema: {const: v1}}, `+shared+`]
+  /complete:
+    post: {operationId: complete, parameters: [{name: id, in: query}]}
+`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := api.Operations[1].Upload.Parts.Part.Shared; len(got) != 1 || got[0].Name != "Tenant" {
+		t.Errorf("each part takes %v", got)
+	}
+}
