@@ -89,6 +89,8 @@ type Operation struct {
 	Wait      *Wait     // or nil
 	// WaitOverlay is the action that would give a Wait to what looks like a job, or "".
 	WaitOverlay string
+	// WaitGoesOn lists the states that it leaves out, in which that Wait would not end.
+	WaitGoesOn []string
 
 	Evidence []Evidence
 }

@@ -15,7 +15,7 @@ import (
 // offTheWire lists the fields of the contract in which no change breaks a deployed program by itself, by reason.
 var offTheWire = map[string][]string{
 	"only people read it": {
-		"API.Title", "API.Profile", "Operation.Evidence", "Operation.Tags", "Operation.Target", "Operation.WaitOverlay", "Body.Example", "Webhook.Evidence", "Webhook.Key", "*.Doc", "*.Deprecated",
+		"API.Title", "API.Profile", "Operation.Evidence", "Operation.Tags", "Operation.Target", "Operation.WaitOverlay", "Operation.WaitGoesOn", "Body.Example", "Webhook.Evidence", "Webhook.Key", "*.Doc", "*.Deprecated",
 	},
 	"only Go sees it": {
 		"Scheme.Name", "Scheme.Option", "Scheme.FuncOption", "Result.Field", "Variant.Accessor",

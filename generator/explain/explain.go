@@ -32,6 +32,7 @@ type Operation struct {
 	Repeats      *Repeats       `json:"repeats,omitempty"`
 	ExtraMethods []*ExtraMethod `json:"companions,omitempty"`
 	WaitOverlay  string         `json:"wait_overlay,omitempty"`
+	WaitGoesOn   []string       `json:"wait_goes_on,omitempty"`
 	Evidence     []Evidence     `json:"evidence"`
 }
 
@@ -103,7 +104,7 @@ func Of(api *contract.API) Report {
 			ID: op.ID, Go: op.Name, Method: op.Method, Path: op.Path,
 			Retry: Retry(op.Retry), Key: keyOf(op.Key), IfMatch: IfMatch(op.IfMatch), Repeats: repeatsOf(op.Repeats),
 			Error: envelopeOf(op.Errors), Codes: append([]string{}, op.Codes...), ExtraMethods: ExtraMethods(op), Evidence: evidence,
-			WaitOverlay: op.WaitOverlay,
+			WaitOverlay: op.WaitOverlay, WaitGoesOn: op.WaitGoesOn,
 		})
 	}
 	return report

@@ -57,9 +57,12 @@ func waitOverlays(api *contract.API) string {
 		if op.WaitOverlay != "" {
 			text.WriteString("  - " + Printable(op.WaitOverlay) + "\n")
 		}
+		if op.WaitGoesOn != nil {
+			text.WriteString("    # counts as still running: " + Printable(strings.Join(op.WaitGoesOn, ", ")) + "\n")
+		}
 	}
 	if text.Len() == 0 {
 		return ""
 	}
-	return "\nThese look like jobs. Check that each state which ends one is listed; in an overlay, the actions give <Op>Wait:\n" + text.String()
+	return "\nThese look like jobs; in an overlay, the actions give <Op>Wait. If a state that counts as still running\nends the job, add it to done or failed, or the wait never ends:\n" + text.String()
 }

@@ -35,8 +35,8 @@ func states(words string) *regexp.Regexp {
 // none, and to the write that seems to start that job. decided says which to look at.
 func (d *Decider) Suggest(decided map[*operations.Operation]bool) {
 	posts := map[string]*operations.Operation{}
-	for op := range decided {
-		if op.Method == http.MethodPost && !isSpokenFor(op) {
+	for _, op := range d.operations {
+		if decided[op] && op.Method == http.MethodPost && !isSpokenFor(op) {
 			posts[op.Template] = op
 		}
 	}
@@ -44,11 +44,12 @@ func (d *Decider) Suggest(decided map[*operations.Operation]bool) {
 		if !decided[read] || read.Method != http.MethodGet || read.Pages != nil || isSpokenFor(read) {
 			continue
 		}
-		at, binding := jobState(read)
+		at, binding, others := jobState(read)
 		if binding == "" {
 			continue
 		}
 		suggest(read, "job-states", binding)
+		read.WaitGoesOn = others
 		if n := len(read.PathParams); n > 0 {
 			into := read.PathParams[n-1].At
 			parent, isItem := strings.CutSuffix(read.Template, "/{"+into.Name+"}")
@@ -73,10 +74,10 @@ func suggest(op *operations.Operation, rule, binding string) {
 }
 
 // jobState returns the pointer of an enum that has a state of work and one of
-// success, and the fields that would bind it.
-func jobState(read *operations.Operation) (pointer, binding string) {
+// success, the fields that would bind it, and the states that those leave out.
+func jobState(read *operations.Operation) (pointer, binding string, others []string) {
 	if len(read.Results) == 0 {
-		return "", ""
+		return "", "", nil
 	}
 	body := read.Results[0].Type
 	// Many things are pending that nobody works on, such as an invitation, or in progress and cannot fail, such as a meeting.
@@ -104,9 +105,14 @@ func jobState(read *operations.Operation) (pointer, binding string) {
 		if bad != nil {
 			binding += ", failed: [" + strings.Join(bad, ", ") + "]"
 		}
-		return field.At.Name, binding
+		for _, value := range field.Typ.Values() {
+			if word := document.Squash(value.Text()); !done.MatchString(word) && !failed.MatchString(word) {
+				others = append(others, value.Text())
+			}
+		}
+		return field.At.Name, binding, others
 	}
-	return "", ""
+	return "", "", nil
 }
 
 // lastSegments returns the last two fixed segments of a path.
