@@ -42,6 +42,17 @@ func TestEnvelopesAreFound(t *testing.T) {
 	}
 }
 
+func TestAStringWithPropertiesAtTheDeepestLevelIsRead(t *testing.T) {
+	schema := decidetest.Object("code: {type: string}, note: {type: string, properties: {code: {type: string}}}")
+	for range 3 {
+		schema = decidetest.Object("error: " + schema)
+	}
+	op, _ := decidetest.BuildOne(t, "get", "responses: {'400': "+decidetest.JSONBody(schema)+"}")
+	if got := names(op.Errors.Codes); len(got) == 0 || got[0] != "/error/error/error/code" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func names(places []descriptor.Place) (list []string) {
 	for _, at := range places {
 		list = append(list, at.Name)

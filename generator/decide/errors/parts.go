@@ -226,7 +226,7 @@ func codeParts(parts []errorPart) (codes []errorPart, rule string) {
 func codePlaces(codes []errorPart) []descriptor.Place {
 	// A code in the details is more specific than the one above it. Deeper still
 	// are vocabularies for other readers, which only errors.Is needs.
-	level := func(p errorPart) int { return []int{1, 0, 2, 3}[p.depth] }
+	level := func(p errorPart) int { return []int{1, 0, 2, 3}[min(p.depth, maxErrorDepth)] }
 	slices.SortStableFunc(codes, func(x, y errorPart) int {
 		return cmp.Or(cmp.Compare(level(x), level(y)), cmp.Compare(slices.Index(kindWords, x.name), slices.Index(kindWords, y.name)))
 	})
