@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/tenaz-go/tenaz/generator/decide/internal/ordered"
@@ -29,6 +30,7 @@ func (r *Reader) conditional(s *Merged) map[string][]*Written {
 		return nil
 	}
 	declared, met := map[string][]*Written{}, map[*Written]bool{}
+	var open []*Merged // the branches that give a type to members that they do not list
 	for pending := slices.Clone(s.branches); len(pending) > 0; pending = pending[1:] {
 		if met[pending[0]] {
 			continue
@@ -43,12 +45,59 @@ func (r *Reader) conditional(s *Merged) map[string][]*Written {
 				declared[name] = append(declared[name], prop)
 			}
 		}
+		if branch.Extra != nil || branch.patterned != nil {
+			open = append(open, branch)
+		}
 		pending = append(pending, branch.branches...)
 		for _, c := range branch.choices {
 			pending = append(pending, c.members...)
 		}
 	}
+	for _, name := range ordered.Keys(declared) {
+		// Where its own branch does not apply, a property is an unlisted member.
+		first := declared[name][0]
+		for _, branch := range open {
+			if branch.Props[name] == nil && r.Grow(first, 1+len(branch.patterned)) {
+				declared[name] = append(declared[name], r.unlisted(branch, name)...)
+			}
+		}
+		if s.unevaluated && s.Extra != nil && !r.Merged(s.Extra).SaysNothing() {
+			declared[name] = append(declared[name], s.Extra)
+		}
+	}
 	return declared
+}
+
+// patternedMembers are those that one of patternProperties describes.
+type patternedMembers struct {
+	names *regexp.Regexp // nil stands for any
+	value *Written
+}
+
+// ownPatterns reads patternProperties, and the additionalProperties beside them.
+func (r *Reader) ownPatterns(w *Written) (all []*patternedMembers) {
+	for _, pattern := range ordered.Keys(w.Schema.PatternProperties) {
+		names, _ := regexp.Compile(pattern) // one that Go cannot read may match
+		all = append(all, &patternedMembers{names, r.Written(w.Schema.PatternProperties[pattern], w.Label.Child("Value"), jsonptr.Below(w.Pointer, "patternProperties", pattern))})
+	}
+	if rest := w.Schema.AdditionalProperties.Schema; rest != nil {
+		all = append(all, &patternedMembers{nil, r.Written(rest, w.Label.Child("Value"), w.Pointer+"/additionalProperties")})
+	}
+	r.read(len(all))
+	return all
+}
+
+// unlisted returns the schemas that give a type to a member that s does not list.
+func (r *Reader) unlisted(s *Merged, name string) (found []*Written) {
+	for _, p := range s.patterned {
+		if p.names == nil || p.names.MatchString(name) {
+			found = append(found, p.value)
+		}
+	}
+	if found == nil && s.Extra != nil {
+		found = []*Written{s.Extra}
+	}
+	return slices.DeleteFunc(found, func(w *Written) bool { return r.Merged(w).SaysNothing() })
 }
 
 // withConditional adds to an object the properties of its branches, as optional ones.

@@ -30,6 +30,7 @@ type Merged struct {
 	External *contract.Type
 	Default  string // as JSON
 
+	patterned    []*patternedMembers
 	unevaluated  bool // Extra or closed is from unevaluatedProperties
 	evaluatesAll bool // it has additionalProperties or patternProperties
 
@@ -186,6 +187,7 @@ func (r *Reader) readUnlisted(w *Written, s *Merged) {
 	extra, keyword := w.Schema.AdditionalProperties, "/additionalProperties"
 	s.evaluatesAll = extra.Schema != nil || extra.Has != nil || len(w.Schema.PatternProperties) > 0
 	if len(w.Schema.PatternProperties) > 0 {
+		s.patterned = r.ownPatterns(w)
 		return
 	}
 	if rest := w.Schema.UnevaluatedProperties; !s.evaluatesAll && (rest.Schema != nil || rest.Has != nil) {
@@ -240,7 +242,7 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 	}
 	s.Types = cmp.Or(commonTypes(s.Types, from.Types), from.Types, s.Types)
 	s.Enum = r.Enums.commonMembers(s.Enum, from.Enum)
-	listed := len(s.choices) + len(s.branches) + len(s.Patterns)
+	listed := len(s.choices) + len(s.branches) + len(s.Patterns) + len(s.patterned)
 	if !r.Grow(owner, 0) {
 		return
 	}
@@ -254,8 +256,9 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 	}
 	s.choices = ordered.Add(s.choices, from.choices...)
 	s.branches = ordered.Add(s.branches, from.branches...)
+	s.patterned = ordered.Add(s.patterned, from.patterned...)
 	s.Patterns = ordered.Add(s.Patterns, from.Patterns...)
-	r.Grow(owner, copied+len(s.choices)+len(s.branches)+len(s.Patterns)-listed)
+	r.Grow(owner, copied+len(s.choices)+len(s.branches)+len(s.Patterns)+len(s.patterned)-listed)
 	s.MinLength = max(s.MinLength, from.MinLength)
 	s.MaxLength = TighterMax(s.MaxLength, from.MaxLength)
 	s.Format, s.Doc, s.Title = cmp.Or(from.Format, s.Format), cmp.Or(from.Doc, s.Doc), cmp.Or(from.Title, s.Title)
