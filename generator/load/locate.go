@@ -168,9 +168,9 @@ func fields(value any) func(yield func(string, any) bool) {
 		case *openapi3.MediaType:
 			each("schema itemSchema", present(v.Schema), present(v.ItemSchema))
 		case *openapi3.Schema:
-			each("properties items allOf oneOf anyOf additionalProperties patternProperties not unevaluatedProperties then else dependentSchemas",
+			each("properties items allOf oneOf anyOf additionalProperties patternProperties not unevaluatedProperties then else dependentSchemas contentSchema",
 				v.Properties, present(v.Items), v.AllOf, v.OneOf, v.AnyOf, present(v.AdditionalProperties.Schema), v.PatternProperties, present(v.Not),
-				present(v.UnevaluatedProperties.Schema), present(v.Then), present(v.Else), v.DependentSchemas)
+				present(v.UnevaluatedProperties.Schema), present(v.Then), present(v.Else), v.DependentSchemas, present(v.ContentSchema))
 		}
 	}
 }

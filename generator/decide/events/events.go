@@ -55,14 +55,18 @@ func (d *Decider) Decide(op *operations.Operation) {
 	op.Record("events", "event-stream", c.Pointer)
 	e := &contract.Events{Data: &contract.Type{Kind: contract.String}}
 	w := d.schemas.Written(c.Schema, op.Label.Child("Event"), c.Pointer)
+	data := d.jsonData(c, op)
 	if media := operations.BaseMedia(c.Media); isSequence(media) {
 		e.Media = media
 		w, e.Data = d.itemOf(w, c, op)
+	} else if data != nil {
+		w, e.Data = data, d.models.TypeOf(data)
+		d.models.Fill()
 	} else if s := d.schemas.Merged(w); !s.SaysNothing() && (s.Types != schemas.TypeString || len(s.Enum) > 0) {
 		e.Data = d.models.TypeOf(w)
 		d.models.Fill()
 	}
-	e.Framed, e.Failures = e.Media == "" && isFrame(e.Data), e.Data.Kind == contract.Named && e.Data.Model.Kind != contract.Enum && !holdsErrors(e.Data)
+	e.Framed, e.Failures = e.Media == "" && data == nil && isFrame(e.Data), e.Data.Kind == contract.Named && e.Data.Model.Kind != contract.Enum && !holdsErrors(e.Data)
 	inputs := fields.InputsOf(op, 2)
 	if e.Switch, e.On = streamSwitch(inputs); e.Switch.In != 0 {
 		op.Record("events", "stream-switch", op.PointerOf(e.Switch))
@@ -120,7 +124,7 @@ func (d *Decider) itemOf(whole *schemas.Written, c operations.Content, op *opera
 	item := whole
 	switch s := d.schemas.Merged(whole); {
 	case c.ItemSchema != nil:
-		item = d.schemas.Written(c.ItemSchema, op.Label.Child("Event"), strings.TrimSuffix(c.Pointer, "schema")+"itemSchema")
+		item = d.itemSchema(c, op)
 	case s.Types == schemas.TypeArray && s.Items != nil:
 		item = s.Items
 	case s.Types == schemas.TypeArray, s.Types == schemas.TypeString && len(s.Enum) == 0:

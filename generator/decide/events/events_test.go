@@ -32,3 +32,30 @@ func TestEndingEventsAreThoseOfTheWholeAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestDataHasTheContentSchemaOfAnItemIfEveryEventIsJSON(t *testing.T) {
+	holding := func(schema string) string {
+		return "properties: {data: {type: string, contentMediaType: application/json, contentSchema: " + schema + "}}"
+	}
+	a, b := holding(decidetest.Object("a: {type: string}")), holding(decidetest.Object("b: {type: string}"))
+	const text = "properties: {data: {type: string}}"
+	for _, row := range [][2]string{
+		{a, "ActEventData"},
+		{"allOf: [{" + text + "}, {" + a + "}]", "ActEventData"},
+		{holding("{type: integer}"), "int64"},
+		{holding(decidetest.Object("event: {type: string}, data: {type: string}")), "ActEventData"},
+		{text + ", oneOf: [{" + a + "}, {" + b + "}]", "ActEvent"},
+		{"oneOf: [{" + a + "}, {properties: {data: {const: '[DONE]'}}}, {properties: {event: {const: ping}}}]", "ActEventData"},
+		{"oneOf: [{" + a + "}, {properties: {event: {const: line}}}]", "string"},
+		{"oneOf: [{" + a + "}, {" + text + "}]", "string"},
+		{holding("{enum: [x, y]}"), "string"},
+		{"properties: {data: {contentMediaType: application/xml, contentSchema: {type: object}}}", "string"},
+		{"properties: {data: {contentMediaType: application/json, contentEncoding: base64, contentSchema: {type: object}}}", "string"},
+		{text, "string"},
+	} {
+		op, _ := decidetest.BuildOne(t, "get", "responses: {'200': {description: d, content: {text/event-stream: {itemSchema: {"+row[0]+"}}}}}")
+		if got := op.Events.Data.String(); got != row[1] || op.Events.Framed {
+			t.Errorf("%s: got %s, framed %t", row[0], got, op.Events.Framed)
+		}
+	}
+}

@@ -27,7 +27,7 @@ func (d *Decider) decideHeaders(op *Operation) {
 			label, pointer := Home(ref.Ref, "Header", op.Label.Child("Header").Child(goname.Words(name)), jsonptr.Below(r.Pointer, "headers", name))
 			schema, at, style := ref.Value.Schema, pointer+"/schema", strings.Join(styleFlags(ref.Value.Style, ref.Value.Explode, false, false), ",")
 			for media, content := range ref.Value.Content {
-				if schema, at = content.Schema, jsonptr.Below(pointer, "content", media, "schema"); isJSON(media) {
+				if schema, at = content.Schema, jsonptr.Below(pointer, "content", media, "schema"); IsJSONMedia(media) {
 					style = "json"
 				}
 			}

@@ -27,7 +27,8 @@ func BaseMedia(media string) string {
 	return strings.ToLower(strings.TrimSpace(base))
 }
 
-func isJSON(media string) bool {
+// IsJSONMedia reports whether a media type is JSON, or is built on it.
+func IsJSONMedia(media string) bool {
 	base := BaseMedia(media)
 	return base == "application/json" || base == "text/json" || strings.HasSuffix(base, "+json")
 }
@@ -98,7 +99,7 @@ func encodingOf(media string, ref *openapi3.SchemaRef) descriptor.Encoding {
 	typed := schema.Type != nil || len(schema.Properties)+len(schema.AllOf)+len(schema.OneOf)+len(schema.AnyOf) > 0
 	switch base := BaseMedia(media); {
 	case schema.Format == "binary":
-	case isJSON(media), (base == "*/*" || base == "application/*") && typed && !text:
+	case IsJSONMedia(media), (base == "*/*" || base == "application/*") && typed && !text:
 		return descriptor.AsJSON
 	case base == jwtMedia && describesObject(ref, map[*openapi3.Schema]bool{}):
 		return descriptor.AsJSON

@@ -50,7 +50,7 @@ func (d *Decider) readParameters(op *Operation) {
 		}
 		schema, pointer := p.Schema, p.Pointer+"/schema"
 		for media, content := range p.Content {
-			schema, pointer, p.asJSON = content.Schema, jsonptr.Below(p.Pointer, "content", media, "schema"), isJSON(media)
+			schema, pointer, p.asJSON = content.Schema, jsonptr.Below(p.Pointer, "content", media, "schema"), IsJSONMedia(media)
 		}
 		p.Written = d.schemas.Written(schema, name, pointer)
 		for media := range p.Content {

@@ -32,7 +32,7 @@ func (d *Decider) bodyParts(c Content, w *schemas.Written) (parts []descriptor.B
 		part.ByType = c.as == descriptor.AsMultipart && part.Style != "" && part.ContentType != "" && strings.HasPrefix(version, "3.0")
 		part.ByItem = array && part.ContentType != "" && version >= "3.2"
 		writable := func(media string) bool {
-			return isJSON(media) || BaseMedia(media) == "text/plain" || strings.Contains(media, "*")
+			return IsJSONMedia(media) || BaseMedia(media) == "text/plain" || strings.Contains(media, "*")
 		}
 		if object && part.ContentType != "" && (part.Style == "" || part.ByType) && !slices.ContainsFunc(strings.Split(part.ContentType, ","), writable) {
 			d.doc.Warn(jsonptr.Below(strings.TrimSuffix(c.Pointer, "/schema"), "encoding", name), "part encoding",

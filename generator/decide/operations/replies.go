@@ -160,7 +160,7 @@ func (d *Decider) isText(r Response, c Content) bool {
 // isAnotherBody reports whether c is more than the JSON body under another label.
 func isAnotherBody(c, jsonForm Content) bool {
 	base := BaseMedia(c.Media)
-	return (c.as != descriptor.AsJSON || c.isClaims() && !jsonForm.isClaims()) && base != "*/*" && !isJSON(base) && (base == "text/event-stream" || !sameSchema(c.Schema, jsonForm.Schema))
+	return (c.as != descriptor.AsJSON || c.isClaims() && !jsonForm.isClaims()) && base != "*/*" && !IsJSONMedia(base) && (base == "text/event-stream" || !sameSchema(c.Schema, jsonForm.Schema))
 }
 
 func (d *Decider) result(op *Operation, r Response, c Content) (result *contract.Result, expected *descriptor.Expected) {

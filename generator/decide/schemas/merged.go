@@ -30,6 +30,10 @@ type Merged struct {
 	External *contract.Type
 	Default  string // as JSON
 
+	// Content is the contentSchema of a string, and ContentMedia the form in which that holds it.
+	Content      *Written
+	ContentMedia string
+
 	patterned    []*patternedMembers
 	unevaluated  bool // Extra or closed is from unevaluatedProperties
 	evaluatesAll bool // it has additionalProperties or patternProperties
@@ -80,6 +84,14 @@ type choice struct {
 // SaysNothing reports whether the schema at most constrains or describes a value.
 func (s *Merged) SaysNothing() bool {
 	return s.Types == 0 && len(s.choices) == 0 && s.External == nil
+}
+
+// Alternatives returns the members of its oneOf and anyOf, as they are written.
+func (s *Merged) Alternatives() (all []*Written) {
+	for _, c := range s.choices {
+		all = append(all, c.members...)
+	}
+	return all
 }
 
 func (r *Reader) Merged(w *Written) *Merged {
@@ -170,6 +182,12 @@ func (r *Reader) ownKeywords(w *Written) *Merged {
 	}
 	if schema.Items != nil {
 		s.Items = r.Written(schema.Items, w.Label.Child("Item"), w.Pointer+"/items")
+	}
+	if schema.ContentSchema != nil {
+		s.Content = r.Written(schema.ContentSchema, w.Label.Child(""), w.Pointer+"/contentSchema")
+	}
+	if schema.ContentEncoding == "" {
+		s.ContentMedia = schema.ContentMediaType
 	}
 	if schema.Default != nil {
 		text, _ := json.Marshal(schema.Default)
@@ -265,6 +283,7 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 	s.External, s.discriminator = cmp.Or(from.External, s.External), cmp.Or(from.discriminator, s.discriminator)
 	s.closed, s.Deprecated = s.closed || from.closed, s.Deprecated || from.Deprecated
 	s.unevaluated, s.evaluatesAll = s.unevaluated || from.unevaluated, s.evaluatesAll || from.evaluatesAll
+	s.Content, s.ContentMedia = cmp.Or(from.Content, s.Content), cmp.Or(from.ContentMedia, s.ContentMedia)
 	s.Default = cmp.Or(from.Default, s.Default)
 	s.ReadOnly, s.WriteOnly = s.ReadOnly || from.ReadOnly, s.WriteOnly || from.WriteOnly
 }

@@ -250,6 +250,14 @@ func (r *Reader) flattened(w *Written, base *Merged, choices []*choice) *Merged 
 	return &flat
 }
 
+// AnyOf returns a schema that admits what any of the alternatives does.
+func AnyOf(alternatives []*Written, name *Label, pointer string) *Written {
+	if len(alternatives) == 1 {
+		return alternatives[0]
+	}
+	return &Written{merged: &Merged{choices: []*choice{{members: alternatives}}}, Label: name, Pointer: pointer}
+}
+
 // eitherOf returns a schema for a property that alternatives declare differently.
 func (r *Reader) eitherOf(declarations []*Written, name *Label) *Written {
 	if len(declarations) == 1 {
