@@ -29,6 +29,11 @@ func unkeyedWrites() error {
 			break
 		}
 	}
+	for range 3 {
+		if _, err := shop.PurgeRings(ctx, nil); err == nil { // want `has no key`
+			break
+		}
+	}
 	return withRetry(func() error {
 		_, err := shop.AmendOrder(ctx, "7", nil) // want `has no key`
 		return err
