@@ -21,10 +21,7 @@ func Asked(failure *runtime.Error, listed *descriptor.Repeats, attempts int) tim
 		return wait
 	}
 	if i := slices.IndexFunc(listed.Throttled, func(a descriptor.Answer) bool { return a.Wait > 0 && fits(failure, a) }); i >= 0 {
-		if wait := listed.Throttled[i].Wait; wait <= forever>>(attempts-1) {
-			return wait << (attempts - 1)
-		}
-		return forever
+		return doubled(listed.Throttled[i].Wait, attempts, forever)
 	}
 	return 0
 }

@@ -25,11 +25,16 @@ func backoff(r settings.Retry, attempts int) time.Duration {
 	if r.BaseDelay < 0 {
 		return 0
 	}
-	span := min(LimitOf(r.MaxDelay), LimitOf(r.MaxWait))
-	if doublings := attempts - 1; r.BaseDelay <= span>>doublings {
-		span = r.BaseDelay << doublings
-	}
+	span := doubled(r.BaseDelay, attempts, min(LimitOf(r.MaxDelay), LimitOf(r.MaxWait)))
 	return span - rand.N(span/2+1)
+}
+
+// doubled returns a wait that doubles with each attempt after the first, up to limit.
+func doubled(first time.Duration, attempts int, limit time.Duration) time.Duration {
+	if first > limit>>(attempts-1) {
+		return limit
+	}
+	return first << (attempts - 1)
 }
 
 // AllowsWait reports whether a wait fits MaxWait and the context's deadline.
