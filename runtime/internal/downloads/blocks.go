@@ -173,15 +173,32 @@ func (b *blocks) start() {
 	b.running.Go(func() { b.deliver(requested) })
 }
 
+// vacant waits for a buffer, and returns a block of that length in it, or nil once
+// the blocks are stopped. No block is longer than one before it.
+func (b *blocks) vacant(length int64) *block {
+	next := &block{fetched: make(chan struct{}), hashed: make(chan struct{})}
+	select {
+	case used := <-b.free:
+		if used == nil {
+			next.data = make([]byte, length)
+		} else {
+			<-used.hashed
+			next.data = used.data[:length]
+		}
+		return next
+	case <-b.ctx.Done():
+		return nil
+	}
+}
+
 // request asks for each block as soon as a buffer and a lane are free.
 func (b *blocks) request(offset int64, requested chan<- *block) {
 	defer close(requested)
 	busy := make(chan struct{}, b.lanes)
 	for offset < b.size {
-		var used *block
-		select {
-		case used = <-b.free:
-		case <-b.ctx.Done():
+		at, length := offset, min(b.blockSize, b.size-offset)
+		next := b.vacant(length)
+		if next == nil {
 			return
 		}
 		select {
@@ -189,15 +206,8 @@ func (b *blocks) request(offset int64, requested chan<- *block) {
 		case <-b.ctx.Done():
 			return
 		}
-		at, length := offset, min(b.blockSize, b.size-offset)
 		offset += length
-		next := &block{last: offset == b.size, fetched: make(chan struct{}), hashed: make(chan struct{})}
-		if used == nil {
-			next.data = make([]byte, length)
-		} else {
-			<-used.hashed
-			next.data = used.data[:length]
-		}
+		next.last = offset == b.size
 		requested <- next
 		b.running.Go(func() {
 			defer close(next.fetched)
@@ -213,16 +223,8 @@ func (b *blocks) request(offset int64, requested chan<- *block) {
 func (b *blocks) read(_ int64, requested chan<- *block) {
 	defer close(requested)
 	for {
-		next := &block{fetched: make(chan struct{}), hashed: make(chan struct{})}
-		select {
-		case used := <-b.free:
-			if used == nil {
-				next.data = make([]byte, followedBlock)
-			} else {
-				<-used.hashed
-				next.data = used.data[:followedBlock]
-			}
-		case <-b.ctx.Done():
+		next := b.vacant(followedBlock)
+		if next == nil {
 			return
 		}
 		n, last, err := b.follow(b.ctx, next.data)
