@@ -2,20 +2,13 @@ package downloads
 
 import (
 	"cmp"
-	"crypto/md5"
-	"crypto/sha1"
 	"crypto/sha256"
-	"crypto/sha512"
-	"encoding/base64"
 	"encoding/hex"
 	"hash"
-	"hash/crc32"
-	"hash/crc64"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/memo"
@@ -26,16 +19,6 @@ import (
 
 // claims are what the whole object is said to hash to, in hex, by algorithm.
 type claims map[string]string
-
-// Amazon's CRC-64/NVME, reversed as package crc64 takes it.
-var nvme = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(0x9a6c9329ac4bc9b5) })
-
-var algorithms = map[string]func() hash.Hash{
-	"sha256": sha256.New, "sha512": sha512.New, "sha1": sha1.New, "md5": md5.New,
-	"crc32":     func() hash.Hash { return crc32.NewIEEE() },
-	"crc32c":    func() hash.Hash { return newSum() },
-	"crc64nvme": func() hash.Hash { return crc64.New(nvme()) },
-}
 
 // announced returns the digests of the whole that a response has (D9). Two that
 // contradict each other are a claim that no bytes can meet.
@@ -58,7 +41,7 @@ func announced(resp *send.Unread, bound string) claims {
 	// A checksum of checksums ends in the number of parts, and so does not decode; but some stores drop that.
 	if whole && !strings.EqualFold(header.Get("X-Amz-Checksum-Type"), "COMPOSITE") {
 		ofParts := header.Get("X-Amz-Checksum-Type") == "" && memo.Matches(`^"[0-9a-f]{32}-\d+"$`, header.Get("Etag"))
-		for algorithm := range algorithms {
+		for algorithm := range transfer.Hashes {
 			if !ofParts || algorithm == "crc64nvme" {
 				found.add(algorithm, header.Get("X-Amz-Checksum-"+algorithm))
 			}
@@ -95,16 +78,11 @@ func (c claims) addList(lines []string) {
 
 // add takes a digest in hex or base64, and passes over what is neither.
 func (c claims) add(algorithm, text string) {
-	newHash := algorithms[algorithm]
+	newHash := transfer.Hashes[algorithm]
 	if text = strings.TrimSpace(text); newHash == nil || text == "" {
 		return
 	}
-	size := newHash().Size()
-	sum, err := hex.DecodeString(text)
-	if err != nil || len(sum) != size {
-		sum, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
-	}
-	if err == nil && len(sum) == size {
+	if sum := transfer.DecodeSum(text, newHash().Size()); sum != nil {
 		c.merge(claims{algorithm: hex.EncodeToString(sum)})
 	}
 }
@@ -133,7 +111,7 @@ func (c claims) String() string {
 func parseClaims(stored string) claims {
 	c := claims{}
 	for member := range strings.SplitSeq(stored, ",") {
-		if algorithm, sum, _ := strings.Cut(member, "="); algorithms[algorithm] != nil {
+		if algorithm, sum, _ := strings.Cut(member, "="); transfer.Hashes[algorithm] != nil {
 			c[algorithm] = sum
 		}
 	}
@@ -147,7 +125,7 @@ type sums map[string]hash.Hash
 func (c claims) sums() sums {
 	s := sums{"sha256": sha256.New()}
 	for algorithm := range c {
-		s[algorithm] = algorithms[algorithm]()
+		s[algorithm] = transfer.Hashes[algorithm]()
 	}
 	return s
 }

@@ -73,7 +73,7 @@ func (p *partial) complete(ctx context.Context, o *object, kept int64) (Receipt,
 			return Receipt{}, err
 		}
 	}
-	file := &tally{file: p.data, sum: newSum()}
+	file := &tally{file: p.data, sum: transfer.NewCRC32C()}
 	blocks, err := o.blocksAfter(ctx, io.NewSectionReader(file, 0, kept))
 	if err == nil {
 		err = blocks.appendTo(file)

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"hash"
-	"hash/crc32"
 	"io"
 	"os"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/filelock"
+	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
 )
 
 // tally is a data file that is read and then written from start to end, and a
@@ -19,8 +19,6 @@ type tally struct {
 	sum  hash.Hash32
 	size int64
 }
-
-func newSum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
 
 func (t *tally) add(data []byte) {
 	t.sum.Write(data)
@@ -51,7 +49,7 @@ func (t *tally) check(ctx context.Context) error {
 		return err
 	}
 	if info.Size() == t.size {
-		found := newSum()
+		found := transfer.NewCRC32C()
 		if err := hashAll(ctx, found, io.NewSectionReader(t.file, 0, t.size)); err != nil || found.Sum32() == t.sum.Sum32() {
 			return err
 		}

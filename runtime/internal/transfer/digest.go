@@ -1,11 +1,32 @@
 package transfer
 
 import (
+	"crypto/md5"
+	"crypto/sha1"
 	"crypto/sha256"
+	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
+	"hash"
+	"hash/crc32"
+	"hash/crc64"
 	"strings"
+	"sync"
 )
+
+// Hashes are the algorithms that a transfer can compute, by name.
+var Hashes = map[string]func() hash.Hash{
+	"sha256": sha256.New, "sha512": sha512.New, "sha1": sha1.New, "md5": md5.New,
+	"crc32":     func() hash.Hash { return crc32.NewIEEE() },
+	"crc32c":    func() hash.Hash { return NewCRC32C() },
+	"crc64nvme": func() hash.Hash { return crc64.New(nvme()) },
+}
+
+// Amazon's CRC-64/NVME, reversed as package crc64 takes it.
+var nvme = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(0x9a6c9329ac4bc9b5) })
+
+// NewCRC32C returns the cheapest of the Hashes.
+func NewCRC32C() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
 
 // Digest is a SHA-256.
 type Digest [sha256.Size]byte
@@ -33,11 +54,19 @@ func ParseDigest(text string) (Digest, bool) {
 				break
 			}
 		}
-		for _, decode := range digestDecoders {
-			if sum, err := decode(strings.TrimSuffix(member, "=")); err == nil && len(sum) == sha256.Size {
-				return Digest(sum), true
-			}
+		if sum := DecodeSum(member, sha256.Size); sum != nil {
+			return Digest(sum), true
 		}
 	}
 	return Digest{}, false
+}
+
+// DecodeSum reads so many bytes from hex or base64, or returns nil.
+func DecodeSum(text string, size int) []byte {
+	for _, decode := range digestDecoders {
+		if sum, err := decode(strings.TrimRight(text, "=")); err == nil && len(sum) == size {
+			return sum
+		}
+	}
+	return nil
 }

@@ -1,3 +1,5 @@
+// Package transfer has what downloads and uploads share: their further requests, the
+// values that they read from an answer, and digests.
 package transfer
 
 import (

@@ -3,14 +3,8 @@ package uploads
 import (
 	"bytes"
 	"context"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
-	"hash"
-	"hash/crc32"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -21,11 +15,6 @@ import (
 // ownAlgorithm is the one by which a journal, or tus, knows a source again.
 const ownAlgorithm = "sha256"
 
-var hashes = map[string]func() hash.Hash{
-	"sha256": sha256.New, "sha512": sha512.New, "sha1": sha1.New, "md5": md5.New,
-	"crc32c": func() hash.Hash { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) },
-}
-
 // identity returns the SHA-256 of the source in hex.
 func (s *source) identity() string { return hex.EncodeToString(s.digests[ownAlgorithm]) }
 
@@ -34,7 +23,7 @@ func (s *source) digestOf(ctx context.Context, algorithm string, offset, end int
 	if whole := s.digests[algorithm]; algorithm == "" || whole != nil && end-offset == s.size {
 		return whole, nil
 	}
-	return s.sum(ctx, hashes[algorithm](), offset, end)
+	return s.sum(ctx, transfer.Hashes[algorithm](), offset, end)
 }
 
 // fillDigest returns the value for the digest's place, unless that is nowhere.
@@ -42,8 +31,6 @@ func fillDigest(d descriptor.Digest, sum []byte) []request.Value {
 	text := strings.Replace(d.Form, "{hex}", hex.EncodeToString(sum), 1)
 	return fill(descriptor.Slot{At: d.At}, strings.Replace(text, "{base64}", base64.StdEncoding.EncodeToString(sum), 1))
 }
-
-var digestDecoders = []func(string) ([]byte, error){hex.DecodeString, base64.RawStdEncoding.DecodeString, base64.RawURLEncoding.DecodeString}
 
 // parseDigest reads a digest in its form or bare, or returns nil. A server need
 // not answer in the encoding that it takes.
@@ -53,10 +40,8 @@ func parseDigest(d descriptor.Digest, text string) []byte {
 	}
 	before, after, _ := strings.Cut(strings.Replace(d.Form, "{base64}", "{hex}", 1), "{hex}")
 	for _, bare := range []string{strings.TrimSuffix(strings.TrimPrefix(text, before), after), text} {
-		for _, decode := range digestDecoders {
-			if sum, err := decode(strings.TrimRight(strings.Trim(bare, `"`), "=")); err == nil && len(sum) == hashes[d.Algorithm]().Size() {
-				return sum
-			}
+		if sum := transfer.DecodeSum(strings.Trim(bare, `"`), transfer.Hashes[d.Algorithm]().Size()); sum != nil {
+			return sum
 		}
 	}
 	return nil

@@ -60,7 +60,7 @@ func readSource(ctx context.Context, content *io.SectionReader, wholeFile bool, 
 		if algorithm == "" || running[algorithm] != nil {
 			continue
 		}
-		hash, in, out := hashes[algorithm](), last, make(chan *[]byte, 4)
+		hash, in, out := transfer.Hashes[algorithm](), last, make(chan *[]byte, 4)
 		running[algorithm], last = hash, out
 		hashing.Go(func() {
 			defer close(out)
