@@ -20,7 +20,7 @@ func saveTo(ctx context.Context, call send.Call, path string, opts []runtime.Cal
 		return err
 	}
 	if path == "" {
-		return session.End(transfer.Invalidf("the path is empty"))
+		return session.End(fault.Invalid("the path is empty"))
 	}
 	partial, err := lockPartial(ctx, path)
 	if err != nil && ctx.Err() != nil {

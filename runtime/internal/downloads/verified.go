@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -58,7 +59,7 @@ func (d *Verified) describe(ctx context.Context, session *send.Session) (*object
 		return describedObject(session, binding, expect.Size, digest, expectedETag(binding, digest, "")), nil
 	}
 	if binding.Describe.Operation == nil {
-		return nil, transfer.Invalidf("the API does not describe this object; give its size and SHA-256 with Expect")
+		return nil, fault.Invalid("the API does not describe this object; give its size and SHA-256 with Expect")
 	}
 
 	step := transfer.Step(session, binding.Describe, verdict.RepeatAlways)
@@ -131,7 +132,7 @@ func isStrong(etag string) bool {
 func expectedDigest(expect *settings.Expectation) (transfer.Digest, error) {
 	digest, ok := transfer.ParseDigest(expect.SHA256)
 	if !ok || expect.Size < 0 {
-		return digest, transfer.Invalidf("Expect needs a size that is not negative and a SHA-256 in hex or base64")
+		return digest, fault.Invalid("Expect needs a size that is not negative and a SHA-256 in hex or base64")
 	}
 	return digest, nil
 }

@@ -18,6 +18,11 @@ func Cancelled(ctx context.Context) *runtime.Error {
 	return New(runtime.KindTransport, runtime.Unknown, ContextError(ctx))
 }
 
+// CancelledUnsent is Cancelled for a request that has not gone.
+func CancelledUnsent(ctx context.Context) *runtime.Error {
+	return New(runtime.KindTransport, runtime.NotSent, ContextError(ctx))
+}
+
 // New returns an Error whose text includes that of cause, which must hold
 // no secret.
 func New(kind runtime.Kind, outcome runtime.Outcome, cause error) *runtime.Error {
@@ -26,6 +31,7 @@ func New(kind runtime.Kind, outcome runtime.Outcome, cause error) *runtime.Error
 	return failure
 }
 
+// Invalid returns the error for an argument or option that cannot be used.
 func Invalid(format string, args ...any) *runtime.Error {
 	return New(runtime.KindInvalid, runtime.NotSent, fmt.Errorf(format, args...))
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/memo"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
-	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
@@ -129,7 +128,7 @@ func (s state) is(listed string) bool {
 func failureOf(answer *response.Response, op *descriptor.Operation, kind runtime.Kind, cause error) *runtime.Error {
 	failure, header := fault.New(kind, runtime.Applied, cause), answer.Header
 	failure.Operation, failure.Status, failure.Attempts = op.ID, answer.Status, answer.Attempts
-	failure.RequestID = secrets.TextsOf(answer.Secrets).Redact(response.RequestID(op.Errors, &response.Response{Meta: answer.Meta}))
+	failure.RequestID = response.RequestID(op.Errors, header, answer.Secrets)
 	detail.Of(failure).Reply = func() (http.Header, []string) { return header, nil }
 	return failure
 }

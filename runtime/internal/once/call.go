@@ -161,5 +161,5 @@ func unlessCancelled(ctx context.Context, failure *runtime.Error) *runtime.Error
 	if ctx.Err() == nil || failure.Kind == runtime.KindTransport || failure.Outcome != runtime.Unknown && failure.Status != http.StatusConflict {
 		return failure
 	}
-	return fault.Interrupted(failure, fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx)))
+	return fault.Interrupted(failure, fault.CancelledUnsent(ctx))
 }

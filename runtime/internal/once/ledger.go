@@ -99,7 +99,7 @@ func (l *ledger) store(ctx context.Context, e *entry.Entry) *runtime.Error {
 // journalFailure is Unknown: an entry that cannot be read may say anything.
 func journalFailure(ctx context.Context, id string, err error) *runtime.Error {
 	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), errSlowJournal) {
-		return fault.New(runtime.KindTransport, runtime.Unknown, fault.ContextError(ctx))
+		return fault.Cancelled(ctx)
 	}
 	failure := fault.New(runtime.KindStorage, runtime.Unknown, fmt.Errorf("journal: %w", err))
 	if id != "" {

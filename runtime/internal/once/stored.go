@@ -59,7 +59,7 @@ func prepareWhole(ctx context.Context, s *send.Session, step *send.Step, key set
 	}
 	switch {
 	case ctx.Err() != nil:
-		return nil, fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx))
+		return nil, fault.CancelledUnsent(ctx)
 	case err != nil:
 		return nil, fault.Invalid("Once needs a body that can be read twice: %w", err)
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
-	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
@@ -157,6 +156,6 @@ func (p *page) failure(kind runtime.Kind, cause error) *runtime.Error {
 	failure := fault.New(kind, runtime.Unknown, cause)
 	failure.Status, failure.Key, failure.Attempts = p.Status, p.Key, p.Attempts
 	failure.Outcome = verdict.Of(&verdict.End{Failure: failure, StandIn: p.standIn}).Outcome
-	failure.RequestID = secrets.TextsOf(p.Secrets).Redact(response.RequestID(p.session.Call.Op.Errors, &response.Response{Meta: p.Meta}))
+	failure.RequestID = response.RequestID(p.session.Call.Op.Errors, p.Header, p.Secrets)
 	return failure
 }

@@ -35,7 +35,7 @@ func ReadEnvelope(e *runtime.Error, envelope *descriptor.Envelope, answer *Respo
 	codes := slices.DeleteFunc(answer.texts(places.Codes), func(code string) bool { return code == "about:blank" })
 	e.Code = sent.Redact(First(codes))
 	e.Message, e.Field = First(answer.texts(places.Message)), First(answer.texts(places.Field))
-	e.RequestID = sent.Redact(RequestID(envelope, answer))
+	e.RequestID = sent.Redact(answer.requestID(envelope))
 	header := answer.Header
 	detail.Of(e).Reply = func() (http.Header, []string) { return header, codes }
 
@@ -53,14 +53,20 @@ func ReadEnvelope(e *runtime.Error, envelope *descriptor.Envelope, answer *Respo
 	}
 }
 
-func RequestID(envelope *descriptor.Envelope, answer *Response) string {
+// RequestID returns the id in the header of a response whose body is no error, less any secret that was sent.
+func RequestID(envelope *descriptor.Envelope, header http.Header, sent []secrets.Secret) string {
+	answer := Response{Meta: runtime.Meta{Header: header}}
+	return secrets.TextsOf(sent).Redact(answer.requestID(envelope))
+}
+
+func (a *Response) requestID(envelope *descriptor.Envelope) string {
 	if envelope != nil {
-		if id := First(answer.texts(envelope.RequestID)); id != "" {
+		if id := First(a.texts(envelope.RequestID)); id != "" {
 			return id
 		}
 	}
 	for _, name := range UsualRequestIDs {
-		if id := answer.Header.Get(name); id != "" {
+		if id := a.Header.Get(name); id != "" {
 			return id
 		}
 	}

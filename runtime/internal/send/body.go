@@ -121,7 +121,7 @@ func (b *Body) Failure(kind runtime.Kind, cause error) *runtime.Error {
 	a := b.attempt
 	failure := fault.New(kind, runtime.Unknown, cause)
 	failure.Operation, failure.Status, failure.Key, failure.Attempts = a.req.Op.ID, a.status, a.req.Key, a.Number
-	failure.RequestID = secrets.TextsOf(a.Secrets).Redact(response.RequestID(a.req.Op.Errors, &response.Response{Meta: runtime.Meta{Header: b.Header}}))
+	failure.RequestID = response.RequestID(a.req.Op.Errors, b.Header, a.Secrets)
 	header := b.Header
 	detail.Of(failure).Reply = func() (http.Header, []string) { return header, nil }
 	failure.Outcome = verdict.Of(&verdict.End{Failure: failure}).Outcome // for a body that outlives its attempt

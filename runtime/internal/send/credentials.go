@@ -46,7 +46,7 @@ func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Reque
 		gathered, failure = s.Call.Client.credentialsFor(ctx, req, refused)
 	}
 	if ctx.Err() != nil {
-		failure = fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx))
+		failure = fault.CancelledUnsent(ctx)
 	}
 	if failure != nil {
 		return nil, failure

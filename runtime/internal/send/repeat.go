@@ -99,7 +99,7 @@ func (s *Session) beforeRepeat(ctx context.Context, step *Step, last *runtime.Er
 	s.LogRepeat(ctx, last, wait)
 	verdict.Sleep(ctx, wait)
 	if ctx.Err() != nil {
-		return false, fault.Interrupted(last, fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx)))
+		return false, fault.Interrupted(last, fault.CancelledUnsent(ctx))
 	}
 	if step.BeforeRepeat == nil {
 		return false, nil

@@ -36,7 +36,7 @@ func (a *attempt) enter() (failure *runtime.Error) {
 			return failure
 		}
 		if ctx.Err() != nil || s.Call.Client.gate.Enter(ctx, &a.place) != nil {
-			return fault.New(runtime.KindTransport, runtime.NotSent, fault.ContextError(ctx))
+			return fault.CancelledUnsent(ctx)
 		}
 		if wait = a.held(); wait <= 0 {
 			return nil

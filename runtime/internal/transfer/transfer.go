@@ -36,11 +36,6 @@ func Errorf(kind runtime.Kind, format string, args ...any) *runtime.Error {
 	return fault.New(kind, runtime.Unknown, fmt.Errorf(format, args...))
 }
 
-// Invalidf returns the error for an argument that cannot be used.
-func Invalidf(format string, args ...any) *runtime.Error {
-	return fault.New(runtime.KindInvalid, runtime.NotSent, fmt.Errorf(format, args...))
-}
-
 // Unusable reports that an answer lacks what the binding says is at a place.
 func Unusable(answer *response.Response, at descriptor.Place, what string) *runtime.Error {
 	err := Errorf(runtime.KindProtocol, "the response has no %s in its header %s", what, at.Name)

@@ -156,8 +156,6 @@ func (u *partsUpload) notCompleted(ctx context.Context, failure *runtime.Error, 
 // asError gives a success the form in which answers are matched.
 func asError(op *descriptor.Operation, answer *response.Response) *runtime.Error {
 	failure := &runtime.Error{Operation: op.ID, Status: answer.Status, Attempts: answer.Attempts}
-	header := answer.Header
-	detail.Of(failure).Reply = func() (http.Header, []string) { return header, nil }
 	response.ReadEnvelope(failure, op.Errors, answer, secrets.TextsOf(answer.Secrets))
 	return failure
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/codec"
+	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
@@ -75,7 +76,7 @@ func (p inParts) handleOf(id string) handle {
 	return handle{values.Get("id"), max(size, 0), values}
 }
 
-var errPartOfID = transfer.Invalidf("this API needs more than the server's id of an upload; give the whole of what upload.ID returns")
+var errPartOfID = fault.Invalid("this API needs more than the server's id of an upload; give the whole of what upload.ID returns")
 
 // values returns what a step takes from the handle.
 func (h handle) values(step descriptor.Step) ([]request.Value, error) {

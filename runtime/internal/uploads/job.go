@@ -13,7 +13,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/once"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
-	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
 )
 
 // ErrExpired is upload.ErrExpired.
@@ -63,7 +62,7 @@ type job struct {
 
 func (j *job) read(ctx context.Context, content *io.SectionReader, wholeFile bool) error {
 	if content == nil {
-		return transfer.Invalidf("the source is nil")
+		return fault.Invalid("the source is nil")
 	}
 	algorithms := j.protocol.algorithms()
 	if j.session.Named {

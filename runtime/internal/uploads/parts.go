@@ -90,7 +90,7 @@ func (u *partsUpload) run(ctx context.Context, step descriptor.Step, repeat verd
 
 func (p inParts) deletion(j *job) (send.Step, error) {
 	if p.Abort.Operation == nil {
-		return send.Step{}, transfer.Invalidf("the API's x-tenaz-upload has no abort")
+		return send.Step{}, fault.Invalid("the API's x-tenaz-upload has no abort")
 	}
 	return p.about(j).step(p.Abort, verdict.RepeatAlways)
 }
@@ -135,7 +135,7 @@ func (u *partsUpload) survey(ctx context.Context) (held holding, err error) {
 		// With no one to ask, every part goes again unless all are known to have gone.
 		held.published = u.named.Concluding && u.source.size > 0
 	default:
-		return held, transfer.Invalidf("the API's x-tenaz-upload has no status, so an upload cannot be resumed")
+		return held, fault.Invalid("the API's x-tenaz-upload has no status, so an upload cannot be resumed")
 	}
 	u.division.partSize, err = u.partSize(ctx)
 	return held, err

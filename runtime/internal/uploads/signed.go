@@ -58,7 +58,7 @@ func (u *partsUpload) gatherURLs() error {
 	case given >= count, u.Part.URL.In != 0:
 		return nil
 	case u.answer == nil:
-		return transfer.Invalidf("the upload cannot be resumed: %w", errNoURLs)
+		return fault.Invalid("the upload cannot be resumed: %w", errNoURLs)
 	default:
 		return transfer.Errorf(runtime.KindProtocol, "the source has %d parts, and the server gave %d URLs: %w", count, given, errNoURLs)
 	}

@@ -150,7 +150,7 @@ func newTusUpload(j *job) (*tusUpload, error) {
 	// A bare id is the last segment of a URL beneath the endpoint.
 	link, err := endpoint.JoinPath("/").Parse(j.id)
 	if err != nil {
-		return nil, transfer.Invalidf("the id of a tus upload is its URL")
+		return nil, fault.Invalid("the id of a tus upload is its URL")
 	}
 	return &tusUpload{job: j, endpoint: endpoint, link: link}, nil
 }

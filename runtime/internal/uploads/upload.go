@@ -15,7 +15,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
-	"github.com/tenaz-go/tenaz/runtime/internal/transfer"
 )
 
 // protocol is what an x-tenaz-upload names.
@@ -140,7 +139,7 @@ func (j *job) take(id string) error {
 	return nil
 }
 
-var errNoID = transfer.Invalidf(`an upload's id cannot be empty, "." or ".."`)
+var errNoID = fault.Invalid(`an upload's id cannot be empty, "." or ".."`)
 
 func isNoID(id string) bool { return id == "" || id == "." || id == ".." }
 
@@ -151,7 +150,7 @@ func (u *Target) run(ctx context.Context, opts []runtime.CallOption, result any,
 		return err
 	}
 	if session.Transfer().Expect != nil {
-		return session.End(transfer.Invalidf("Expect needs a verified download, and this is an upload"))
+		return session.End(fault.Invalid("Expect needs a verified download, and this is an upload"))
 	}
 	j := &job{session: session, protocol: u.protocol}
 	return session.End(j.record(ctx, j.explain(work(ctx, j)), result))
