@@ -35,13 +35,6 @@ type Entry struct {
 	Ended time.Time
 }
 
-var outcomes = map[entry.State]runtime.Outcome{
-	entry.Unknown:  runtime.Unknown,
-	entry.NotSent:  runtime.NotSent,
-	entry.Rejected: runtime.Rejected,
-	entry.Applied:  runtime.Applied,
-}
-
 // List yields the entries of every account, in no particular order. One that
 // cannot be read yields an error and an Entry with only its ID, and the list
 // goes on. Webhook deliveries are not listed.
@@ -67,7 +60,7 @@ func describe(id string, e *entry.Entry) Entry {
 	described := Entry{
 		ID: id, Account: string(e.Account), Name: string(e.Name),
 		Operation: string(e.Operation), Server: string(e.Server), Key: string(e.Key),
-		Outcome: outcomes[e.State], FirstSent: e.FirstSent, Expires: e.Expires, Ended: e.Ended,
+		Outcome: e.Outcome(), FirstSent: e.FirstSent, Expires: e.Expires, Ended: e.Ended,
 	}
 	if e.Upload != nil {
 		described.UploadID = string(e.Upload.ID)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tenaz-go/tenaz/runtime"
+
 	"github.com/tenaz-go/tenaz/runtime/internal/fingerprint"
 )
 
@@ -126,6 +128,19 @@ func ID(account, name string) string {
 func Prefix(account string) string {
 	owner := sha256.Sum256([]byte(account))
 	return hex.EncodeToString(owner[:6]) + "-"
+}
+
+// Outcome returns the entry's state as users are told it.
+func (e *Entry) Outcome() runtime.Outcome {
+	switch e.State {
+	case NotSent:
+		return runtime.NotSent
+	case Rejected:
+		return runtime.Rejected
+	case Applied:
+		return runtime.Applied
+	}
+	return runtime.Unknown
 }
 
 // Clone returns a copy that can be moved to another state, or nil for nil.

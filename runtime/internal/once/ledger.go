@@ -242,7 +242,7 @@ func (l *ledger) hasReceiptFor(own *entry.Entry) bool {
 func (l *ledger) withAllSenders(own *entry.Entry, failure *runtime.Error) *runtime.Error {
 	// After a refusal, another sender may have made the same request under a new key.
 	if l.entry != nil && l.entry.Digest == own.Digest {
-		failure.Outcome = verdict.Then(failure.Outcome, outcomeOf(l.entry))
+		failure.Outcome = verdict.Then(failure.Outcome, l.entry.Outcome())
 		l.report()
 	}
 	return failure
@@ -251,7 +251,7 @@ func (l *ledger) withAllSenders(own *entry.Entry, failure *runtime.Error) *runti
 // explain gives a failure that sent nothing the key and outcome of the entry.
 func (l *ledger) explain(failure *runtime.Error) *runtime.Error {
 	if e := l.entry; e != nil && !hadNoEffect(e) {
-		failure.Key, failure.Outcome = string(e.Key), outcomeOf(e)
+		failure.Key, failure.Outcome = string(e.Key), e.Outcome()
 		l.report()
 	}
 	return failure
@@ -278,18 +278,6 @@ func (l *ledger) recaller(caller context.Context) func(*runtime.Error) {
 			failure.Outcome = runtime.Unknown
 		}
 	}
-}
-
-func outcomeOf(e *entry.Entry) runtime.Outcome {
-	switch e.State {
-	case entry.NotSent:
-		return runtime.NotSent
-	case entry.Rejected:
-		return runtime.Rejected
-	case entry.Applied:
-		return runtime.Applied
-	}
-	return runtime.Unknown
 }
 
 // Recaller returns what a client's Recaller field is to hold.
