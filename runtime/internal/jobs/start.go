@@ -52,14 +52,9 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 
 	// A response that broke off is no receipt.
 	j.kept = j.session.Named && (failure == nil || failure.Kind == runtime.KindSchema)
-	j.step.Operation, j.step.Params = j.Read.Operation, j.Read.Params
-	for _, at := range j.Read.Shared {
-		if value := j.session.Argument(at); value != nil {
-			j.step.Values = append(j.step.Values, request.Value{At: at, Value: value})
-		}
-	}
+	j.step.Operation, j.step.Params, j.step.Values = j.Read.Operation, j.Read.Params, j.session.SharedValues(j.Read.Shared)
 	if j.Into.At.In != 0 {
-		j.readByID()
+		j.step.Values = append(j.step.Values, request.InSlot(j.Into, j.id))
 	} else if err := j.readByURL(&answer, server); err != nil {
 		return failureOf(&answer, j.session.Call.Op, runtime.KindProtocol, err)
 	}
@@ -68,14 +63,6 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 		return nil // a stored receipt's hint is long over
 	}
 	return j.pause(ctx, &answer, j.session.Call.Op)
-}
-
-func (j *job) readByID() {
-	var id any = j.id
-	if number := runtime.RawJSON(j.id); j.Into.Number && number.Kind() == '0' && number.IsValid() {
-		id = number
-	}
-	j.step.Values = append(j.step.Values, request.Value{At: j.Into.At, Value: id})
 }
 
 func (j *job) readByURL(answer *response.Response, server *servers.Endpoint) error {

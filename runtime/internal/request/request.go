@@ -226,6 +226,14 @@ type Value struct {
 	Value any
 }
 
+// InSlot returns the value that puts text in a slot: as a number, if it is one and the slot takes one.
+func InSlot(slot descriptor.Slot, text string) Value {
+	if number := runtime.RawJSON(text); slot.Number && number.Kind() == '0' && number.IsValid() {
+		return Value{slot.At, number}
+	}
+	return Value{slot.At, text}
+}
+
 // Body is a streamed request body.
 type Body struct {
 	// Open is called for each attempt, and its reader read from another

@@ -56,3 +56,13 @@ func (s *Session) Resumed() bool { return s.Config.Key.Resumed || s.recalled }
 
 // Keyed reports whether the session's own operation repeats under a key.
 func (s *Session) Keyed() bool { return s.Call.Op.Retry == descriptor.RetryKeyed }
+
+// SharedValues returns the caller's values at those of the places that have one.
+func (s *Session) SharedValues(places []descriptor.Place) (values []request.Value) {
+	for _, at := range places {
+		if value := s.Argument(at); value != nil {
+			values = append(values, request.Value{At: at, Value: value})
+		}
+	}
+	return values
+}

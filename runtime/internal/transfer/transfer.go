@@ -5,6 +5,7 @@ package transfer
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,14 +20,9 @@ import (
 
 // Step returns the step that makes the request with the given values.
 func Step(session *send.Session, further descriptor.Request, repeat verdict.Repeat, values ...request.Value) send.Step {
-	step := send.Step{Operation: further.Operation, Params: further.Params, Values: values}
+	step := send.Step{Operation: further.Operation, Params: further.Params, Values: slices.Concat(values, session.SharedValues(further.Shared))}
 	if !further.Never {
 		step.Repeat = repeat
-	}
-	for _, at := range further.Shared {
-		if value := session.Argument(at); value != nil {
-			step.Values = append(step.Values, request.Value{At: at, Value: value})
-		}
 	}
 	return step
 }

@@ -35,10 +35,7 @@ func fill(s descriptor.Slot, text string) []request.Value {
 	if s.At.In == 0 {
 		return nil
 	}
-	if number := runtime.RawJSON(text); s.Number && number.Kind() == '0' && number.IsValid() {
-		return []request.Value{{At: s.At, Value: number}}
-	}
-	return []request.Value{{At: s.At, Value: text}}
+	return []request.Value{request.InSlot(s, text)}
 }
 
 func decimal(n int64) string { return strconv.FormatInt(n, 10) }
