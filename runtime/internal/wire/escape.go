@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"net/http"
 	"strings"
 )
 
@@ -74,31 +73,3 @@ func (e escaping) keeps(rest string) bool {
 func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
 func isHex(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'f' || '0' <= c && c <= '9' }
-
-// ValidHeaderValue reports whether text can stand in a header without ending it.
-func ValidHeaderValue(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' && c != '\t' || c == 0x7f {
-			return false
-		}
-	}
-	return true
-}
-
-// ValidHeaderName reports whether name is a token (RFC 9110, section 5.6.2).
-func ValidHeaderName(name string) bool {
-	for i := range len(name) {
-		if !isAlphanumeric(name[i]) && strings.IndexByte("!#$%&'*+-.^_`|~", name[i]) < 0 {
-			return false
-		}
-	}
-	return name != ""
-}
-
-// Header is header.Get for a name that is canonical already, at a third of the cost.
-func Header(header http.Header, name string) string {
-	if values := header[name]; len(values) > 0 {
-		return values[0]
-	}
-	return ""
-}

@@ -3,11 +3,8 @@ package wire
 import (
 	"net/url"
 	"regexp"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/charset"
 )
 
@@ -17,33 +14,6 @@ type Member struct {
 	Style       string
 	// ByItem says that ContentType is that of each item of an array.
 	ByItem bool
-}
-
-// MediaType returns a Content-Type in lower case, without its parameters.
-func MediaType(contentType string) string {
-	if contentType == "application/json" {
-		return contentType // nearly every call asks this several times
-	}
-	media, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(media))
-}
-
-// IsJSON reports whether a Content-Type names JSON.
-func IsJSON(contentType string) bool {
-	media := MediaType(contentType)
-	return strings.HasSuffix(media, "/json") || strings.HasSuffix(media, "+json")
-}
-
-// MediaFits reports whether a Content-Type is among a list of types and ranges.
-func MediaFits(list, contentType string) bool {
-	media := MediaType(contentType)
-	for declared := range strings.SplitSeq(list, ",") {
-		family, isRange := strings.CutSuffix(MediaType(declared), "*")
-		if family == media || isRange && (family == "*/" || strings.HasPrefix(media, family)) {
-			return true
-		}
-	}
-	return false
 }
 
 // Form writes an application/x-www-form-urlencoded body.
@@ -98,11 +68,3 @@ func (m Member) values(member Node) []Node {
 }
 
 func (m Member) asJSON(value Node) bool { return value.composite() || IsJSON(m.ContentType) }
-
-// contains reports whether the value, or anything in it, passes the test.
-func (n Node) contains(test func(Node) bool) bool {
-	return test(n) || slices.ContainsFunc(n.Items, func(item Node) bool { return item.contains(test) })
-}
-
-// IsRead reports whether a method changes nothing.
-func IsRead(method string) bool { return slices.Contains(descriptor.ReadMethods, method) }

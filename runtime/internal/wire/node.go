@@ -39,6 +39,11 @@ type Node struct {
 
 func (n Node) composite() bool { return n.Kind == Array || n.Kind == Object }
 
+// contains reports whether the value, or anything in it, passes the test.
+func (n Node) contains(test func(Node) bool) bool {
+	return test(n) || slices.ContainsFunc(n.Items, func(item Node) bool { return item.contains(test) })
+}
+
 // Value takes v apart for the style.
 func (s Style) Value(v reflect.Value) (Node, error) {
 	if s.Name != styleJSON {
