@@ -14,7 +14,8 @@ import (
 // Each method returns the context to go on with, and a func that is called once
 // at the end, with a nil failure after success. That func may be nil.
 type Observer interface {
-	// BeginCall starts a plain call, a page of a list, an event stream or a transfer.
+	// BeginCall starts a plain call, a page of a list, an event stream, a transfer
+	// or the wait for a job.
 	BeginCall(ctx context.Context, call CallInfo) (context.Context, func(failure *Error))
 	// BeginAttempt starts one try at a request, with the redirects that it
 	// follows. The status at its end is 0 where no response came.

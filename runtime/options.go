@@ -99,8 +99,8 @@ func Expect(size int64, sha256 string) CallOption {
 	return settings.ForCall(func(c *settings.Call) { c.Transfer.Expect = &settings.Expectation{Size: size, SHA256: sha256} })
 }
 
-// WithMaxEventBytes limits the data of one server-sent event. The default is
-// 16 MiB, zero inherits, and a negative limit is none.
+// WithMaxEventBytes limits the data of one event or JSON value of a stream.
+// The default is 16 MiB, zero inherits, and a negative limit is none.
 func WithMaxEventBytes(limit int64) Option {
 	return settings.ForBoth(func(s *settings.Shared) {
 		if limit != 0 {

@@ -1,6 +1,6 @@
 package descriptor
 
-// Request is a further operation that a transfer calls.
+// Request is a further operation that a transfer, or the wait for a job, calls.
 type Request struct {
 	Operation *Operation
 	// Params is a nil pointer to the operation's params struct.

@@ -19,7 +19,7 @@ type Parts struct {
 	Abort    Step // may have no Operation
 }
 
-// Slot is a place in a request that the upload fills.
+// Slot is a place in a request that an upload, or the wait for a job, fills.
 type Slot struct {
 	At Place
 	// Number is true where a body takes the value as a number, not as a string.

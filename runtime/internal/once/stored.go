@@ -31,7 +31,7 @@ import (
 
 const largestNamedBody = 256 << 20
 
-// prepareWhole is prepare with the body in memory, as the journal needs it.
+// prepareWhole is Session.Prepare with the body in memory, as the journal needs it.
 func prepareWhole(ctx context.Context, s *send.Session, step *send.Step, key settings.Key) (*request.Request, *runtime.Error) {
 	req, failure := s.Prepare(step, key)
 	if failure != nil {
@@ -180,7 +180,7 @@ func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Respons
 	if kept == nil {
 		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindInvalid, Outcome: runtime.Applied, Key: key}, errNoReceipt)
 	}
-	if isStandIn(op, l.entry.Receipt) {
+	if isStandIn(op, kept) {
 		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Unknown, Status: kept.Status, Key: key}, runtime.ErrUnsettled)
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}

@@ -19,7 +19,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/send"
 )
 
-// Upload is the journal's side of an upload that [Once] names.
+// Upload is the journal's side of an upload that runtime.Once names.
 //
 // The upload's id is stored before any content is sent. So an entry without one
 // has at most an unpublished upload behind it, and may open another, unless the

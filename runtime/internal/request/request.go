@@ -33,7 +33,7 @@ type Request struct {
 	// Header holds the key too, but no secret and no If-Match.
 	Header  []HeaderField
 	Body    []byte
-	Stream  *replay.Body // in place of body, or nil
+	Stream  *replay.Body // in place of Body, or nil
 	IfMatch string
 	// Claims says that the body is JSON that must travel as a JWT.
 	Claims bool
@@ -58,6 +58,14 @@ func (r *Request) SetHeader(name, value string) {
 	} else {
 		r.Header = append(r.Header, HeaderField{name, value})
 	}
+}
+
+// HeaderValue takes a name in its canonical form, and returns "" for none.
+func (r *Request) HeaderValue(name string) string {
+	if i := r.headerIndex(name); i >= 0 {
+		return r.Header[i].Value
+	}
+	return ""
 }
 
 func (r *Request) headerIndex(name string) int {
@@ -185,7 +193,7 @@ func (r *Request) SetFirstSent(at time.Time) {
 	r.SetHeader(FirstSentHeader, at.UTC().Format(http.TimeFormat))
 }
 
-// Url returns where the first request of an attempt goes.
+// URL returns where the first request of an attempt goes.
 func (r *Request) URL() (*url.URL, *runtime.Error) {
 	if r.Link != nil {
 		link := *r.Link
@@ -244,11 +252,4 @@ type Body struct {
 	ContentType string
 	// Member is the pointer of the file that it is in a multipart body, or "".
 	Member string
-}
-
-func (r *Request) HeaderValue(name string) string {
-	if i := r.headerIndex(name); i >= 0 {
-		return r.Header[i].Value
-	}
-	return ""
 }

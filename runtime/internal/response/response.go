@@ -182,7 +182,7 @@ func SetField(result any, name string, value any) {
 // Response is the response to a step.
 type Response struct {
 	runtime.Meta
-	// Body is the whole body, where the step has neither Consume nor Result.
+	// Body is the whole body, where the step has KeepBody, or neither Consume nor Result.
 	Body []byte
 	// Original is the body as it came, where ToUTF8 has changed it.
 	Original []byte

@@ -53,7 +53,7 @@ func (b *requestBody) Read(p []byte) (int, error) {
 
 var errBodyClosed = errors.New("the response's body is closed")
 
-// Body counts the time within reads, so an idle reader is no stall.
+// Body is that of a response. It counts the time within reads, so an idle reader is no stall.
 // Its failures are *Error.
 type Body struct {
 	attempt  *attempt
@@ -131,6 +131,9 @@ func (b *Body) Failure(kind runtime.Kind, cause error) *runtime.Error {
 // MaxEvent returns the call's limit on one event.
 func (b *Body) MaxEvent() int64 { return b.attempt.session.Config.MaxEvent }
 
+// Envelope returns the form of the operation's errors, or nil.
+func (b *Body) Envelope() *descriptor.Envelope { return b.attempt.req.Op.Errors }
+
 // ReadError fills a failure from the API's error envelope.
 func (b *Body) ReadError(failure *runtime.Error, envelope *descriptor.Envelope, answer *response.Response) {
 	sent := append(secrets.TextsOf(b.attempt.Secrets), secrets.TextsOf(b.attempt.earlier)...)
@@ -148,8 +151,5 @@ func keepBody(failure *runtime.Error, body []byte) {
 	detail.Of(failure).Body = func() []byte { return kept }
 }
 
-// Envelope returns the form of the operation's errors, or nil.
 // Equal reports whether two streams are one. It lets go-cmp pass a result that holds one.
 func (b *Body) Equal(other *Body) bool { return b == other }
-
-func (b *Body) Envelope() *descriptor.Envelope { return b.attempt.req.Op.Errors }

@@ -77,7 +77,7 @@ func NewSession(ctx context.Context, call Call) (context.Context, *Session) {
 
 // Unsent accounts for a failure that came before the first attempt.
 func (s *Session) Unsent(err *runtime.Error) *runtime.Error {
-	if key := s.Config.Key; key.Resumed {
+	if s.Config.Key.Resumed {
 		err.Outcome = runtime.Unknown
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/pile"
+	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
@@ -69,7 +70,7 @@ func (a *attempt) sign(out *http.Request) ([]byte, *runtime.Error) {
 	return message.Body, nil
 }
 
-var fixedHeaders = []string{"If-Match", "If-None-Match", "If-Unmodified-Since", "Repeatability-First-Sent"}
+var fixedHeaders = []string{"If-Match", "If-None-Match", "If-Unmodified-Since", request.FirstSentHeader}
 
 // changesKeyIn reports whether a body has another key in the place of the
 // request's. One that has none there is taken to wrap it.

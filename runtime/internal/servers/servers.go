@@ -19,7 +19,7 @@ import (
 // Endpoint is a base URL that requests can go to.
 type Endpoint struct {
 	Base   string   // with no userinfo and no final slash
-	Parsed *url.URL // base
+	Parsed *url.URL // of Base
 	Origin origin
 	Login  func(context.Context) (string, error) // from the URL's userinfo, or nil
 }

@@ -15,7 +15,7 @@ func (o ForBoth) applyToClient(c *Client) { o(&c.Shared) }
 
 func (o ForBoth) applyToCall(c *Call) { o(&c.Shared) }
 
-// ClientOption and callSetter seal the option interfaces of package runtime.
+// ClientOption and CallOption seal the option interfaces of package runtime.
 type (
 	ClientOption interface{ applyToClient(*Client) }
 	CallOption   interface{ applyToCall(*Call) }

@@ -150,7 +150,7 @@ func (u *Target) run(ctx context.Context, opts []runtime.CallOption, result any,
 		return err
 	}
 	if session.Transfer().Expect != nil {
-		return session.End(fault.Invalid("Expect needs a verified download, and this is an upload"))
+		return session.End(fault.Invalid("Expect needs a verified or resumable download, and this is an upload"))
 	}
 	j := &job{session: session, protocol: u.protocol}
 	return session.End(j.record(ctx, j.explain(work(ctx, j)), result))

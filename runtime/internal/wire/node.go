@@ -1,4 +1,5 @@
-// Package wire writes values as parameters, forms and multipart bodies.
+// Package wire writes values as parameters, forms and multipart bodies, and finds
+// and puts values in JSON text.
 //
 // Every value goes by way of its JSON, so that unions, nullable members and
 // unlisted properties mean the same in each encoding.

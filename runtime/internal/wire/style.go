@@ -15,7 +15,7 @@ const (
 	styleCookie = "cookie"
 )
 
-// Style is a parsed style tag; runtime.Operation describes the tag.
+// Style is a parsed style tag; descriptor.Operation describes the tag.
 type Style struct {
 	Name     string
 	Explode  bool
