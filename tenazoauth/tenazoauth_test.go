@@ -269,7 +269,7 @@ func TestClientCredentialsOutlastABrokenRequest(t *testing.T) {
 		"reset":   func(*http.Request) (*http.Response, error) { return nil, io.ErrUnexpectedEOF },
 		"gateway": func(*http.Request) (*http.Response, error) { return respond(502, "") },
 		"cut": func(*http.Request) (*http.Response, error) {
-			return &http.Response{StatusCode: 200, Body: io.NopCloser(iotest.ErrReader(io.ErrUnexpectedEOF))}, nil
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(iotest.ErrReader(io.ErrUnexpectedEOF))}, nil
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
