@@ -4,7 +4,6 @@ package codec
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"math/big"
@@ -19,7 +18,10 @@ import (
 var (
 	// A repeat needs the same bytes, and json/v2 shuffles maps by default.
 	deterministic = json.Deterministic(true)
-	lenient       = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	// What this package writes has no name twice, and the encoder's check would double the time.
+	unchecked = json.JoinOptions(deterministic, jsontext.AllowDuplicateNames(true))
+	checked   = jsontext.AllowDuplicateNames(false)
+	lenient   = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 )
 
 // root takes json/v2 to the plan of the outermost value.
@@ -61,17 +63,19 @@ func (r *root) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 
 // Marshal encodes v so that equal values give equal bytes.
 func Marshal(v any, extra ...json.Options) ([]byte, error) {
-	options := deterministic
+	options, r := deterministic, rootOf(v)
+	if r != nil {
+		defer r.release()
+		options, v = unchecked, r
+	}
 	if len(extra) > 0 {
-		options = json.JoinOptions(json.JoinOptions(extra...), deterministic)
+		options = json.JoinOptions(json.JoinOptions(extra...), options)
 	}
-	r := rootOf(v)
-	if r == nil {
-		return json.Marshal(v, options)
+	data, err := json.Marshal(v, options)
+	if r != nil && r.err != nil {
+		return nil, r.err
 	}
-	defer r.release()
-	data, err := json.Marshal(r, options)
-	return data, cmp.Or(r.err, err)
+	return data, err
 }
 
 // Unmarshal decodes data into v. It reads 2.0 and 2e3 as integers, which JSON

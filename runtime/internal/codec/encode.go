@@ -59,7 +59,7 @@ func (p *plan) encode(encoder *jsontext.Encoder, v reflect.Value) error {
 	if v.CanAddr() && v.Kind() != reflect.Pointer {
 		v = v.Addr() // spares a copy
 	}
-	return json.MarshalEncode(encoder, v.Interface())
+	return json.MarshalEncode(encoder, v.Interface(), checked)
 }
 
 func tokenOf(scalar reflect.Value) jsontext.Token {
@@ -111,6 +111,12 @@ func (l *layout) encode(encoder *jsontext.Encoder, model reflect.Value) error {
 	}
 	model = l.filled(model)
 	lacking := l.lackingOf(model)
+	extra := model.Field(l.extra)
+	for names := extra.MapRange(); extra.Len() > 0 && names.Next(); {
+		if p := l.byName[names.Key().String()]; p != nil && p.isSent(model.Field(p.field), lacking) {
+			return &json.SemanticError{JSONPointer: encoder.StackPointer(), GoType: model.Type(), Err: errNameTwice}
+		}
+	}
 	for i := range l.properties {
 		p := &l.properties[i]
 		if field := model.Field(p.field); p.isSent(field, lacking) {
@@ -119,5 +125,5 @@ func (l *layout) encode(encoder *jsontext.Encoder, model reflect.Value) error {
 			}
 		}
 	}
-	return l.extraPlan.endWithEntries(encoder, model.Field(l.extra))
+	return l.extraPlan.endWithEntries(encoder, extra)
 }
