@@ -18,11 +18,17 @@ import (
 var (
 	// A repeat needs the same bytes, and json/v2 shuffles maps by default.
 	deterministic = json.Deterministic(true)
-	// What this package writes has no name twice, and the encoder's check would double the time.
-	unchecked = json.JoinOptions(deterministic, jsontext.AllowDuplicateNames(true))
-	checked   = jsontext.AllowDuplicateNames(false)
-	lenient   = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	checked       = jsontext.AllowDuplicateNames(false)
+	lenient       = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 )
+
+// What a plan writes has no name twice, and the encoder's check would double the time.
+// It stays on where it cannot be put back for raw JSON, as in Go 1.26's own json/v2.
+var unchecked = sync.OnceValue(func() json.Options {
+	encoder := jsontext.NewEncoder(io.Discard, jsontext.AllowDuplicateNames(true))
+	refused := json.MarshalEncode(encoder, jsontext.Value(`{"":0,"":0}`), checked) != nil
+	return json.JoinOptions(deterministic, jsontext.AllowDuplicateNames(refused))
+})
 
 // root takes json/v2 to the plan of the outermost value.
 type root struct {
@@ -66,7 +72,7 @@ func Marshal(v any, extra ...json.Options) ([]byte, error) {
 	options, r := deterministic, rootOf(v)
 	if r != nil {
 		defer r.release()
-		options, v = unchecked, r
+		options, v = unchecked(), r
 	}
 	if len(extra) > 0 {
 		options = json.JoinOptions(json.JoinOptions(extra...), options)
