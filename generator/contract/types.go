@@ -239,17 +239,18 @@ type Model struct {
 
 // Field is a property of a Struct.
 type Field struct {
-	Name       string
-	JSON       string
-	Type       *Type
-	Required   bool // a request must hold it
-	OmitZero   bool
-	ReadOnly   bool
-	WriteOnly  bool
-	Constant   string // the JSON that is sent for the zero value, or ""
-	URL        bool   // its format says so
-	Doc        string
-	Deprecated bool
+	Name        string
+	JSON        string
+	Type        *Type
+	Required    bool // a request must hold it
+	OmitZero    bool
+	ReadOnly    bool
+	WriteOnly   bool
+	Constant    string // the JSON that is sent for the zero value, or ""
+	Conditional bool   // a value that does not fit is kept in Extra
+	URL         bool   // its format says so
+	Doc         string
+	Deprecated  bool
 }
 
 // Constant is a member of an Enum.

@@ -169,6 +169,9 @@ func (t *templateText) fields(m *contract.Model) string {
 		if field.ReadOnly {
 			more = append(more, ` readOnly:"true"`)
 		}
+		if field.Conditional {
+			more = append(more, ` conditional:"true"`)
+		}
 		if field.Constant != "" {
 			more = append(more, " const:"+strconv.Quote(field.Constant))
 		}

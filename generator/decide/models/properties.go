@@ -28,6 +28,7 @@ func (d *Decider) fillStruct(m *contract.Model, f *schemas.Resolved) {
 		if field.Required && !s.Varying[name] {
 			field.Constant = d.schemas.Constant(prop)
 		}
+		field.Conditional = s.Conditional[name] && m.Extra.Kind == contract.Raw && field.Type.Kind != contract.Raw
 		m.Fields = append(m.Fields, field)
 		claim := NameClaim(&field.Name, "", name)
 		if claim.Else == claim.Want && claim.Want == "Extra" {

@@ -45,7 +45,7 @@ func rootOf(v any) *root {
 		return nil
 	}
 	p := planOf(reflect.TypeOf(v))
-	if p.way == byLibrary {
+	if p.way == byLibrary && !p.hides {
 		return nil
 	}
 	r := roots.Get().(*root)
@@ -89,11 +89,11 @@ func Marshal(v any, extra ...json.Options) ([]byte, error) {
 func Unmarshal(data []byte, v any, extra ...json.Options) error {
 	options := lenient
 	if len(extra) > 0 {
-		options = json.JoinOptions(lenient, json.JoinOptions(extra...))
+		options = withUnmarshalers(json.JoinOptions(lenient, json.JoinOptions(extra...)), nil)
 	}
 	if r := rootOf(v); r != nil {
 		defer r.release()
-		if r.plan.way == asPointer && !r.value.IsNil() {
+		if r.value.Kind() == reflect.Pointer && !r.value.IsNil() {
 			v = r
 		}
 	}
@@ -105,8 +105,13 @@ func Unmarshal(data []byte, v any, extra ...json.Options) error {
 	if len(written) == 0 {
 		return err
 	}
+	return json.Unmarshal(plain, v, withUnmarshalers(options, json.UnmarshalFromFunc(written.restore)))
+}
+
+// withUnmarshalers adds to those of the options, and puts readBack before them all.
+func withUnmarshalers(options json.Options, more *json.Unmarshalers) json.Options {
 	given, _ := json.GetOption(options, json.WithUnmarshalers)
-	return json.Unmarshal(plain, v, options, json.WithUnmarshalers(json.JoinUnmarshalers(given, json.UnmarshalFromFunc(written.restore))))
+	return json.JoinOptions(options, json.WithUnmarshalers(json.JoinUnmarshalers(readBack, given, more)))
 }
 
 // spellings holds how each rewritten number was written, by the offset of its new end.

@@ -25,7 +25,7 @@ type constant struct {
 // filled returns the model, or a copy of it that has the constants which it was
 // left without. One that a response lacked stays out.
 func (l *layout) filled(model reflect.Value) reflect.Value {
-	copied := false
+	model, copied := l.settled(model), false
 	for _, c := range l.constants {
 		field := model.Field(c.field)
 		if !field.IsZero() || l.lackingOf(model).Has(c.name) {

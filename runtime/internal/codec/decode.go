@@ -23,12 +23,7 @@ func (p *plan) decode(decoder *jsontext.Decoder, next jsontext.Kind, v reflect.V
 	case asModel:
 		return p.layout().decode(decoder, next, v)
 	case asNullable:
-		v.SetZero()
-		exposed(v.Field(nullableSet)).SetBool(true)
-		if next == 'n' {
-			return decoder.SkipValue()
-		}
-		v = exposed(v.Field(nullableValue))
+		v = emptied(v)
 		fallthrough
 	case asPointer:
 		if next == 'n' {
@@ -48,7 +43,14 @@ func (p *plan) decode(decoder *jsontext.Decoder, next jsontext.Kind, v reflect.V
 			return p.elem().decodeEntries(decoder, v)
 		}
 	}
-	return json.UnmarshalDecode(decoder, v.Addr().Interface())
+	return p.decodeByLibrary(decoder, v.Addr().Interface())
+}
+
+// emptied makes a Nullable null, and returns its pointer to a value.
+func emptied(nullable reflect.Value) reflect.Value {
+	nullable.SetZero()
+	exposed(nullable.Field(nullableSet)).SetBool(true)
+	return exposed(nullable.Field(nullableValue))
 }
 
 // exposed returns an unexported field as one that can be set.
@@ -185,10 +187,13 @@ func (l *layout) decodeMembers(decoder *jsontext.Decoder, model reflect.Value, p
 			if p.rank >= 0 {
 				present[p.rank] = next != 'n'
 			}
-			if p.rank >= 0 && next == 'n' {
+			switch {
+			case p.rank >= 0 && next == 'n':
 				field.SetZero()
 				err = decoder.SkipValue()
-			} else {
+			case p.conditional:
+				err = l.decodeConditional(decoder, next, model, p)
+			default:
 				err = p.plan.decode(decoder, next, field)
 			}
 		}

@@ -10,9 +10,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// deepest is how many levels json/v2 writes and reads.
+const deepest = 10000
+
 // Describe says where a value of the given type failed to encode or
 // decode. The errors of json/v2 quote the data, so none of them is kept.
 func Describe(err error, model reflect.Type) error {
+	broken, isBroken := errors.AsType[*jsontext.SyntacticError](err)
+	if isBroken && strings.Count(string(broken.JSONPointer), "/") >= deepest {
+		return fmt.Errorf("the value holds itself, or has more than %d levels", deepest)
+	}
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		place := declaredPart(wrong.JSONPointer, model)
 		if wrong.JSONKind == 0 {
@@ -20,7 +27,7 @@ func Describe(err error, model reflect.Type) error {
 		}
 		return fmt.Errorf("the JSON %s at %s does not fit the type %v", kindName(wrong.JSONKind), place, typeName(wrong.GoType))
 	}
-	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	if isBroken {
 		return fmt.Errorf("not valid JSON in UTF-8 at %s, byte %d", declaredPart(broken.JSONPointer, model), broken.ByteOffset)
 	}
 	return errors.New("not valid JSON")

@@ -59,7 +59,7 @@ func (p *plan) encode(encoder *jsontext.Encoder, v reflect.Value) error {
 	if v.CanAddr() && v.Kind() != reflect.Pointer {
 		v = v.Addr() // spares a copy
 	}
-	return json.MarshalEncode(encoder, v.Interface(), checked)
+	return p.encodeByLibrary(encoder, v.Interface())
 }
 
 func tokenOf(scalar reflect.Value) jsontext.Token {

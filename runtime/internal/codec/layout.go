@@ -11,22 +11,24 @@ import (
 
 // layout is what the tags of a model's struct say.
 type layout struct {
-	properties []property // in the struct's order
-	byName     map[string]*property
-	first      atomic.Pointer[property] // as follower, for the first member
-	required   []*property
-	constants  []constant
-	extra      int   // the index of the field for unlisted members
-	extraPlan  *plan // of its values
-	lacking    int   // the index of the Lacking field, or -1
+	properties  []property // in the struct's order
+	byName      map[string]*property
+	first       atomic.Pointer[property] // as follower, for the first member
+	required    []*property
+	conditional []*property
+	constants   []constant
+	extra       int   // the index of the field for unlisted members
+	extraPlan   *plan // of its values
+	lacking     int   // the index of the Lacking field, or -1
 }
 
 type property struct {
-	name   string
-	field  int
-	rank   int // among the required ones, or -1
-	plan   *plan
-	zeroer bool // its type has an IsZero method
+	name        string
+	field       int
+	rank        int // among the required ones, or -1
+	plan        *plan
+	zeroer      bool // its type has an IsZero method
+	conditional bool // see IsConditional
 	// follower is the property that came next when last read. A server keeps its
 	// order, and trying that first is quicker than the map.
 	follower *atomic.Pointer[property]
@@ -51,7 +53,7 @@ func layoutOf(model reflect.Type) *layout {
 		case name == "" && options == "embed":
 			l.extra, l.extraPlan = i, planOf(field.Type.Elem())
 		default:
-			p := property{name, i, 0, planOf(field.Type), field.Type.Implements(reflect.TypeFor[zeroer]()), new(atomic.Pointer[property])}
+			p := property{name, i, 0, planOf(field.Type), field.Type.Implements(reflect.TypeFor[zeroer]()), field.Tag.Get("conditional") != "", new(atomic.Pointer[property])}
 			if options == "omitzero" {
 				p.rank = -1
 			}
@@ -62,6 +64,9 @@ func layoutOf(model reflect.Type) *layout {
 		p := &l.properties[i]
 		if l.byName[p.name] = p; p.rank == 0 {
 			p.rank, l.required = len(l.required), append(l.required, p)
+		}
+		if p.conditional {
+			l.conditional = append(l.conditional, p)
 		}
 	}
 	layouts.Store(model, l)

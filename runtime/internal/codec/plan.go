@@ -35,6 +35,7 @@ type plan struct {
 	held   reflect.Type // by a Nullable, pointer, slice or map
 	elem   func() *plan // of held
 	layout func() *layout
+	hides  bool // it is for json/v2, and a model or a Nullable may lie within
 }
 
 var plans sync.Map
@@ -45,11 +46,14 @@ func planOf(t reflect.Type) *plan {
 	}
 	p := &plan{way: wayOf(t)}
 	switch p.way {
+	case byLibrary:
+		p.hides = mayHoldModel(t, map[reflect.Type]bool{})
 	case asModel:
 		p.layout = sync.OnceValue(func() *layout { return layoutOf(t) })
 	case asNullable:
 		p.held = t.Field(nullableValue).Type.Elem()
-	case asPointer, asSlice, asMap:
+	}
+	if kind := t.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map {
 		p.held = t.Elem()
 	}
 	p.elem = sync.OnceValue(func() *plan { return planOf(p.held) })

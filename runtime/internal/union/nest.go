@@ -44,7 +44,13 @@ func (n *nest) abridge(out []byte, value *codec.Outline, t reflect.Type) []byte 
 		n.unions = append(n.unions, value)
 		return fmt.Appendf(out, `%s%d"`, n.prefix, len(n.unions)-1)
 	case codec.IsModel(t):
-		return value.Append(out, func(out []byte, m *codec.Outline) []byte { return n.abridge(out, m, codec.MemberType(t, m.Name)) })
+		return value.Append(out, func(out []byte, m *codec.Outline) []byte {
+			member := codec.MemberType(t, m.Name)
+			if codec.IsConditional(t, m.Name) && (member.Kind() != reflect.Pointer || !IsUnion(member.Elem())) {
+				return append(out, m.JSON...) // it may not fit, and Extra must get no stand-in
+			}
+			return n.abridge(out, m, member)
+		})
 	case t.Kind() == reflect.Slice, t.Kind() == reflect.Map:
 		return value.Append(out, func(out []byte, m *codec.Outline) []byte { return n.abridge(out, m, t.Elem()) })
 	}
