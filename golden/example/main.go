@@ -5,6 +5,7 @@
 //	example analysis       start an analysis and wait for its end
 //	example webhook        handle once a delivery that comes twice
 //	example download FILE  download 256 MiB; interrupt it and run it again
+//	example serve          serve the API of openapi/catalogo.yaml, with no faults
 package main
 
 import (
@@ -26,8 +27,10 @@ func main() {
 		err = receiveWebhook(ctx, os.Stdout)
 	case len(args) == 2 && args[0] == "download":
 		err = downloadModel(ctx, os.Stdout, args[1], 256<<20)
+	case len(args) == 1 && args[0] == "serve":
+		err = serve(ctx, os.Stdout)
 	default:
-		fmt.Fprintln(os.Stderr, "usage: example [analysis | webhook | download FILE]")
+		fmt.Fprintln(os.Stderr, "usage: example [analysis | webhook | download FILE | serve]")
 		os.Exit(2)
 	}
 	if stop(); err != nil {
