@@ -52,6 +52,8 @@ func TestSamplesCompile(t *testing.T) {
 			files[name+"/sample.go"] = filepath.Join(dir, name+".go")
 			// The directive makes the compiler name the page and its line.
 			source := fmt.Sprintf("//line %s:%d\n%s", path, 1+strings.Count(text[:at[2]], "\n"), text[at[2]:at[3]])
+			// The client that the guide's reader generates is committed here.
+			source = strings.ReplaceAll(source, `"example.com/shop/api"`, `api "github.com/tenaz-go/tenaz/golden/catalogo"`)
 			check(t, os.WriteFile(files[name+"/sample.go"], []byte(source), 0o666))
 			arguments = append(arguments, "./"+name)
 		}

@@ -110,10 +110,7 @@ func newModule(t *testing.T, runtimeImport string) string {
 	dir := t.TempDir()
 	shell(t, dir, "go mod init example.com/shop")
 	write(t, filepath.Join(dir, "api/api.yaml"), read(t, checkout+"/openapi/catalogo.yaml"))
-	write(t, filepath.Join(dir, "main.go"), strings.NewReplacer(
-		"github.com/tenaz-go/tenaz/golden/catalogo", "example.com/shop/api",
-		"github.com/tenaz-go/tenaz/runtime", runtimeImport,
-	).Replace(sample(t, "Call it", "go")))
+	write(t, filepath.Join(dir, "main.go"), strings.ReplaceAll(sample(t, "Call it", "go"), "github.com/tenaz-go/tenaz/runtime", runtimeImport))
 	return dir
 }
 
@@ -138,7 +135,7 @@ func TestTheGuideWorksFromAGitRepository(t *testing.T) {
 		if table := follow(t, dir, "", "Ask the server"); !regexp.MustCompile(`key-replay +holds`).MatchString(table) {
 			t.Errorf("the probe says\n%s", table)
 		}
-		follow(t, dir, "", "When the API changes", "Check it in CI")
+		follow(t, dir, "go run . && git add -A && git commit -qm probed", "When the API changes", "Check it in CI")
 		wantLinked(t, dir, jsonModule+"\n"+tenaz+text)
 		if version := shell(t, dir, "go tool tenaz version"); !strings.HasPrefix(version, "tenaz v0.0.0-") {
 			t.Errorf("the version is %q", version)
