@@ -17,6 +17,10 @@ func IsConditional(model reflect.Type, name string) bool {
 	return p != nil && p.conditional
 }
 
+// deepestKept is the last level at which a misfit is kept. Each level may copy all below it,
+// so one further down is an error, or is kept as a part of a conditional member above.
+const deepestKept = 64
+
 // decodeConditional reads a member into its field, or else into Extra.
 func (l *layout) decodeConditional(decoder *jsontext.Decoder, next jsontext.Kind, model reflect.Value, p *property) error {
 	field, extra := model.Field(p.field), model.Field(l.extra).Addr().Interface().(*map[string]jsontext.Value)
@@ -29,6 +33,9 @@ func (l *layout) decodeConditional(decoder *jsontext.Decoder, next jsontext.Kind
 	if err == nil && (next != 'n' || !field.IsZero()) {
 		delete(*extra, p.name)
 		return nil
+	}
+	if err != nil && depth > deepestKept {
+		return err
 	}
 	if wrong, ok := errors.AsType[*json.SemanticError](err); err != nil && (!ok || wrong.JSONKind == '0' && endsInWholeNumber(read())) {
 		return err // for a whole number, Unmarshal tries again
