@@ -52,6 +52,7 @@ func transfers(ctx context.Context, w *workshop) error {
 	}{
 		{"VerifiedDownload/nginx", "Verified download from nginx, one GET into SHA-256", atLeast(1.3), atMost(32)},
 		{"VerifiedDownload/go", "Verified download from a Go server, the same", atLeast(1.3), atMost(32)},
+		{"VerifiedDownload/ceiling", "That download, SHA-256 alone from memory", noTarget, atMost(32)},
 		{"ResumableDownload/Open", "Resumable stream from nginx, the verified one", atLeast(0.9), atMost(32)},
 		{"ResumableDownload/SaveTo", "Resumable `SaveTo`, the verified one", atLeast(0.9), atMost(32)},
 		{"ParallelDownloadWithLatency", "`Parallel(4)` at 20 ms of latency, sequential", atLeast(2), noTarget},

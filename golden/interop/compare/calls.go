@@ -44,7 +44,7 @@ var workloads = []workload{
 	{
 		name: "GET of 100 objects", call: listProjects, rounds: 41, goroutines: 1, each: 20,
 		format: "%.2f ms", figure: func(d time.Duration) float64 { return d.Seconds() * 1e3 },
-		against: []opponent{{rivals.OapiCodegen, atMost(0.7)}, {rivals.Ogen, noTarget}},
+		against: []opponent{{rivals.OapiCodegen, atMost(0.45)}, {rivals.Ogen, noTarget}},
 	},
 	{
 		name: "64 goroutines", call: createOrder, rounds: 15, goroutines: 64, each: 50,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,10 +30,16 @@ func generation(ctx context.Context, w *workshop) error {
 	}
 	ratioHeader("Document", "tenaz", "oapi-codegen")
 	generate := func(g generator, d document) (figures, error) { return w.generate(ctx, g, d.name, w.source(d)) }
-	return onEachDocument(3, generate, func(name string, ours, theirs figures) {
+	ourProduct, theirProduct, count := 1.0, 1.0, 0.0
+	err := onEachDocument(3, generate, func(name string, ours, theirs figures) {
 		ratioRow(name+", time", "%.2f s", ours[seconds], theirs[seconds], atMost(0.5))
 		ratioRow(name+", peak memory", "%.0f MiB", ours[mebibytes], theirs[mebibytes], atMost(1))
+		ourProduct, theirProduct, count = ourProduct*ours[seconds], theirProduct*theirs[seconds], count+1
 	})
+	if err == nil {
+		ratioRow("Geometric mean of the times", "%.2f s", math.Pow(ourProduct, 1/count), math.Pow(theirProduct, 1/count), atMost(0.33))
+	}
+	return err
 }
 
 func compilation(ctx context.Context, w *workshop) error {

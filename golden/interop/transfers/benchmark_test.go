@@ -85,11 +85,22 @@ func BenchmarkVerifiedDownload(b *testing.B) {
 		url := newObject(b, gib).inNginx(b, "")
 		compare(b, gib, hashOneGET(url+"/object"), drain(b, reel(new(repeats).vault(b, url))))
 	})
+	store := artifactsserver.New(artifactsserver.Config{})
+	store.Put("b1", artifactsserver.Synthetic(1, gib))
+	client, url := artifactsAt(b, store)
 	b.Run("go", func(b *testing.B) {
-		store := artifactsserver.New(artifactsserver.Config{})
-		store.Put("b1", artifactsserver.Synthetic(1, gib))
-		client, url := artifactsAt(b, store)
 		compare(b, gib, hashOneGET(url+"/blobs/b1/content"), drain(b, client.ReadBlobVerified("b1", nil)))
+	})
+	// No download that is verified can be faster than its hash.
+	b.Run("ceiling", func(b *testing.B) {
+		block := make([]byte, 1<<20)
+		compare(b, gib, func() error {
+			sum := sha256.New()
+			for range gib / len(block) {
+				sum.Write(block)
+			}
+			return nil
+		}, drain(b, client.ReadBlobVerified("b1", nil)))
 	})
 }
 
