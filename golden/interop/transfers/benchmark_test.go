@@ -126,7 +126,8 @@ func sink(w http.ResponseWriter, r *http.Request) {
 	var offset int64
 	_, _ = fmt.Sscan(r.Header.Get("Upload-Offset"), &offset)
 	w.Header().Set("Upload-Offset", fmt.Sprint(offset+r.ContentLength))
-	fmt.Fprint(w, `{"ref": "d1", "slice_length": 8388608}`)
+	// One body has a property of the answer to each step.
+	fmt.Fprint(w, `{"ref": "d1", "slice_length": 8388608, "n": 0, "id": "b1"}`)
 }
 
 func hashAndPUT(url string, o object) func() error {
