@@ -20,7 +20,7 @@ var offTheWire = map[string][]string{
 	"only Go sees it": {
 		"Scheme.Name", "Scheme.Option", "Scheme.FuncOption", "Result.Field", "Variant.Accessor",
 		"Operation.Name", "Operation.ParamsName", "Operation.ResultName",
-		"Operation.Remove", "Operation.Resumable", "Param.Name", "BodyForm.Field", "BodyForm.Remove", "Model.Name", "Model.Of", "Field.Name",
+		"Operation.Remove", "Operation.Resumable", "Param.Name", "BodyForm.Field", "BodyForm.Remove", "Model.Name", "Model.Of", "Field.Name", "Field.Conditional",
 		"Constant.Name", "Variant.Constructor", "Type.Import", "Type.Name", "Download.Method", "Upload.Method", "Pages.Method", "Events.Method",
 		"Model.Inline", "Model.SameAs", "Wait.Method", "Webhook.Name", "Webhooks.Constructor", "Webhooks.Handlers",
 	},

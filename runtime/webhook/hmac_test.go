@@ -189,6 +189,18 @@ func TestHeadersThatAProxyHasJoinedVerify(t *testing.T) {
 	}
 }
 
+func TestASecretMayEndInTheLineBreakOfItsFile(t *testing.T) {
+	for _, signedWith := range []string{secret, secret + "\r\n"} {
+		signed := vendor{header: []string{"X-Hub-Signature-256", "sha256=" + hex.EncodeToString(mac(signedWith, body))}}
+		if _, err := webhook.GitHub(secret+"\r\n").Verify(signed.request(), []byte(body)); err != nil {
+			t.Errorf("%q: %v", signedWith, err)
+		}
+	}
+	if err := (webhook.HMAC{Secrets: []string{secret + "\n"}, SecretForm: "{hex}", Header: "S", Form: "{hex}"}).Check(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestASchemePrintsNoSecret(t *testing.T) {
 	for _, scheme := range []webhook.Scheme{webhook.GitHub("hunter22"), webhook.Standard("hunter22")} {
 		var out strings.Builder

@@ -70,7 +70,12 @@ func (r *recipe) readSecrets(secrets []string, form string) error {
 		return errors.New("HMAC.SecretForm is {hex}, {base64} or empty")
 	}
 	for i, secret := range secrets {
-		key, err := decode(form, secret)
+		// A secret that is read from a file often ends in a line break, though a random one may too.
+		line := strings.TrimRight(secret, "\r\n")
+		key, err := decode(form, line)
+		if form == "" && line != secret {
+			r.keys = append(r.keys, []byte(secret))
+		}
 		switch {
 		case err != nil: // which may quote the secret
 			return fmt.Errorf("secret %d is not in %s", i+1, strings.Trim(form, "{}"))
