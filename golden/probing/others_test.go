@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -77,18 +78,18 @@ func TestATagThatWasReplacedIsTried(t *testing.T) {
 }
 
 // endless is an object of a terabyte that counts what is read of it.
-type endless struct{ read *int }
+type endless struct{ read *atomic.Int64 }
 
 func (e endless) ReadAt(p []byte, at int64) (int, error) {
 	for i := range p {
 		p[i] = byte((at + int64(i)) % 251)
 	}
-	*e.read += len(p)
+	e.read.Add(int64(len(p)))
 	return len(p), nil
 }
 
 func TestRanges(t *testing.T) {
-	api, object, read := contractOf(t, shopDocument), make([]byte, 3000), 0
+	api, object, read := contractOf(t, shopDocument), make([]byte, 3000), new(atomic.Int64)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(object)
 	serve := func(v visit, tag string, content []byte) {
 		v.set("ETag", tag)
@@ -133,7 +134,7 @@ func TestRanges(t *testing.T) {
 		}},
 		"huge": {"holds", false, func(v visit) {
 			v.set("ETag", `"1"`)
-			http.ServeContent(v.ResponseWriter, v.Request, "a.bin", time.Time{}, io.NewSectionReader(endless{&read}, 0, 1<<40))
+			http.ServeContent(v.ResponseWriter, v.Request, "a.bin", time.Time{}, io.NewSectionReader(endless{read}, 0, 1<<40))
 		}},
 		"moved": {"holds", false, func(v visit) {
 			if v.URL.Path == "/store" {
@@ -159,8 +160,8 @@ func TestRanges(t *testing.T) {
 			}
 		})
 	}
-	if read > 1<<20 {
-		t.Errorf("%d bytes of the huge object were read", read)
+	if read.Load() > 1<<20 {
+		t.Errorf("%d bytes of the huge object were read", read.Load())
 	}
 }
 
