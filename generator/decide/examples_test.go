@@ -43,7 +43,7 @@ func TestCorpusExamplesSurviveTheirTypes(t *testing.T) {
 	t.Log(counts)
 }
 
-var beyondInt64 = regexp.MustCompile(`number \d{19,} into Go (value of type )?int64`)
+var beyondInt64 = regexp.MustCompile(`number \d{19,} into Go (value of type )?int64|number into Go int64 .*: value out of range`)
 
 func tryExamples(t *testing.T, doc *load.Document, counts map[string]int) {
 	api, typed, err := decide.BuildWithSchemas(doc)
