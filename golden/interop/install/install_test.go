@@ -17,6 +17,9 @@ import (
 
 const checkout = "../../.."
 
+// These builds share nothing with others in the cache, and need neither speed nor debugging data.
+const quickly = "'-gcflags=all=-N -l -dwarf=false'"
+
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -86,7 +89,7 @@ func isolate(t *testing.T) {
 		"PATH":               filepath.Join(home, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"GOWORK":             "off",
 		// With -trimpath the build cache serves although the module cache is new.
-		"GOFLAGS": "-modcacherw -trimpath -buildvcs=false",
+		"GOFLAGS": "-modcacherw -trimpath -buildvcs=false " + quickly,
 	} {
 		t.Setenv(name, value)
 	}
@@ -169,6 +172,6 @@ func TestBuildsForOtherPlatforms(t *testing.T) {
 		"GOOS=darwin GOARCH=arm64":  "./cmd/tenaz ./runtime/...",
 		"GOOS=linux GOARCH=arm":     "./runtime/... ./golden/catalogo ./golden/artifacts",
 	} {
-		shell(t, checkout, platform+" go build "+packages)
+		shell(t, checkout, platform+" go build "+quickly+" "+packages)
 	}
 }
