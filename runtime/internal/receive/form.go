@@ -165,7 +165,7 @@ func plain(t reflect.Type) reflect.Type {
 		return nil
 	case t.Kind() == reflect.Pointer:
 		return plain(t.Elem())
-	case t.Kind() == reflect.Struct && strings.HasPrefix(t.Name(), "Nullable["):
+	case codec.IsNullable(t):
 		value, _ := t.FieldByName("value")
 		return plain(value.Type)
 	}
