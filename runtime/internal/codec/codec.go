@@ -30,58 +30,70 @@ var unchecked = sync.OnceValue(func() json.Options {
 	return json.JoinOptions(deterministic, jsontext.AllowDuplicateNames(refused))
 })
 
-// root takes json/v2 to the plan of the outermost value.
-type root struct {
-	plan  *plan
-	value reflect.Value
-	err   error // of writing, before json/v2 lays it at the root's door
+// writer is an encoder with its output.
+type writer struct {
+	encoder jsontext.Encoder
+	out     bytes.Buffer
 }
 
-var roots = sync.Pool{New: func() any { return new(root) }}
+var writers = sync.Pool{New: func() any { return new(writer) }}
 
-// rootOf returns a root for v, or nil if v is for json/v2.
-func rootOf(v any) *root {
+// Room above this size is given away with what was written in it.
+const largestKept = 4 << 20
+
+// Marshal encodes v so that equal values give equal bytes.
+func Marshal(v any, extra ...json.Options) ([]byte, error) {
+	options, p := deterministic, ownPlan(v)
+	if p != nil {
+		options = unchecked()
+	}
+	if len(extra) > 0 {
+		options = json.JoinOptions(json.JoinOptions(extra...), options)
+	}
+	if p == nil {
+		return json.Marshal(v, options)
+	}
+	w := writers.Get().(*writer)
+	w.out.Reset()
+	w.encoder.Reset(&w.out, options)
+	if err := p.encode(&w.encoder, reflect.ValueOf(v)); err != nil {
+		return nil, err
+	}
+	data := bytes.TrimSuffix(w.out.Bytes(), []byte("\n")) // an encoder ends each value with it
+	// The options of an encoder at work mark this one too, which then cannot be reset.
+	if len(extra) == 0 && w.out.Cap() <= largestKept {
+		data = bytes.Clone(data)
+		writers.Put(w)
+	}
+	return data, nil
+}
+
+// ownPlan returns the plan of v, or nil if v is for json/v2.
+func ownPlan(v any) *plan {
 	if v == nil {
 		return nil
 	}
-	p := planOf(reflect.TypeOf(v))
-	if p.way == byLibrary && !p.hides {
-		return nil
+	if p := planOf(reflect.TypeOf(v)); p.way != byLibrary || p.hides {
+		return p
 	}
-	r := roots.Get().(*root)
-	r.plan, r.value = p, reflect.ValueOf(v)
-	return r
+	return nil
 }
+
+// root takes json/v2 to the plan of the outermost value that it reads.
+type root struct {
+	plan  *plan
+	value reflect.Value
+}
+
+var roots = sync.Pool{New: func() any { return new(root) }}
 
 func (r *root) release() {
 	*r = root{}
 	roots.Put(r)
 }
 
-func (r *root) MarshalJSONTo(encoder *jsontext.Encoder) error {
-	r.err = r.plan.encode(encoder, r.value)
-	return r.err
-}
-
 func (r *root) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	return r.plan.elem().decode(decoder, decoder.PeekKind(), r.value.Elem())
-}
-
-// Marshal encodes v so that equal values give equal bytes.
-func Marshal(v any, extra ...json.Options) ([]byte, error) {
-	options, r := deterministic, rootOf(v)
-	if r != nil {
-		defer r.release()
-		options, v = unchecked(), r
-	}
-	if len(extra) > 0 {
-		options = json.JoinOptions(json.JoinOptions(extra...), options)
-	}
-	data, err := json.Marshal(v, options)
-	if r != nil && r.err != nil {
-		return nil, r.err
-	}
-	return data, err
+	return r.plan.decode(decoder, decoder.PeekKind(), r.value)
 }
 
 // Unmarshal decodes data into v. It reads 2.0 and 2e3 as integers, which JSON
@@ -91,11 +103,10 @@ func Unmarshal(data []byte, v any, extra ...json.Options) error {
 	if len(extra) > 0 {
 		options = withUnmarshalers(json.JoinOptions(lenient, json.JoinOptions(extra...)), nil)
 	}
-	if r := rootOf(v); r != nil {
+	if p, pointer := ownPlan(v), reflect.ValueOf(v); p != nil && pointer.Kind() == reflect.Pointer && !pointer.IsNil() {
+		r := roots.Get().(*root)
 		defer r.release()
-		if r.value.Kind() == reflect.Pointer && !r.value.IsNil() {
-			v = r
-		}
+		r.plan, r.value, v = p.elem(), pointer.Elem(), r
 	}
 	err := json.Unmarshal(data, v, options)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); !ok || wrong.JSONKind != '0' {
