@@ -74,22 +74,11 @@ func NewKey(api *descriptor.API, operationID string) string { return keys.For(ap
 //
 //go:noinline
 func Do(ctx context.Context, call Call, opts []runtime.CallOption, result any) (any, error) {
-	if err := do(ctx, call, opts, result); err != nil {
+	call.Result = result
+	if err := send.Plain(ctx, call, opts, confirm.Run); err != nil {
 		return reflect.Zero(reflect.TypeOf(result)).Interface(), err
 	}
 	return result, nil
-}
-
-func do(ctx context.Context, call Call, opts []runtime.CallOption, result any) error {
-	call.Result = result
-	ctx, session, err := send.Begin(ctx, call, opts)
-	if err != nil {
-		return err
-	}
-	if failure := confirm.Run(ctx, session); failure != nil {
-		err = failure
-	}
-	return session.End(err)
 }
 
 // Recover sends the client's Unknown calls again.

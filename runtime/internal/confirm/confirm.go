@@ -81,10 +81,12 @@ func (c *call) run(ctx context.Context) *runtime.Error {
 func (c *call) send(ctx context.Context) *runtime.Error {
 	var answer response.Response
 	var failure *runtime.Error
+	step := c.ResultStep()
 	if c.Config.Once, c.Tried = c.name, false; c.Named {
-		answer, failure = once.Run(ctx, c.Session, &send.Step{Result: c.Call.Result})
+		answer, failure = once.Run(ctx, c.Session, step)
 	} else {
-		answer, failure = c.RunStep(ctx, &send.Step{Result: c.Call.Result, KeepBody: c.answer != nil})
+		step.KeepBody = c.answer != nil
+		answer, failure = c.RunStep(ctx, step)
 	}
 	if c.answer != nil {
 		*c.answer = answer

@@ -75,7 +75,7 @@ func (d *Resumable) newFeed(session *send.Session) (*feed, error) {
 		return nil, failure
 	}
 	// Header parameters choose among the forms of one address.
-	f.asked = addressDigest(address, fmt.Sprint(req.Header), string(req.Body))
+	f.asked = addressDigest(&address, fmt.Sprint(req.Header), string(req.Body))
 	return f, nil
 }
 

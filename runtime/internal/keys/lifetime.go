@@ -34,9 +34,9 @@ func (g *Guard) Obstacle(wait time.Duration) *runtime.Error {
 	return nil
 }
 
-// KeyExpired says that the request must not go any more, if so.
-func (a *Try) KeyExpired(op *descriptor.Operation) *runtime.Error {
-	if a.KeySince.IsZero() || !outlived(op.Key, a.KeySince) {
+// Expired says that a request with this Try.KeySince must not go any more, if so.
+func Expired(op *descriptor.Operation, keySince time.Time) *runtime.Error {
+	if keySince.IsZero() || !outlived(op.Key, keySince) {
 		return nil
 	}
 	return fault.Barred(ErrExpired)

@@ -107,7 +107,7 @@ func (l *ledger) Admit(ctx context.Context, g *keys.Guard, a *keys.Try) *runtime
 	if g.Op == nil {
 		return nil
 	}
-	if a.KeySince = g.FirstSent; !g.Unclear && a.KeyExpired(g.Op) != nil {
+	if a.KeySince = g.FirstSent; !g.Unclear && keys.Expired(g.Op, a.KeySince) != nil {
 		failure := l.update(ctx, writeGrace, func(e *entry.Entry) *entry.Entry {
 			if a.KeySince = g.FirstSent; e == nil || !e.IsOnlySender(l.sender) {
 				return nil
@@ -116,7 +116,7 @@ func (l *ledger) Admit(ctx context.Context, g *keys.Guard, a *keys.Try) *runtime
 			e.Expires = e.FirstSent.Add(g.Op.Key.Lifetime)
 			return e
 		})
-		if failure = cmp.Or(failure, a.KeyExpired(g.Op)); failure != nil {
+		if failure = cmp.Or(failure, keys.Expired(g.Op, a.KeySince)); failure != nil {
 			return failure
 		}
 		g.FirstSent = l.entry.FirstSent

@@ -46,7 +46,8 @@ type Request struct {
 
 	Secrets []secrets.Secret // parameters that are credentials
 
-	firstForm bool // as in Input
+	firstForm bool           // as in Input
+	room      [4]HeaderField // for Header, which is mostly no longer
 }
 
 type HeaderField struct{ Name, Value string }
@@ -104,44 +105,43 @@ type Input struct {
 	FirstForm bool
 }
 
-// Build makes a request. It sends nothing and can be done again; the caller
-// closes the request.
-func Build(in *Input) (*Request, *runtime.Error) {
+// Build fills an empty request, and sends nothing. The caller closes the request.
+func (r *Request) Build(in *Input) *runtime.Error {
 	op, fields := in.Operation, structs.Of(in.Params)
-	req := &Request{Op: op, Server: in.Server, Link: in.URL, IfMatch: in.IfMatch, Before: runtime.NotSent, Header: make([]HeaderField, 0, 4)}
-	req.firstForm = in.FirstForm
+	r.Op, r.Server, r.Link, r.IfMatch, r.Before = op, in.Server, in.URL, in.IfMatch, runtime.NotSent
+	r.Header, r.firstForm = r.room[:0], in.FirstForm
 	if in.Key.Resumed {
-		req.Before = runtime.Unknown
+		r.Before = runtime.Unknown
 	}
 	var err *runtime.Error
 	if in.URL == nil {
-		err = req.setPath(in.Path)
-	} else if !servers.IsHTTP(in.URL) || in.URL.Scheme == "http" && req.Server.Origin.Scheme == "https" {
+		err = r.setPath(in.Path)
+	} else if !servers.IsHTTP(in.URL) || in.URL.Scheme == "http" && r.Server.Origin.Scheme == "https" {
 		err = fault.New(runtime.KindProtocol, runtime.NotSent, servers.ErrInsecureLink)
 	}
-	if err = cmp.Or(err, req.setParams(fields, in.Values)); err != nil {
-		return nil, err
+	if err = cmp.Or(err, r.setParams(fields, in.Values)); err != nil {
+		return err
 	}
 	body, err := draftBody(op, fields, in)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := req.setKey(in.Key, &body); err != nil {
-		return nil, err
+	if err := r.setKey(in.Key, &body); err != nil {
+		return err
 	}
-	if err := req.setBody(&body); err != nil {
-		req.Close()
-		return nil, err
+	if err := r.setBody(&body); err != nil {
+		r.Close()
+		return err
 	}
 	if in.IfNoneMatch != "" {
-		req.SetHeader("If-None-Match", in.IfNoneMatch)
+		r.SetHeader("If-None-Match", in.IfNoneMatch)
 	}
-	req.setDefaultHeader("Accept", op.Accept)
+	r.setDefaultHeader("Accept", op.Accept)
 	if op.ETag || op.ETagFrom.In == descriptor.InHeader {
 		// A proxy that compresses a response weakens its tag.
-		req.setDefaultHeader("Accept-Encoding", "identity")
+		r.setDefaultHeader("Accept-Encoding", "identity")
 	}
-	return req, nil
+	return nil
 }
 
 // setKey settles the key and puts it in its place.
@@ -194,11 +194,11 @@ func (r *Request) SetFirstSent(at time.Time) {
 }
 
 // URL returns where the first request of an attempt goes.
-func (r *Request) URL() (*url.URL, *runtime.Error) {
+func (r *Request) URL() (url.URL, *runtime.Error) {
 	if r.Link != nil {
 		link := *r.Link
 		link.User, link.Fragment, link.RawQuery = nil, "", wire.EscapeSpaces(link.RawQuery)
-		return &link, nil
+		return link, nil
 	}
 	path, query := r.Path, r.Query
 	for _, s := range r.Secrets {
@@ -214,9 +214,9 @@ func (r *Request) URL() (*url.URL, *runtime.Error) {
 		u.RawPath = ""
 	}
 	if err != nil {
-		return nil, fault.Invalid("the base URL and the path make no valid URL")
+		return url.URL{}, fault.Invalid("the base URL and the path make no valid URL")
 	}
-	return &u, nil
+	return u, nil
 }
 
 // AddressOf returns the URL of an operation with its path values, and no other parameter.
@@ -225,7 +225,8 @@ func AddressOf(op *descriptor.Operation, server *servers.Endpoint, path []any) (
 	if failure := req.setPath(path); failure != nil {
 		return nil, failure
 	}
-	return req.URL()
+	address, failure := req.URL()
+	return &address, failure
 }
 
 // Value is a scalar, slice or model and its place in a request.

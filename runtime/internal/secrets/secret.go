@@ -27,25 +27,6 @@ type Secret struct {
 	Added  bool // a signer, or the caller's transport, put it in one request
 }
 
-// ApplyTo puts the secret in a request, unless that is for another to do.
-func (s Secret) ApplyTo(out *http.Request) {
-	switch s.At.In {
-	case descriptor.InHeader:
-		if !s.Extra && !s.Added {
-			out.Header.Set(s.At.Name, s.Sent)
-		}
-	case descriptor.InCookie:
-		AddCookie(out.Header, s.Sent)
-	case descriptor.InQuery:
-		// The URL of a link or redirect may have the parameter already.
-		if out.URL.RawQuery != "" {
-			own, _ := url.ParseQuery(s.Sent)
-			out.URL.RawQuery = wire.WithoutPairs(out.URL.RawQuery, func(name, _ string) bool { return own.Has(name) })
-		}
-		out.URL.RawQuery = wire.JoinQuery(out.URL.RawQuery, s.Sent)
-	}
-}
-
 // QueryValues returns what the secret puts in a query: a list or an object has
 // several values.
 func (s Secret) QueryValues() []string {

@@ -11,21 +11,21 @@ import (
 
 // watchHeader sees a header as the transport writes it, and stops a request
 // whose key must not go with a credential that the caller's transport or jar added.
-func (t *wireTrace) watchHeader(a *attempt, name string, values []string) {
+func (l *line) watchHeader(a *attempt, name string, values []string) {
 	for source, credential := range a.addedCredentials(http.CanonicalHeaderKey(name), strings.Join(values, "; ")) {
-		t.mu.Lock()
-		if t.closed {
-			t.stop(a, nil, false)
+		l.mu.Lock()
+		if l.closed {
+			l.stop(nil, false)
 		} else if obstacle := a.req.Guard.MayCarryAdded(a.caller, source, credential); obstacle != nil {
 			// It is too late for the context to hold back headers, though not a body.
-			t.stop(a, obstacle, !t.isHTTP2() || a.isBodiless())
+			l.stop(obstacle, !l.isHTTP2() || a.isBodiless())
 		} else {
-			if t.added == nil {
-				t.added = map[string]string{}
+			if l.added == nil {
+				l.added = map[string]string{}
 			}
-			t.added[source] = credential
+			l.added[source] = credential
 		}
-		t.mu.Unlock()
+		l.mu.Unlock()
 	}
 }
 
@@ -65,9 +65,9 @@ func (a *attempt) addedCredentials(name, value string) map[string]string {
 }
 
 // addedSecrets returns what the transport added, so that it is kept out of errors
-// and journals as the client's own credentials are. The trace must be closed.
-func (t *wireTrace) addedSecrets() (added []secrets.Secret) {
-	for source, credential := range t.added {
+// and journals as the client's own credentials are. The line must be closed.
+func (l *line) addedSecrets() (added []secrets.Secret) {
+	for source, credential := range l.added {
 		name, _, _ := strings.Cut(source, " ")
 		token := credential[strings.IndexByte(credential, ' ')+1:]
 		if name == "Cookie" {

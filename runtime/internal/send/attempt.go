@@ -40,21 +40,18 @@ type attempt struct {
 	// earlier are the credentials of the attempts before, which a stored answer may echo.
 	earlier []secrets.Secret
 
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
+	line     *line       // nil until it has started
 	timeout  *time.Timer // of the http.Client, or nil
-	release  func() bool // lets go of the caller's context, or nil
 	place    throttle.Place
-	watchdog watchdog
-	trace    wireTrace
 	observed http.Header    // what the observer added, or nil
 	upload   *replay.Reader // the streamed body under way, or nil
 
-	url     *url.URL // of the latest request, without credentials
-	foreign bool     // a request has left the server's origin
-	asGet   bool     // a 303 has made it a GET
-	status  int
-	body    Body
+	firstURL url.URL
+	url      *url.URL // of the latest request, without credentials
+	foreign  bool     // a request has left the server's origin
+	asGet    bool     // a 303 has made it a GET
+	status   int
+	body     Body
 
 	redirects []http.Header // of those that were followed
 
@@ -93,12 +90,12 @@ func (a *attempt) run() (answer response.Response, failure *runtime.Error) {
 		}
 	}()
 	resp, failure := a.follow()
-	if obstacle := a.trace.close(); obstacle != nil {
+	if obstacle := a.line.close(); obstacle != nil {
 		a.started = a.status != 0
 		return answer, obstacle
 	}
 	if failure == nil {
-		a.Secrets = append(slices.Clip(a.Secrets), a.trace.addedSecrets()...)
+		a.Secrets = append(slices.Clip(a.Secrets), a.line.addedSecrets()...)
 		answer, failure = a.receive(resp)
 	}
 	if failure != nil {
@@ -127,27 +124,22 @@ func (a *attempt) judge(failure *runtime.Error) {
 var errClientTimeout = fmt.Errorf("the http.Client's Timeout passed: %w", context.DeadlineExceeded)
 
 func (a *attempt) begin(ctx context.Context) {
-	if a.isBodiless() && !a.permission.LeftToHTTP {
-		ctx, a.cancel, a.release = a.trace.cancelBetweenHooks(ctx)
-	} else {
-		ctx, a.cancel = context.WithCancelCause(ctx)
-	}
-	a.watchdog.limit, a.watchdog.cancel, a.watchdog.patrol = a.session.Config.Retry.Stall, a.cancel, &a.session.Call.Client.patrol
-	a.ctx = a.trace.attach(ctx, a)
+	l := newLine(ctx, a)
+	a.line = l
 	if limit := a.session.Call.Client.HTTP.Timeout; limit > 0 {
-		a.timeout = time.AfterFunc(limit, func() { a.cancel(errClientTimeout) })
+		a.timeout = time.AfterFunc(limit, func() { l.cancel(errClientTimeout) })
 	}
 }
 
 // end releases what the attempt holds. It may be called more than once.
 func (a *attempt) end() {
-	a.watchdog.stop()
+	a.line.watchdog.stop()
 	if a.timeout != nil {
 		a.timeout.Stop()
 	}
-	a.cancel(errBodyClosed)
-	if a.release != nil {
-		a.release()
+	a.line.cancel(errBodyClosed)
+	if a.line.release != nil {
+		a.line.release()
 	}
 	if a.body.source != nil {
 		a.body.source.Close()
@@ -162,8 +154,8 @@ func (a *attempt) cause(err error) error {
 	switch {
 	case a.caller.Err() != nil:
 		return fault.ContextError(a.caller)
-	case a.ctx.Err() != nil:
-		return context.Cause(a.ctx)
+	case a.line.ctx.Err() != nil:
+		return context.Cause(a.line.ctx)
 	}
 	return secrets.TextsOf(a.Secrets).Scrub(err)
 }
@@ -174,7 +166,7 @@ func (a *attempt) noResponse(err error) *runtime.Error {
 		// The transport may still be running, and must not get the body once it counts as unsent.
 		a.upload.Close()
 	}
-	if a.trace.provesUnprocessed(err) {
+	if a.line.provesUnprocessed(err) {
 		a.ending.Reach = verdict.Unprocessed
 	} else if a.status == 0 && a.neverConnected(err) {
 		a.ending.Reach = verdict.Unconnected
@@ -198,12 +190,12 @@ func (a *attempt) isBodiless() bool {
 // neverConnected needs evidence: a caller's RoundTripper may report nothing to
 // httptrace and still have sent the request.
 func (a *attempt) neverConnected(err error) bool {
-	if a.trace.connected.Load() {
+	if a.line.connected.Load() {
 		return false
 	}
 	_, standard := a.transport().(*http.Transport)
 	failed, ok := errors.AsType[*net.OpError](err)
-	return standard || a.trace.dialing.Load() || ok && failed.Op == "dial"
+	return standard || a.line.dialing.Load() || ok && failed.Op == "dial"
 }
 
 // isTLSRefusal reports whether one side does not accept the other's
@@ -224,5 +216,5 @@ func isA[E error](err error) bool {
 
 // tell lets the guard of the key know how the attempt ended.
 func (a *attempt) tell(outcome runtime.Outcome) {
-	a.req.Guard.Note(&a.Try, keys.Tried{Outcome: outcome, Conclusive: a.verdict.Conclusive, Seen: a.trace.connected.Load(), Added: a.trace.added})
+	a.req.Guard.Note(&a.Try, keys.Tried{Outcome: outcome, Conclusive: a.verdict.Conclusive, Seen: a.line.connected.Load(), Added: a.line.added})
 }

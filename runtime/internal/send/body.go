@@ -28,13 +28,17 @@ type requestBody struct {
 	blocked      *time.Timer
 }
 
+func (a *attempt) watched(source io.ReadCloser, length int64) *requestBody {
+	return &requestBody{ReadCloser: source, attempt: a.share(), length: length}
+}
+
 // sourcePatience is how long a request keeps its place among those in flight
 // while its source gives nothing: the source may be waiting for that place.
 const sourcePatience = 100 * time.Millisecond
 
 func (b *requestBody) Read(p []byte) (int, error) {
 	a := b.attempt
-	a.watchdog.watch(sending, false)
+	a.line.watchdog.watch(sending, false)
 	if b.blocked == nil {
 		b.blocked = time.AfterFunc(sourcePatience, a.place.Yield)
 	} else {
@@ -46,8 +50,8 @@ func (b *requestBody) Read(p []byte) (int, error) {
 		a.session.meter.reach(b.read, b.length)
 	}
 	// A transport that reports to httptrace says itself when it has written all.
-	writing := err == nil || a.trace.connected.Load()
-	a.watchdog.watch(sending, writing || a.permission.Repeats)
+	writing := err == nil || a.line.connected.Load()
+	a.line.watchdog.watch(sending, writing || a.permission.Repeats)
 	return n, err
 }
 
@@ -70,7 +74,7 @@ func (b *Body) Read(p []byte) (int, error) {
 	if b.Broken != nil {
 		return 0, b.Broken
 	}
-	watchdog := &b.attempt.watchdog
+	watchdog := &b.attempt.line.watchdog
 	watchdog.watch(receiving, !b.quiet)
 	n, err := b.source.Read(p)
 	watchdog.watch(receiving, false)
@@ -100,6 +104,7 @@ func (b *Body) Close() error {
 // quiet, silence on it is no stall.
 func (b *Body) Detach(quiet bool) io.ReadCloser {
 	b.detached, b.quiet = true, b.quiet || quiet
+	b.attempt.share()
 	return b
 }
 

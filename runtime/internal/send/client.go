@@ -36,6 +36,9 @@ type Client struct {
 	holds    throttle.Holds // by operation
 	Reported keys.Reported
 	stale    sync.Map // by scheme, a func that gives the token that got a 401
+	// fixed has the credentials that no func gives, by the Security that operations share.
+	// They are behind a func, so that printing a client shows nothing.
+	fixed sync.Map
 }
 
 // NewClient returns a client for api at baseURL.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -54,45 +53,68 @@ func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Reque
 	return s.withExtraHeaders(gathered, step, req), nil
 }
 
-// credentialsFor asks for the credentials of a request. Of two for one header,
-// the later is sent.
+// credentialsFor returns the credentials of a request, which the caller must not
+// change. Of two for one header, the later is sent.
 func (c *Client) credentialsFor(ctx context.Context, req *request.Request, refused []secrets.Secret) ([]secrets.Secret, *runtime.Error) {
-	var gathered []secrets.Secret
-	add := func(scheme *descriptor.Scheme, from settings.Credential) *runtime.Error {
-		token, err := from.Ask(c.withStale(ctx, scheme.Name, from, refused))
-		if err == nil && token == "" {
-			err = errors.New("it is empty")
-		}
-		if err != nil {
-			return fault.New(runtime.KindTransport, runtime.NotSent, fmt.Errorf("getting the credential %s: %w", scheme.Name, secrets.ScrubOwn(err)))
-		}
-		s := secrets.Secret{At: scheme.At, Sent: scheme.Prefix + token, Token: token}
-		if !from.Fixed {
-			s.Scheme = scheme.Name
-		}
-		switch scheme.At.In {
-		case descriptor.InQuery:
-			s.Sent = wire.Escape(scheme.At.Name) + "=" + wire.Escape(s.Sent)
-		case descriptor.InCookie:
-			s.Sent = scheme.At.Name + "=" + s.Sent
-		}
-		if !wire.ValidHeaderValue(s.Sent) || scheme.At.In == descriptor.InCookie && strings.Contains(token, ";") {
-			return fault.Invalid("the credential %s holds a line break or another character that cannot be sent", scheme.Name)
-		}
-		gathered = append(gathered, s)
-		return nil
+	gathered, failure := c.declaredCredentials(ctx, req.Op, refused)
+	if failure == nil && req.Server.Login != nil {
+		var login secrets.Secret
+		login, failure = c.ask(ctx, &loginScheme, settings.Credential{Ask: req.Server.Login, Fixed: true}, nil)
+		gathered = append([]secrets.Secret{login}, gathered...)
 	}
-	if req.Server.Login != nil {
-		if err := add(&loginScheme, settings.Credential{Ask: req.Server.Login, Fixed: true}); err != nil {
-			return nil, err
-		}
-	}
-	for _, scheme := range c.schemesFor(req.Op) {
-		if err := add(scheme, c.Credentials[scheme.Name]); err != nil {
-			return nil, err
-		}
+	if failure != nil {
+		return nil, failure
 	}
 	return append(gathered, req.Secrets...), nil
+}
+
+// declaredCredentials returns those of an operation's schemes, with no room to append in.
+func (c *Client) declaredCredentials(ctx context.Context, op *descriptor.Operation, refused []secrets.Secret) ([]secrets.Secret, *runtime.Error) {
+	if len(op.Security) == 0 {
+		return nil, nil
+	}
+	if known, ok := c.fixed.Load(&op.Security[0]); ok {
+		return known.(func() []secrets.Secret)(), nil
+	}
+	schemes, fixed := c.schemesFor(op), true
+	gathered := make([]secrets.Secret, len(schemes))
+	for i, scheme := range schemes {
+		from := c.Credentials[scheme.Name]
+		var failure *runtime.Error
+		if gathered[i], failure = c.ask(ctx, scheme, from, refused); failure != nil {
+			return nil, failure
+		}
+		fixed = fixed && from.Fixed
+	}
+	if fixed {
+		c.fixed.Store(&op.Security[0], func() []secrets.Secret { return gathered })
+	}
+	return gathered, nil
+}
+
+// ask gets the credential of one scheme.
+func (c *Client) ask(ctx context.Context, scheme *descriptor.Scheme, from settings.Credential, refused []secrets.Secret) (s secrets.Secret, _ *runtime.Error) {
+	token, err := from.Ask(c.withStale(ctx, scheme.Name, from, refused))
+	if err == nil && token == "" {
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		return s, fault.New(runtime.KindTransport, runtime.NotSent, fmt.Errorf("getting the credential %s: %w", scheme.Name, secrets.ScrubOwn(err)))
+	}
+	s = secrets.Secret{At: scheme.At, Sent: scheme.Prefix + token, Token: token}
+	if !from.Fixed {
+		s.Scheme = scheme.Name
+	}
+	switch scheme.At.In {
+	case descriptor.InQuery:
+		s.Sent = wire.Escape(scheme.At.Name) + "=" + wire.Escape(s.Sent)
+	case descriptor.InCookie:
+		s.Sent = scheme.At.Name + "=" + s.Sent
+	}
+	if !wire.ValidHeaderValue(s.Sent) || scheme.At.In == descriptor.InCookie && strings.Contains(token, ";") {
+		return s, fault.Invalid("the credential %s holds a line break or another character that cannot be sent", scheme.Name)
+	}
+	return s, nil
 }
 
 // withExtraHeaders adds to the secrets of a request the extra headers that it sends.
@@ -105,7 +127,7 @@ func (s *Session) withExtraHeaders(sent []secrets.Secret, step *Step, req *reque
 		case hasKeyIn(req.Op, h.Name), slices.ContainsFunc(step.Values, func(v request.Value) bool { return isHeader(v.At, h.Name) }):
 			continue
 		case h.OfCall:
-			sent = slices.DeleteFunc(sent, displaced)
+			sent = slices.DeleteFunc(slices.Clone(sent), displaced)
 		case given, slices.ContainsFunc(sent, displaced):
 			continue
 		}
@@ -117,17 +139,17 @@ func (s *Session) withExtraHeaders(sent []secrets.Secret, step *Step, req *reque
 }
 
 // setExtraHeaders comes before the headers of a step, which must not be replaced.
-func (a *attempt) setExtraHeaders(header http.Header) {
-	if header["User-Agent"] == nil {
-		header["User-Agent"] = []string{a.session.Config.UserAgent}
+func (a *attempt) setExtraHeaders(out *outgoing) {
+	if out.Header["User-Agent"] == nil {
+		out.set("User-Agent", a.session.Config.UserAgent)
 	}
 	for _, s := range a.Secrets {
 		switch {
 		case !s.Extra, a.foreign:
 		case s.At.Name == "Cookie":
-			secrets.AddCookie(header, s.Sent)
+			secrets.AddCookie(out.Header, s.Sent)
 		default:
-			header[s.At.Name] = []string{s.Sent}
+			out.set(s.At.Name, s.Sent)
 		}
 	}
 }

@@ -26,18 +26,18 @@ var (
 // follow sends the request, and again to wherever it may be redirected. It
 // returns the first response that is not followed.
 func (a *attempt) follow() (*http.Response, *runtime.Error) {
-	target, failure := a.req.URL()
-	if failure != nil {
+	var failure *runtime.Error
+	if a.firstURL, failure = a.req.URL(); failure != nil {
 		a.ending.Reach = verdict.Unconnected
 		return nil, failure
 	}
-	out := a.newRequest(target)
+	out := a.newRequest(&a.firstURL)
 	var via []*http.Request
 	for {
-		body, failure := a.sign(out)
+		body, failure := a.sign(&out.Request)
 		// A redirect or a signer can take long.
-		if failure = cmp.Or(failure, a.KeyExpired(a.req.Op)); failure != nil {
-			a.trace.refuse(failure)
+		if failure = cmp.Or(failure, keys.Expired(a.req.Op, a.KeySince)); failure != nil {
+			a.line.refuse(failure)
 			return nil, failure
 		}
 		resp, err := a.roundTrip(out, body)
@@ -60,10 +60,10 @@ func (a *attempt) follow() (*http.Response, *runtime.Error) {
 		from, wasForeign := a.url, a.foreign
 		// The answer to a QUERY is there to be fetched, not asked for again.
 		a.asGet = a.asGet || resp.StatusCode == http.StatusSeeOther && a.req.Op.Method != http.MethodHead
-		via, out = append(via, out), a.newRequest(target)
+		via, out = append(via, &out.Request), a.newRequest(target)
 		out.Response = resp
 		if check := a.session.Call.Client.HTTP.CheckRedirect; check != nil {
-			if err := check(out, via); errors.Is(err, http.ErrUseLastResponse) {
+			if err := check(&out.Request, via); errors.Is(err, http.ErrUseLastResponse) {
 				a.url, a.foreign = from, wasForeign
 				return resp, nil
 			} else if err != nil {
@@ -119,9 +119,9 @@ func (a *attempt) leave(resp *http.Response) *runtime.Error {
 	if a.upload.Close(); a.asGet {
 		return nil
 	}
-	err := a.req.Stream.Rewind(a.ctx)
-	if a.ctx.Err() != nil {
-		return a.noResponse(a.ctx.Err())
+	err := a.req.Stream.Rewind(a.line.ctx)
+	if a.line.ctx.Err() != nil {
+		return a.noResponse(a.line.ctx.Err())
 	}
 	if err != nil {
 		return a.body.Failure(runtime.KindAPI, fmt.Errorf("not followed: %w", err))

@@ -13,7 +13,6 @@ import (
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/detail"
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
-	"github.com/tenaz-go/tenaz/runtime/internal/keys"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
@@ -30,7 +29,8 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 	var renewed, earlier []secrets.Secret
 	spent := false
 	for {
-		a := &attempt{session: s, step: step, req: req, permission: permission, Try: keys.Try{Number: attempts + 1}, caller: ctx}
+		a := take(&s.spare.attempt)
+		a.session, a.step, a.req, a.permission, a.Number, a.caller = s, step, req, permission, attempts+1, ctx
 		a.renewed, a.spent, a.earlier, renewed = renewed, spent, earlier, nil
 		answer, failure := a.run()
 		if failure == nil {

@@ -41,15 +41,20 @@ type Session struct {
 	meter    *meter // or nil
 	// opening is the keyed request that opened an upload, whose key a later failure gives out.
 	opening *request.Request
+	spare   spares
 }
 
 // Begin starts a logical call. Its steps run under the returned context or one
 // derived from it, and End finishes it.
 func Begin(ctx context.Context, call Call, opts []runtime.CallOption) (context.Context, *Session, error) {
+	return new(Session).begin(ctx, call, opts)
+}
+
+func (s *Session) begin(ctx context.Context, call Call, opts []runtime.CallOption) (context.Context, *Session, error) {
 	if call.Client == nil {
 		return nil, nil, fault.Advise(fault.Invalid("the client was not made by New, or the transfer not by a client"), fault.Freely)
 	}
-	ctx, s := NewSession(ctx, call)
+	ctx = s.open(ctx, call)
 	settings.Apply(&s.Config, opts...)
 	if ctx == nil {
 		return nil, nil, s.End(fault.Invalid("the context is nil"))
@@ -68,11 +73,16 @@ func Begin(ctx context.Context, call Call, opts []runtime.CallOption) (context.C
 
 // NewSession starts a call that has no options of its own.
 func NewSession(ctx context.Context, call Call) (context.Context, *Session) {
-	s := &Session{Call: call, Config: settings.Call{Shared: call.Client.Shared}}
+	s := new(Session)
+	return s.open(ctx, call), s
+}
+
+func (s *Session) open(ctx context.Context, call Call) context.Context {
+	s.Call, s.Config.Shared = call, call.Client.Shared
 	if observer := call.Client.observer; observer != nil && ctx != nil {
 		ctx, s.observed = observer.BeginCall(ctx, callInfo(call.Op))
 	}
-	return ctx, s
+	return ctx
 }
 
 // Unsent accounts for a failure that came before the first attempt.

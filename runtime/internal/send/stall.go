@@ -18,6 +18,11 @@ const (
 	stopped
 )
 
+var clockStart = time.Now()
+
+// clock reads the monotonic clock alone, at half the cost of time.Now.
+func clock() time.Duration { return time.Since(clockStart) }
+
 // watchdog cancels an attempt that has waited on the network for too long.
 type watchdog struct {
 	limit  time.Duration
@@ -28,9 +33,9 @@ type watchdog struct {
 	mu      sync.Mutex
 	phase   phase
 	waiting bool
-	armed   bool // check will be called
-	since   time.Time
-	timer   *time.Timer // once the patrol has been by
+	armed   bool          // check will be called
+	since   time.Duration // by the clock
+	timer   *time.Timer   // once the patrol has been by
 }
 
 func (w *watchdog) enter(next phase, waiting bool) {
@@ -56,7 +61,7 @@ func (w *watchdog) watch(during phase, waiting bool) {
 func (w *watchdog) set(waiting bool) {
 	switch w.waiting = waiting && w.limit > 0; {
 	case w.waiting:
-		if w.since = time.Now(); !w.armed {
+		if w.since = clock(); !w.armed {
 			w.armed = true
 			w.patrol.add(w, w.since, w.limit)
 		}
@@ -71,7 +76,7 @@ func (w *watchdog) set(waiting bool) {
 func (w *watchdog) check() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	switch left := w.limit - time.Since(w.since); {
+	switch left := w.limit - (clock() - w.since); {
 	case !w.waiting:
 		w.armed = false
 	case left > 0:
@@ -86,20 +91,20 @@ func (w *watchdog) check() {
 type patrol struct {
 	mu   sync.Mutex
 	dogs []*watchdog
-	next time.Time // of the coming round
+	next time.Duration // of the coming round, by the clock
 }
 
 // longestRound bounds how long a timer outlives its client.
 const longestRound = time.Second
 
 // add has a watchdog checked within so long from now.
-func (p *patrol) add(w *watchdog, now time.Time, within time.Duration) {
+func (p *patrol) add(w *watchdog, now, within time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.dogs = append(p.dogs, w)
 	w.listed, within = len(p.dogs), min(within, longestRound)
-	if left := p.next.Sub(now); left <= 0 || left > within {
-		p.next = now.Add(within)
+	if left := p.next - now; p.next == 0 || left <= 0 || left > within {
+		p.next = now + within
 		time.AfterFunc(within, p.round)
 	}
 }
@@ -117,7 +122,7 @@ func (p *patrol) remove(w *watchdog) {
 func (p *patrol) round() {
 	p.mu.Lock()
 	dogs := p.dogs
-	p.dogs, p.next = nil, time.Time{}
+	p.dogs, p.next = nil, 0
 	for _, w := range dogs {
 		w.listed = 0
 	}

@@ -93,16 +93,19 @@ func (s *Session) Prepare(step *Step, key settings.Key) (*request.Request, *runt
 	if s.Config.WithoutReadOnly {
 		in.Params, in.Path = readonly.Without(in.Params), readonly.Without(in.Path)
 	}
-	req, err := request.Build(&in)
-	if err == nil && s.Call.Client.sign == nil && req.Claims {
+	req := take(&s.spare.request)
+	if err = req.Build(&in); err != nil {
+		return nil, err
+	}
+	if s.Call.Client.sign == nil && req.Claims {
 		req.Close()
 		return nil, fault.Invalid("the body is the claims of a JWT, which a client made with WithSigner must wrap")
 	}
 	// The other steps of a transfer are harmless to repeat, with or without a key.
-	if err == nil && (step.Repeat == verdict.RepeatAsDeclared || step.Repeat == verdict.RepeatRefused) {
+	if step.Repeat == verdict.RepeatAsDeclared || step.Repeat == verdict.RepeatRefused {
 		s.Call.Client.guardKey(req, key)
 	}
-	return req, err
+	return req, nil
 }
 
 // pathValues returns a step's path values in the order of its template.
