@@ -52,6 +52,16 @@ func RunForAnswer(ctx context.Context, session *send.Session, wanted descriptor.
 	return answer, failure
 }
 
+// AskForAnswer asks Confirm, if the call has it, about a write whose own response lacks the
+// wanted value. A journal keeps the receipt that it has.
+func AskForAnswer(ctx context.Context, session *send.Session, wanted descriptor.Place, key string) (answer response.Response, found bool) {
+	if session.Config.Confirm != nil && ctx.Err() == nil {
+		c := &call{Session: session, answer: &answer, wanted: wanted}
+		found, _ = c.ask(ctx, &runtime.Error{Key: key}, nil) // it has happened, whatever the func says
+	}
+	return answer, found
+}
+
 func (c *call) run(ctx context.Context) *runtime.Error {
 	c.name, c.limit = c.Config.Once, c.Config.Retry.Attempts
 	var last *runtime.Error
@@ -185,18 +195,38 @@ func (c *call) ask(ctx context.Context, failure *runtime.Error, entry *once.Unse
 	meta := own.FieldByName("Meta").Addr().Interface().(*runtime.Meta)
 	meta.Key, meta.Attempts = failure.Key, c.attempts
 	receipt, err := response.Encode(c.Call.Op, c.Call.Result)
-	if err == nil && c.answer != nil {
-		// The result may have a header in Meta alone.
-		if name := c.wanted.Name; c.wanted.In == descriptor.InHeader && receipt.Header.Get(name) == "" {
-			receipt.Header.Set(name, meta.Header.Get(name))
-		}
+	if err != nil {
+		return false, err
+	}
+	// The result may have a header in Meta alone.
+	if name := c.wanted.Name; c.wanted.In == descriptor.InHeader && receipt.Header.Get(name) == "" {
+		receipt.Header.Set(name, meta.Header.Get(name))
+	}
+	if entry != nil {
+		receipt.Stored = entry.Keep(ctx, c.withSecrets(ctx, receipt))
+	}
+	if receipt.Key, receipt.Replayed, receipt.Confirmed = failure.Key, true, true; c.answer != nil {
 		*c.answer = receipt
-		c.answer.Key = failure.Key
 	}
-	if err == nil && entry != nil {
-		entry.Keep(ctx, receipt.Status, receipt.Header, receipt.Body)
+	return true, nil
+}
+
+// withSecrets gives a receipt the call's credentials, for the journal to look for
+// in the URL of a job. It returns nil where they cannot be had.
+func (c *call) withSecrets(ctx context.Context, receipt response.Response) *response.Response {
+	if c.Call.Client.IsSecret == nil {
+		return &receipt
 	}
-	return err == nil, err
+	step := &send.Step{Repeat: verdict.RepeatAlways} // it is not sent, so its key needs no guard
+	req, failure := c.Prepare(step, c.Config.Key)
+	if failure != nil {
+		return nil
+	}
+	defer req.Close()
+	if receipt.Secrets, failure = c.SecretsFor(ctx, step, req); failure != nil {
+		return nil
+	}
+	return &receipt
 }
 
 // afterNo acts on a "no" that counts. With neither result, the entry has changed meanwhile.

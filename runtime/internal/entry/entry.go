@@ -90,6 +90,8 @@ type Request struct {
 type Receipt struct {
 	Status int    `json:"status"`
 	Header Header `json:"header,omitempty"`
+	// URL is where a redirect led the request, without its query. It is the base of relative links.
+	URL Text `json:"url,omitzero"`
 	// Confirmed is true where it was made from the result that Confirm found.
 	Confirmed bool   `json:"confirmed,omitzero"`
 	Body      []byte `json:"-"`

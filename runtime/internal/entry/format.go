@@ -55,7 +55,7 @@ func (e *Entry) Encode() ([]byte, error) {
 func (e *Entry) format() int {
 	upload := cmp.Or(e.Upload, &Upload{})
 	lasts := func(s Sender) bool { return !s.Until.IsZero() }
-	if slices.ContainsFunc(e.Senders, lasts) || e.Receipt != nil && e.Receipt.Confirmed ||
+	if slices.ContainsFunc(e.Senders, lasts) || e.Receipt != nil && (e.Receipt.Confirmed || e.Receipt.URL != "") ||
 		e.State == Unknown && e.Key == "" && e.Upload == nil || e.Credential != nil || e.Resumed || !e.UnclearAt.IsZero() ||
 		upload.Concealed || upload.Spoilt || upload.Completing || len(upload.Receipts) > 0 || upload.Concluding && upload.ID == "" {
 		return 2

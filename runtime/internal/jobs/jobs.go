@@ -25,6 +25,7 @@ type job struct {
 	step    send.Step     // of each read
 
 	started  bool      // the job is known to exist
+	ended    bool      // the start's answer was its last result
 	id       string    // or URL, as the start gave it
 	kept     bool      // a journal has that
 	key      string    // of the start
@@ -49,7 +50,7 @@ func Wait(ctx context.Context, call send.Call, binding *descriptor.Wait, opts []
 	} else if config.Key.Set || config.Once != nil || config.Confirm != nil {
 		failure = fault.Invalid("each read is a request of its own, so this call takes no WithKey, ResumeKey, Once or Confirm")
 	}
-	if failure == nil {
+	if failure == nil && !j.ended {
 		failure = j.watch(ctx)
 	}
 	if failure == nil {

@@ -30,6 +30,10 @@ func namesSecretURL(answer *response.Response, at descriptor.Place, base string)
 			return true
 		}
 		foreign := servers.OriginOf(server.ResolveReference(link)) != servers.OriginOf(server)
-		return secrets.IsSigned(link, foreign) || slices.ContainsFunc(answer.Secrets, func(s secrets.Secret) bool { return s.StandsIn(text) })
+		// A relative URL is of no use without the path that a redirect gave the start.
+		if text != "" && len(answer.Redirects) > 0 && !link.IsAbs() && text[0] != '/' && secrets.AnyIn(answer.URL.EscapedPath(), answer.Secrets) {
+			return true
+		}
+		return secrets.IsSigned(link, foreign) || secrets.AnyIn(text, answer.Secrets)
 	})
 }

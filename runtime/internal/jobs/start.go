@@ -36,22 +36,34 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 	if failure != nil && failure.Outcome != runtime.Applied {
 		return failure
 	}
-	if j.started, j.key = true, answer.Key; failure != nil {
+	if j.started = true; failure != nil {
 		// A response that does not fit its type may name the job all the same.
-		answer.Body, j.key = failure.RawBody(), failure.Key
+		answer.Body, answer.Key = failure.RawBody(), failure.Key
 	}
-	if failure == nil || response.IsSuccess(failure.Status) {
-		j.id, _ = answer.Lookup(j.From)
+	j.key = answer.Key
+	switch {
+	case failure != nil && !response.IsSuccess(failure.Status):
+		return failure
+	case failure != nil && failure.Kind != runtime.KindSchema:
+		j.id, _ = answer.Lookup(j.From) // it broke off, and Confirm has had its turn
+	case !j.learn(&answer):
+		if found, ok := confirm.AskForAnswer(ctx, j.session, j.From, j.key); ok && j.learn(&found) {
+			answer = found
+		}
 	}
 	switch {
+	case j.ended:
+		if failed := j.whyFailed(j.stateOf(&answer), &answer); failed != nil {
+			return failureOf(&answer, j.session.Call.Op, runtime.KindAPI, failed)
+		}
+		return nil
 	case j.id == "" && failure != nil:
 		return failure
 	case j.id == "":
 		return failureOf(&answer, j.session.Call.Op, runtime.KindSchema, errNoJob)
 	}
 
-	// A response that broke off is no receipt.
-	j.kept = j.session.Named && (failure == nil || failure.Kind == runtime.KindSchema)
+	j.kept = answer.Stored
 	j.step.Operation, j.step.Params, j.step.Values = j.Read.Operation, j.Read.Params, j.session.SharedValues(j.Read.Shared)
 	if j.Into.At.In != 0 {
 		j.step.Values = append(j.step.Values, request.InSlot(j.Into, j.id))
@@ -65,13 +77,21 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 	return j.pause(ctx, &answer, j.session.Call.Op)
 }
 
+// learn reports whether the start's answer names the job or, failing that, shows its end.
+func (j *job) learn(answer *response.Response) bool {
+	j.id, _ = answer.Lookup(j.From)
+	j.ended = j.id == "" && j.endsAtOnce(answer)
+	return j.id != "" || j.ended
+}
+
 func (j *job) readByURL(answer *response.Response, server *servers.Endpoint) error {
 	reference, err := url.Parse(j.id)
 	base := answer.URL
 	if base == nil && err == nil {
 		base, err = j.session.URL()
 	}
-	if err != nil {
+	// A bare fragment would stand for the start's own URL, whose query no receipt has.
+	if err != nil || j.id[0] == '#' {
 		return errBadURL
 	}
 	// A path in a body is often the operation's own, without that of the base URL.
@@ -85,7 +105,7 @@ func (j *job) readByURL(answer *response.Response, server *servers.Endpoint) err
 	foreign := servers.OriginOf(link) != server.Origin
 	signed := secrets.IsSigned(link, foreign)
 	link.Fragment, link.RawQuery = "", wire.EscapeSpaces(link.RawQuery)
-	j.id, j.kept = link.String(), j.kept && !namesSecretURL(answer, j.From, server.Base)
+	j.id = link.String()
 	j.step.URL, j.step.Signed = link, signed && foreign
 
 	// The URL has the whole query, so the read requires none.

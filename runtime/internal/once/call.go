@@ -143,10 +143,7 @@ func sendNamed(ctx context.Context, s *send.Session, step *send.Step, req *reque
 		if failure != nil && isStandIn(req.Op, receipt) {
 			receipt = nil // an earlier attempt showed the effect (E6)
 		}
-		if named.isSecret(e, answer) {
-			receipt = nil
-		}
-		named.succeed(ctx, e, receipt)
+		answer.Stored = named.keep(ctx, e, answer, receipt)
 		return answer, failure
 	}
 	named.endSend(ctx, req, failure, s.Config.Retry)

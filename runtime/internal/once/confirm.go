@@ -2,7 +2,6 @@ package once
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -64,18 +63,20 @@ func (u *Unsettled) Free(ctx context.Context) (freed bool, failure *runtime.Erro
 	return failure == nil, failure
 }
 
-// Keep stores the receipt of a write that was found to have happened.
-func (u *Unsettled) Keep(ctx context.Context, status int, header http.Header, body []byte) {
-	if u.own != nil {
-		// While the func was looking, a rival may have sent the request under a new key.
-		if u.ledger.load(ctx) == nil && u.ledger.entry != nil && u.ledger.entry.Digest == u.own.Digest {
-			u.own = u.ledger.entry
-		}
-		all := func(string) bool { return true }
-		receipt := &entry.Receipt{Status: status, Header: entry.NewHeader(header, all), Body: body, Confirmed: true}
-		if u.ledger.isSecret(u.own, response.Response{Meta: runtime.Meta{Header: header}, Body: body}) {
-			receipt = nil
-		}
-		u.ledger.succeed(ctx, u.own, receipt)
+// Keep records that the write was found to have happened, and reports whether its
+// receipt is stored. found is nil where it must not be.
+func (u *Unsettled) Keep(ctx context.Context, found *response.Response) bool {
+	if u.own == nil {
+		return false
 	}
+	// While the func was looking, a rival may have sent the request under a new key.
+	if u.ledger.load(ctx) == nil && u.ledger.entry != nil && u.ledger.entry.Digest == u.own.Digest {
+		u.own = u.ledger.entry
+	}
+	if found == nil {
+		u.ledger.succeed(ctx, u.own, nil)
+		return false
+	}
+	all := func(string) bool { return true }
+	return u.ledger.keep(ctx, u.own, *found, &entry.Receipt{Status: found.Status, Header: entry.NewHeader(found.Header, all), Body: found.Body, Confirmed: true})
 }

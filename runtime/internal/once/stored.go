@@ -157,10 +157,18 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
 }
 
-// isSecret reports whether an answer to the call of e may not be kept at all. A later
-// run asks for it again, as for one that broke off.
-func (l *ledger) isSecret(e *entry.Entry, answer response.Response) bool {
-	return l.client.IsSecret != nil && l.client.IsSecret(string(e.Operation), string(e.Server), answer)
+// keep records that the call of e took effect, and reports whether the entry has a receipt.
+// That of a secret answer is left out: a later run asks for it again, as for one that broke off.
+func (l *ledger) keep(ctx context.Context, e *entry.Entry, answer response.Response, receipt *entry.Receipt) bool {
+	switch {
+	case receipt == nil, l.client.IsSecret == nil: // only a client with job URLs follows a link in a receipt
+	case l.client.IsSecret(string(e.Operation), string(e.Server), answer):
+		receipt = nil
+	case len(answer.Redirects) > 0 && !secrets.AnyIn(answer.URL.EscapedPath(), answer.Secrets):
+		receipt.URL = entry.Text(answer.URL.Scheme + "://" + answer.URL.Host + answer.URL.EscapedPath())
+	}
+	l.succeed(ctx, e, receipt)
+	return l.hasReceiptFor(e)
 }
 
 // isStandIn reports whether what is kept as a receipt is none.
@@ -184,6 +192,9 @@ func (l *ledger) receipt(op *descriptor.Operation, result any) (response.Respons
 		return response.Response{}, fault.Because(&runtime.Error{Kind: runtime.KindSchema, Outcome: runtime.Unknown, Status: kept.Status, Key: key}, runtime.ErrUnsettled)
 	}
 	answer := response.Response{Meta: runtime.Meta{Status: kept.Status, Header: kept.Header.HTTP(), Key: key, Replayed: true}, Body: kept.Body}
+	if answer.Stored, answer.Confirmed = true, kept.Confirmed; kept.URL != "" {
+		answer.URL, _ = url.Parse(string(kept.URL)) // keep wrote it from a URL
+	}
 	answer.ETag = runtime.ETag(answer.Header.Get("Etag"))
 	answer.NotModified = kept.Status == http.StatusNotModified
 	misfit := answer.ToUTF8(response.ReplyFor(op, kept.Status, answer.Header.Get("Content-Type")))

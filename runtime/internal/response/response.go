@@ -195,6 +195,8 @@ type Response struct {
 	Secrets []secrets.Secret
 	// Decides says that a call may end on this answer to a read, so it is held to what a write's is.
 	Decides bool
+	// Stored says that a journal has it as a receipt, and Confirmed that it was made from what Confirm found.
+	Stored, Confirmed bool
 }
 
 // Lookup returns a header, or the text of a string, number or boolean in the body.

@@ -1,9 +1,11 @@
 package secrets
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -64,12 +66,42 @@ func anyEscaping(token string) *regexp.Regexp {
 	return regexp.MustCompile(pattern.String())
 }
 
-// StandsIn reports whether a header's value holds the secret.
-func (s Secret) StandsIn(value string) bool {
+// StandsIn reports whether a text, such as a URL or a header's value, holds the secret or a part that is one by itself.
+func (s Secret) StandsIn(text string) bool {
 	if len(s.Token) < shortestSecret {
-		return s.At.In == descriptor.InQuery && strings.Contains(value, s.Sent)
+		// A short one is known only by its place.
+		path, _, _ := strings.Cut(text, "?")
+		return s.At.In == descriptor.InQuery && strings.Contains(text, s.Sent) || s.At.In == descriptor.InPath && strings.Contains(path+"/", "/"+s.Sent+"/")
 	}
-	return strings.Contains(value, s.Token) || strings.ContainsAny(value, "%+") && anyEscaping(s.Token).MatchString(value)
+	return slices.ContainsFunc(s.parts(), func(part string) bool {
+		return len(part) >= shortestSecret && (strings.Contains(text, part) || strings.ContainsAny(text, "%+") && anyEscaping(part).MatchString(text))
+	})
+}
+
+// AnyIn reports whether one of the secrets stands in a text.
+func AnyIn(text string, sent []Secret) bool {
+	return slices.ContainsFunc(sent, func(s Secret) bool { return s.StandsIn(text) })
+}
+
+// parts is narrower than TextsOf: a word that is redacted for nothing does no harm,
+// but a receipt that is withheld does.
+func (s Secret) parts() []string {
+	parts := []string{s.Token}
+	if s.Added || s.Extra {
+		parts = append(parts, encodedRun.FindAllString(s.Token, -1)...)
+	}
+	scheme, token, _ := strings.Cut(s.Sent, " ")
+	if s.At.In != descriptor.InHeader || !strings.HasSuffix(strings.ToLower(s.At.Name), "authorization") {
+		return parts
+	}
+	if login, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
+		user, password, _ := strings.Cut(string(login), ":")
+		// Some APIs take their key as the user, beside a dummy. Any other user is a name, which URLs often have.
+		if parts = append(parts, password); len(user) >= shortestSignature && len(password) < shortestSignature {
+			parts = append(parts, user)
+		}
+	}
+	return append(parts, token)
 }
 
 func (s Secret) placeholder() string { return "{" + wire.Escape(s.At.Name) + "}" }

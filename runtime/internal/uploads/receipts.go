@@ -2,7 +2,6 @@ package uploads
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -76,7 +75,7 @@ func (r *receipts) of(n int64) runtime.RawJSON {
 func (r *receipts) add(ctx context.Context, p *part, receipt runtime.RawJSON, sent []secrets.Secret) error {
 	r.mu.Lock()
 	r.put(p.n, receipt)
-	if r.journal != nil && !slices.ContainsFunc(sent, func(s secrets.Secret) bool { return s.StandsIn(string(receipt)) }) {
+	if r.journal != nil && !secrets.AnyIn(string(receipt), sent) {
 		if r.unsaved == nil {
 			r.unsaved = map[int64]entry.Text{}
 		}
