@@ -23,7 +23,8 @@ type Step struct {
 	Operation *Operation
 	// Shared lists the parameters that take the caller's value for the same place.
 	Shared []descriptor.Place
-	Never  bool // it is marked as never to be repeated
+	Fixed  []descriptor.Fixed // the constants that its body requires
+	Never  bool               // it is marked as never to be repeated
 }
 
 // Binding returns the download's settings, or nil for no download.

@@ -27,14 +27,14 @@ var offTheWire = map[string][]string{
 	"it follows from others that are compared": {
 		"Operation.Path", "Scheme.Password", "BodyForm.Keyless", "Expected.Kinds", "Expected.Properties", "Expected.Requires",
 		"Key.Must", "Key.MustNot", "Key.Shape", "Field.OmitZero", "Field.URL", "BodyForm.As", "Variant.Kinds", "Variant.Required", "Variant.Values", "Variant.Common",
-		"Step.Shared", "Pages.Required", "Pages.Optional", "Pages.Size", "Stream.Failures", "Webhook.Requires",
+		"Step.Shared", "Step.Fixed", "Pages.Required", "Pages.Optional", "Pages.Size", "Stream.Failures", "Webhook.Requires",
 	},
 	"it changes no message, and is compared under safety": {
 		"API.Codes", "Operation.ID", "Operation.Codes", "Operation.Retry", "Operation.Never", "Operation.Repeats",
 		"Key.Lifetime", "Key.AccountScope", "Key.InFlight", "Key.Applied", "Key.Conclusive", "Webhooks.ID", "Webhook.Shared",
 	},
 	"programs that know of a key always send it": {"Key.Required"},
-	"the emitter fills it":                       {"Step.Request", "Request.Operation", "Request.Params", "Request.Shared", "Request.Never", "Webhook.Handler"},
+	"the emitter fills it":                       {"Step.Request", "Request.Operation", "Request.Params", "Request.Shared", "Request.Fixed", "Request.Never", "Webhook.Handler"},
 }
 
 func isOffTheWire(owner reflect.Type, field reflect.StructField) bool {

@@ -86,7 +86,7 @@ func (c *comparison) sameOperation(wasID, nowID string) bool {
 // derived names the fields of settings that only Go sees, or that follow from parameters and types, which are compared themselves.
 var derived = map[string]bool{
 	"Download.Method": true, "Upload.Method": true, "Pages.Method": true, "Events.Method": true, "Wait.Method": true,
-	"Step.Shared":    true,
+	"Step.Shared": true, "Step.Fixed": true,
 	"Pages.Required": true, "Pages.Optional": true, "Pages.Size": true, "Stream.Failures": true,
 }
 

@@ -57,6 +57,7 @@ func request(s *contract.Step) descriptor.Request {
 		Operation: &descriptor.Operation{ID: descriptorName(s.Operation)},
 		Params:    jen.Id("(*" + s.Operation.ParamsName + ")(nil)"),
 		Shared:    s.Shared,
+		Fixed:     s.Fixed,
 		Never:     s.Never,
 	}
 }

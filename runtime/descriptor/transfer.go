@@ -7,9 +7,14 @@ type Request struct {
 	Params any
 	// Shared lists the parameters that take the caller's value for the same place.
 	Shared []Place
+	// Fixed lists what the body requires and can have only one value of.
+	Fixed []Fixed
 	// Never is true where the document forbids repeating the operation.
 	Never bool
 }
+
+// Fixed is the JSON that a request's body always has at a pointer.
+type Fixed struct{ Pointer, JSON string }
 
 // Download is an operation's x-tenaz-download.
 type Download struct {

@@ -50,11 +50,7 @@ func (b *binder) slot(op *operations.Operation, text, field string) descriptor.S
 		return descriptor.Slot{}
 	}
 	if at.In != descriptor.InBody {
-		if p := op.ParamAt(at); p != nil {
-			return descriptor.Slot{At: p.At}
-		}
-		b.failAt(field, "%s has no parameter at %s", op.ID, text)
-		return descriptor.Slot{}
+		return op.ParamSlot(at, field, b.failAt)
 	}
 	var all []*contract.Type
 	if len(op.Bodies) > 0 && op.Bodies[0].As < descriptor.AsText && at.Name != "" {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/decide/operations"
-	"github.com/tenaz-go/tenaz/generator/jsonptr"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 )
 
@@ -78,14 +77,10 @@ func (b *binder) step(read *operations.Operation) *contract.Step {
 	if read.IfMatch != nil && read.IfMatch.Required {
 		lacks("If-Match")
 	}
-	if into := b.Into.At; into.In == descriptor.InBody {
-		head, _ := jsonptr.Next(into.Name)
-		if body := read.Bodies[0].Type.Plain(); body.Kind == contract.Named {
-			for _, field := range body.Model.Fields {
-				if field.Required && field.Constant == "" && field.JSON != head {
-					lacks("$request.body#" + jsonptr.Below("", field.JSON))
-				}
-			}
+	if b.Into.At.In == descriptor.InBody {
+		var missing string
+		if step.Fixed, missing = read.RestOfBody(b.Into); missing != "" {
+			lacks(missing)
 		}
 	} else if read.BodyRequired {
 		lacks("a body")

@@ -89,11 +89,7 @@ func (b binder) slot(op *operations.Operation, text, field string) descriptor.Sl
 		return descriptor.Slot{}
 	}
 	if at.In != descriptor.InBody {
-		if p := op.ParamAt(at); p != nil {
-			return descriptor.Slot{At: p.At}
-		}
-		b.failAt(field, "%s has no parameter at %s", op.ID, text)
-		return descriptor.Slot{}
+		return op.ParamSlot(at, field, b.failAt)
 	}
 	found := inRequest(op, at)
 	if !b.holdsScalar(found, field, "the request of "+op.ID, at.Name) {
@@ -165,36 +161,11 @@ func (b binder) step(op *operations.Operation, field string, sendsBytes bool, fi
 		if len(op.Bodies) > 0 && !slices.ContainsFunc(op.Bodies, func(body *contract.Body) bool { return body.As >= descriptor.AsText }) {
 			b.failAt(field, "%s must take a part's bytes as its whole body, such as application/octet-stream, unless content names a file in a multipart one", op.ID)
 		}
-	} else if missing := unfilledInBody(op, filled); missing != "" {
+		return step
+	}
+	var missing string
+	if step.Fixed, missing = op.RestOfBody(filled...); missing != "" {
 		lacks(missing)
 	}
 	return step
-}
-
-// unfilledInBody names something that the body of op requires and no slot fills.
-func unfilledInBody(op *operations.Operation, filled []descriptor.Slot) string {
-	if op.Key != nil {
-		filled = append(slices.Clip(filled), descriptor.Slot{At: op.Key.At})
-	}
-	fills := func(pointer string) bool {
-		return slices.ContainsFunc(filled, func(s descriptor.Slot) bool {
-			return s.At.In == descriptor.InBody && holds(pointer, s.At.Name)
-		})
-	}
-	replaced := slices.ContainsFunc(filled, func(s descriptor.Slot) bool { return s.At == descriptor.Place{In: descriptor.InBody} })
-	if replaced || !op.BodyRequired && !fills("") {
-		return ""
-	}
-	body := op.Bodies[0].Type
-	if body.Kind != contract.Named && !fills("") {
-		return "a body"
-	}
-	if body = body.Plain(); body.Kind == contract.Named {
-		for _, field := range body.Model.Fields {
-			if pointer := jsonptr.Below("", field.JSON); field.Required && !fills(pointer) {
-				return "$request.body#" + pointer
-			}
-		}
-	}
-	return ""
 }

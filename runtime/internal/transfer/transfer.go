@@ -20,7 +20,7 @@ import (
 
 // Step returns the step that makes the request with the given values.
 func Step(session *send.Session, further descriptor.Request, repeat verdict.Repeat, values ...request.Value) send.Step {
-	step := send.Step{Operation: further.Operation, Params: further.Params, Values: slices.Concat(values, session.SharedValues(further.Shared))}
+	step := send.Step{Operation: further.Operation, Params: further.Params, Values: slices.Concat(request.FixedValues(further), values, session.SharedValues(further.Shared))}
 	if !further.Never {
 		step.Repeat = repeat
 	}
