@@ -51,7 +51,7 @@ func bodiesOf(op *contract.Operation, files [][]byte) (bodies []*body, err error
 	case len(bodies) == 2 && bytes.Equal(first.data, bodies[1].data):
 		return nil, fmt.Errorf("the two bodies of %s are the same", op.ID)
 	}
-	for step := 1; step <= 1+twinRounds; step++ {
+	for step := 1; step <= 2+twinRounds; step++ {
 		other := bodies[0].varied(step, len(bodies) > 1)
 		if other != nil && !slices.ContainsFunc(bodies, func(b *body) bool { return bytes.Equal(b.data, other.data) }) {
 			bodies = append(bodies, other)

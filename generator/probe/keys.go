@@ -161,6 +161,15 @@ func (e *exam) keyConflict() Finding {
 		return fails("another body under the key was answered with %s", other)
 	case other.fits(e.key.Applied) && !k.control.fits(e.key.Applied):
 		return fails("another body under the key got %s, which says that it was applied", other)
+	case e.result(KeyReplay) == Fails:
+		return withoutReplay(other)
+	}
+	// One refusal may be chance. The control comes last, as it may spend the body.
+	switch again := e.ask(r.under(k.first.key)); {
+	case again.trouble != "":
+		return unclear("%s", again.trouble)
+	case !again.refusedLike(other):
+		return unclear("another body under the key got %s, and then %s; probe again when the server is steady", other, again)
 	}
 	control := e.ask(r)
 	switch {
@@ -168,8 +177,6 @@ func (e *exam) keyConflict() Finding {
 		return unclear("%s", control.trouble)
 	case other.refusedLike(control):
 		return unclear("the other body is refused with %s under a new key too; %s", control, wantsBody)
-	case e.result(KeyReplay) == Fails:
-		return withoutReplay(other)
 	case other.refusedLike(k.again):
 		return unclear("another body gets %s, as the same body does; a code for each would settle it", other)
 	case other.status == http.StatusConflict && k.again.refusedLike(k.control):

@@ -136,9 +136,9 @@ func (p *Plan) addWrite(op *contract.Operation, files [][]byte) error {
 	}
 	if bodies[0] != nil {
 		// A client never sends two bodies under one key.
-		t.checks = append(t.checks, check{name: KeyConflict, run: (*exam).keyConflict, requests: 2, reads: tagReads, needsKey: true})
+		t.checks = append(t.checks, check{name: KeyConflict, run: (*exam).keyConflict, requests: 3, reads: tagReads, needsKey: true})
 	}
-	t.checks = append(t.checks, check{name: KeyInFlight, run: (*exam).keyInFlight, requests: 2*twinRounds + 1, reads: twinRounds * tagReads, relied: keyed, needsKey: true})
+	t.checks = append(t.checks, check{name: KeyInFlight, run: (*exam).keyInFlight, requests: 2 * (twinRounds + 1), reads: (twinRounds + 1) * tagReads, relied: keyed, needsKey: true})
 	if len(codePlaces(op)) > 0 {
 		t.checks = append(t.checks, check{name: ErrorCode, run: (*exam).errorCode, requests: 1, reads: tagReads, relied: true})
 	}

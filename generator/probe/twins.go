@@ -4,13 +4,14 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptrace"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
 const (
-	// twinRounds is how often twins are sent in the hope that they meet.
+	// twinRounds is how often twins are sent at most: until they meet, or to see a refusal recur.
 	twinRounds = 3
 	// twinPatience is how long one waits for the other, which may have failed.
 	twinPatience = 2 * time.Second
@@ -58,107 +59,146 @@ func (t *twins) trace(ctx context.Context, a *answer) context.Context {
 	})
 }
 
-// sendTwins returns the answers, a success first, and whether both were sent before either was answered.
-func (e *exam) sendTwins(r request) (x, y *answer, met bool) {
-	r.key, r.twins = e.newKey(), &twins{connected: meeting{all: make(chan struct{})}, written: meeting{all: make(chan struct{})}}
+// round is two requests that were sent at once.
+type round struct {
+	x, y *answer // a success first
+	met  bool    // both were sent before either was answered
+}
+
+// sendTwins sends a request twice at once, under two keys that may be one.
+func (e *exam) sendTwins(r request, key, otherKey string) round {
+	r.twins = &twins{connected: meeting{all: make(chan struct{})}, written: meeting{all: make(chan struct{})}}
 	if trouble := e.wait(); trouble != "" {
-		return &answer{trouble: trouble}, &answer{trouble: trouble}, false
+		return round{x: &answer{trouble: trouble}, y: &answer{trouble: trouble}}
 	}
+	var x, y *answer
 	var both sync.WaitGroup
-	both.Go(func() { x = e.sendOnce(e.call, r) })
-	both.Go(func() { y = e.sendOnce(e.call, r) })
+	both.Go(func() { x = e.sendOnce(e.call, r.under(key)) })
+	both.Go(func() { y = e.sendOnce(e.call, r.under(otherKey)) })
 	both.Wait()
 	if e.note(x); e.note(y).accepted() && (!x.accepted() || x.replayed) {
 		x, y = y, x
 	}
 	r.twins.mu.Lock()
 	defer r.twins.mu.Unlock()
-	return x, y, !x.written.IsZero() && !y.written.IsZero() && x.written.Before(y.answered) && y.written.Before(x.answered)
+	return round{x, y, !x.written.IsZero() && !y.written.IsZero() && x.written.Before(y.answered) && y.written.Before(x.answered)}
 }
 
+// twinRequest returns a request that can have an effect in the nth round.
+func (e *exam) twinRequest(n int) (r request, spoilt *Finding) {
+	k := &e.keys
+	switch {
+	case !k.control.refused() || k.ifMatch != "":
+		return e.write(e.bodies[0])
+	case 2+n < len(e.bodies):
+		// A body that has had its one effect cannot have another. bodies[1] is spent by key-conflict.
+		return e.write(e.bodies[2+n])
+	}
+	return r, new(unclear("a new key is refused with %s, so twins can make nothing; give a --body that the server accepts more than once", k.control))
+}
+
+// keyInFlight ends with the first twins that meet and are both accepted. Anything
+// else may be chance, and counts only if every round ends alike.
 func (e *exam) keyInFlight() (finding Finding) {
 	k := &e.keys
 	if k.again == nil {
 		return withoutTrial()
 	}
-	for round := range twinRounds {
-		b := e.bodies[0]
-		// A body that has had its one effect cannot have another. bodies[1] is spent by key-conflict.
-		if k.control.refused() && k.ifMatch == "" {
-			if 2+round >= len(e.bodies) {
-				return unclear("a new key is refused with %s, so twins can make nothing; give a --body that the server accepts more than once", k.control)
-			}
-			b = e.bodies[2+round]
-		}
-		r, spoilt := e.write(b)
+	var refused []round
+	apart := 0
+	for n := range twinRounds {
+		r, spoilt := e.twinRequest(n)
 		if spoilt != nil {
 			return *spoilt
 		}
-		x, y, met := e.sendTwins(r)
-		var again bool
-		if finding, again = e.judgeTwins(r, x, y, met); !again {
-			break
+		key := e.newKey()
+		pair := e.sendTwins(r, key, key)
+		x, y := pair.x, pair.y
+		switch trouble, isTroubled := troubled(x, y); {
+		case isTroubled && !x.passing && !y.passing:
+			return trouble
+		case isTroubled:
+			finding = trouble
+		case x.refused():
+			return unclear("both twins were refused, one with %s; give a --body that the server accepts more than once", x)
+		case y.refused() && e.result(KeyReplay) == Fails:
+			return withoutReplay(y)
+		case y.refused():
+			refused = append(refused, pair)
+			finding = unclear("a twin got %s in only some rounds, which may be chance; probe again when the server is steady", y)
+		default:
+			if finding = e.acceptedTwins(r, x, y); finding.Result != Holds || pair.met {
+				k.oneOfTwins = finding.Result == Holds
+				return finding
+			}
+			apart++
+			finding = twinsApart()
 		}
 	}
+	if len(refused) == twinRounds && !slices.ContainsFunc(refused, func(pair round) bool { return !pair.y.refusedLike(refused[0].y) }) {
+		return e.refusedTwins(refused[0].y, slices.ContainsFunc(refused, func(pair round) bool { return pair.met }))
+	}
+	k.oneOfTwins = apart == twinRounds
 	return finding
 }
 
-// judgeTwins also says whether another round could tell more.
-func (e *exam) judgeTwins(r request, x, y *answer, met bool) (finding Finding, again bool) {
-	k := &e.keys
-	if finding, ok := troubled(x, y); ok {
-		return finding, x.passing || y.passing
-	}
-	switch {
-	case x.refused():
-		return unclear("both twins were refused, one with %s; give a --body that the server accepts more than once", x), false
-	case y.refusedLike(k.control):
-		k.oneOfTwins = true
-		return unclear("one twin got %s, as a new key does; give a --body that the server accepts more than once", y), false
-	case y.refusedLike(k.again):
-		finding = holds("one twin was accepted, and the other got %s, as a repeat does", y)
-	case y.refused() && e.result(KeyReplay) == Fails:
-		return withoutReplay(y), false
-	case y.refused():
-		return e.refusedTwin(r, x, y), false
-	default:
-		// Twins agree on the time by themselves, and the present state may differ between them.
-		switch l := compare(e.op, x, y, k.first, r.body == e.bodies[0]); {
-		case l.isTwo():
-			return fails("two requests at once under one key gave two receipts: %s differs", l.twoFrom), false
-		case l.isOne() && l.one >= declared:
-			finding = holds("two requests at once under one key gave one receipt, by %s", l.oneFrom)
-		case x.status == y.status && e.result(KeyReplay) == Holds && (k.again.refused() || k.again.replayed && !y.replayed):
-			return fails("neither of two requests at once under one key was answered as a repeat is"), false
-		default:
-			return unclear("both twins were accepted, and their answers do not show how many effects they made; %s", wantsReceipts), false
-		}
-	}
-	if k.oneOfTwins = true; !met {
-		return unclear("one twin was answered before the other was sent; a request that takes the server longer would settle it"), true
-	}
-	return finding, false
+func twinsApart() Finding {
+	return unclear("one twin was answered before the other was sent; a request that takes the server longer would settle it")
 }
 
-// refusedTwin judges a refusal that neither a repeat nor a new key has had.
-func (e *exam) refusedTwin(r request, accepted, refused *answer) Finding {
+func (e *exam) acceptedTwins(r request, x, y *answer) Finding {
 	k := &e.keys
-	if refused.fits(e.key.InFlight) || refused.status == http.StatusConflict && len(e.key.InFlight) == 0 {
+	// Twins agree on the time by themselves, and the present state may differ between them.
+	switch l := compare(e.op, x, y, k.first, r.body == e.bodies[0]); {
+	case l.isTwo():
+		return fails("two requests at once under one key gave two receipts: %s differs", l.twoFrom)
+	case l.isOne() && l.one >= declared:
+		return holds("two requests at once under one key gave one receipt, by %s", l.oneFrom)
+	case x.status == y.status && e.result(KeyReplay) == Holds && (k.again.refused() || k.again.replayed && !y.replayed):
+		return fails("neither of two requests at once under one key was answered as a repeat is")
+	}
+	return unclear("both twins were accepted, and their answers do not show how many effects they made; %s", wantsReceipts)
+}
+
+// refusedTwins judges a refusal that one twin got in every round.
+func (e *exam) refusedTwins(refusal *answer, met bool) Finding {
+	k := &e.keys
+	if refusal.refusedLike(k.control) {
 		k.oneOfTwins = true
-		return holds("one twin was accepted, and the other got %s, on which the client waits", refused)
+		return unclear("one twin got %s, as a new key does; give a --body that the server accepts more than once", refusal)
 	}
-	// The refusal was for the moment only if the key now gets what a repeat does.
-	later := e.ask(r.under(accepted.key))
-	if later.trouble != "" {
-		return unclear("%s", later.trouble)
-	}
-	if later.refusedLike(refused) {
-		return unclear("one twin got %s, and so did a later repeat, as if something had run out; probe again", refused)
+	if spoilt := e.twoKeysAtOnce(); spoilt != nil {
+		return *spoilt
 	}
 	k.oneOfTwins = true
+	switch {
+	case refusal.refusedLike(k.again) && !met:
+		return twinsApart()
+	case refusal.refusedLike(k.again):
+		return holds("one twin was accepted, and the other got %s, as a repeat does", refusal)
+	case refusal.fits(e.key.InFlight), refusal.status == http.StatusConflict && len(e.key.InFlight) == 0:
+		return holds("one twin was accepted, and the other got %s, on which the client waits", refusal)
 	// A bare 400 or 422 would have the client repeat every bad request.
-	if refused.code != "" || refused.status == http.StatusConflict || refused.status == http.StatusLocked || refused.status == http.StatusTooEarly {
-		k.inFlight = refused
+	case refusal.code != "", refusal.status == http.StatusConflict, refusal.status == http.StatusLocked, refusal.status == http.StatusTooEarly:
+		k.inFlight = refusal
 	}
-	return holds("one twin was accepted, and the other got %s, which is not listed as in-flight", refused)
+	return holds("one twin was accepted, and the other got %s, which is not listed as in-flight", refusal)
+}
+
+// twoKeysAtOnce is the control of a refused twin. It returns a finding unless
+// the server takes two requests at once as it takes one after the other.
+func (e *exam) twoKeysAtOnce() *Finding {
+	r, spoilt := e.twinRequest(twinRounds)
+	if spoilt != nil {
+		return spoilt
+	}
+	pair := e.sendTwins(r, e.newKey(), e.newKey())
+	if finding, ok := troubled(pair.x, pair.y); ok {
+		return &finding
+	}
+	if pair.x.refused() || pair.y.refused() && !pair.y.refusedLike(e.keys.control) {
+		return new(unclear("a twin was refused, but one of two requests at once under two keys also got %s, "+
+			"so the cause may be a limit or a lock on something else; probe where those can run together", pair.y))
+	}
+	return nil
 }

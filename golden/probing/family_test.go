@@ -97,7 +97,7 @@ func TestTheFamilyOfServersIsJudgedRightly(t *testing.T) {
 			}
 			must(t, got.err)
 			effects := 0
-			for _, deed := range []string{"a1", "a2", "a3", "a4", "a5", "b1"} {
+			for _, deed := range []string{"a1", "a2", "a3", "a4", "a5", "a6", "b1"} {
 				effects += len(server.Effects(deed))
 			}
 			if effects > 0 && effects > got.Created[0].AtMost {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -214,6 +215,53 @@ func TestARefusalUnderAnIgnoredKeyShowsNothing(t *testing.T) {
 	}), writing("keyed"))
 	got.want(t, probe.KeyConflict, "unclear: another cause")
 	got.want(t, probe.KeyInFlight, "unclear: another cause")
+}
+
+func TestARefusalByChanceIsNoLock(t *testing.T) {
+	api := contractOf(t, shopDocument)
+	for _, status := range []int{400, 409, 423} {
+		for chances, want := range map[int32]string{1: "fails", 2: "fails", 3: "unclear: in only some"} {
+			var twins atomic.Int32
+			got := ask(t, api, shop(time.Second, func(v visit) {
+				if !v.running {
+					honours(v)
+				} else if n := twins.Add(1); n > chances {
+					racy(v)
+				} else {
+					v.reply(status, `{"code": "CAUSE_%d"}`, n/3)
+				}
+			}), writing("unkeyed"))
+			if got.want(t, probe.KeyInFlight, want); got.applied(t, shopDocument, "unkeyed").Key != nil {
+				t.Errorf("a key is given after %d refusals with %d", chances, status)
+			}
+		}
+	}
+}
+
+func TestALimitOnRequestsAtOnceIsNoLock(t *testing.T) {
+	var running atomic.Int32
+	orders := shop(time.Second, racy)()
+	got := ask(t, contractOf(t, shopDocument), serving(func(w http.ResponseWriter, r *http.Request) {
+		defer running.Add(-1)
+		if running.Add(1) > 1 {
+			visit{ResponseWriter: w}.reply(409, `{"code": "OVERLOADED"}`)
+		} else {
+			orders.ServeHTTP(w, r)
+		}
+	}), writing("unkeyed"))
+	if got.want(t, probe.KeyInFlight, "unclear: under two keys"); got.applied(t, shopDocument, "unkeyed").Key != nil {
+		t.Error("a key is given")
+	}
+}
+
+func TestARefusalByChanceIsNoConflict(t *testing.T) {
+	ask(t, contractOf(t, shopDocument), shop(time.Second, func(v visit) {
+		if v.number == 5 {
+			v.reply(409, `{"code": "OVERLOADED"}`)
+		} else {
+			honours(v)
+		}
+	}), writing("keyed")).want(t, probe.KeyConflict, "unclear: and then")
 }
 
 func TestAnAnswerToATwinIsListed(t *testing.T) {
