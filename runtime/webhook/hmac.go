@@ -41,6 +41,9 @@ type HMAC struct {
 	// Signed is what the sender signs: text with {body}, and perhaps {time} and
 	// {id}. The default is "{body}".
 	Signed string
+	// Unpacked says that the sender signs a body before it gzips it. NewWebhooks then
+	// unpacks a request that is not yet verified, up to the size limit, and gives Verify the result.
+	Unpacked bool
 
 	// TimeHeader has the time, where Form does not. A time is in Unix seconds or
 	// milliseconds, and is refused if it is more than five minutes off.

@@ -12,7 +12,7 @@ import (
 // If it also has a method Check() error, NewWebhooks fails with that method's error.
 type Verifier interface {
 	// Verify returns the delivery's id, or "" if it knows of none. After an error,
-	// which is logged, the request gets 401. body is all of r.Body.
+	// which is logged, the request gets 401, and after a panic 500. body is all of r.Body.
 	Verify(r *http.Request, body []byte) (id string, err error)
 }
 

@@ -2,7 +2,7 @@
 // generated package has NewWebhooks, which takes a [Verifier], typed handlers
 // and this package's options, and returns an http.Handler.
 //
-// A delivery is verified on its raw bytes before anything in it is parsed. It gets
+// A delivery is verified on the bytes that were signed before anything in it is parsed. It gets
 // a 2xx only once its handler has returned nil, and any later copy of it gets a 2xx
 // without being handled. A handler that fails, panics or is killed runs again when
 // the sender repeats, so name its writes with runtime.Once and the delivery's ID.

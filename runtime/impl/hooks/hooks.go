@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/receive"
@@ -24,8 +25,14 @@ func New(verifier webhook.Verifier, opts []webhook.Option, other *receive.Handle
 }
 
 func build(verifier webhook.Verifier, opts []webhook.Option, other *receive.Handler, api descriptor.Webhooks) (http.Handler, error) {
-	if verifier == nil {
-		return nil, errors.New("the verifier is nil; to accept unsigned requests, give webhook.Unverified()")
+	const cure = "to accept unsigned requests, give webhook.Unverified()"
+	switch v := reflect.ValueOf(verifier); v.Kind() {
+	case reflect.Invalid:
+		return nil, errors.New("the verifier is nil; " + cure)
+	case reflect.Pointer, reflect.Func, reflect.Map, reflect.Slice, reflect.Chan:
+		if v.IsNil() {
+			return nil, fmt.Errorf("the verifier is nil, of the type %T; %s", verifier, cure)
+		}
 	}
 	if checker, ok := verifier.(interface{ Check() error }); ok {
 		if err := checker.Check(); err != nil {
@@ -35,9 +42,9 @@ func build(verifier webhook.Verifier, opts []webhook.Option, other *receive.Hand
 	settings := receive.Defaults()
 	switch scheme := verifier.(type) {
 	case webhook.HMAC:
-		settings.IDPointer = scheme.IDPointer
+		settings.IDPointer, settings.Unpacked = scheme.IDPointer, scheme.Unpacked
 	case *webhook.HMAC:
-		settings.IDPointer = scheme.IDPointer
+		settings.IDPointer, settings.Unpacked = scheme.IDPointer, scheme.Unpacked
 	}
 	for _, option := range opts {
 		if option != nil {

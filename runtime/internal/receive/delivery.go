@@ -18,6 +18,8 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
+const formMedia = "application/x-www-form-urlencoded"
+
 // Delivery is a request, as far as it has been read.
 type Delivery struct {
 	ID, Event string
@@ -46,7 +48,7 @@ func (d *Delivery) parse(payload string, limit int64) error {
 			return errors.New("the body is not in the charset that it names")
 		}
 	}
-	if wire.MediaType(media) == "application/x-www-form-urlencoded" && wire.Check(body) != nil {
+	if wire.MediaType(media) == formMedia && wire.Check(body) != nil {
 		form, err := parseForm(string(body), charset.Other(media))
 		if err != nil {
 			return err
@@ -62,6 +64,12 @@ func (d *Delivery) parse(payload string, limit int64) error {
 	}
 	d.json = body
 	return nil
+}
+
+// isForeign reports whether the sender names a media type that parse does not read.
+func (d *Delivery) isForeign() bool {
+	media := wire.MediaType(d.Header.Get("Content-Type"))
+	return media != "" && media != formMedia && !wire.IsJSON(media)
 }
 
 // content undoes gzip. A proxy may have done so already, and left the header.

@@ -29,6 +29,7 @@ type Settings struct {
 	Logger    *slog.Logger
 	Dedicated bool
 	IDPointer string // the verifier's, which cannot read a body that is not plain JSON
+	Unpacked  bool   // the verifier wants the body with its gzip undone
 }
 
 // Defaults returns the settings before any option.
@@ -92,8 +93,22 @@ func tooLarge(err *http.MaxBytesError) *refusal {
 	return &refusal{http.StatusRequestEntityTooLarge, "webhook is too large", fmt.Errorf("the limit is %d bytes", err.Limit)}
 }
 
+func unverified(err error) *refusal {
+	return &refusal{http.StatusUnauthorized, "webhook is not verified", err}
+}
+
 func misfit(err error) *refusal {
 	return &refusal{http.StatusInternalServerError, "webhook body does not fit its type", err}
+}
+
+// guarded turns a panic in the user's code into a refusal.
+func guarded(what string, run func() *refusal) (refused *refusal) {
+	defer func() {
+		if value := recover(); value != nil {
+			refused = &refusal{http.StatusInternalServerError, what, fmt.Errorf("%v\n%s", value, debug.Stack())}
+		}
+	}()
+	return run()
 }
 
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -143,12 +158,23 @@ func (e *endpoint) admit(w http.ResponseWriter, r *http.Request, d *Delivery) *r
 	} else if err != nil {
 		return &refusal{http.StatusBadRequest, "webhook was not read", errors.New("the body broke off")}
 	}
-	id, err := e.verify(r, d.Raw)
-	if err != nil {
-		return &refusal{http.StatusUnauthorized, "webhook is not verified", err}
+	signed := d.Raw
+	if e.Unpacked {
+		signed, err = d.content(e.MaxBody)
 	}
-	d.ID = id
-	return nil
+	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(large)
+	} else if err != nil {
+		return unverified(err)
+	}
+	return guarded("webhook verifier panicked", func() *refusal {
+		id, err := e.verify(r, signed)
+		if err != nil {
+			return unverified(err)
+		}
+		d.ID = id
+		return nil
+	})
 }
 
 // deliver takes a verified request to its handler.
@@ -171,6 +197,9 @@ func (e *endpoint) deliver(r *http.Request, d *Delivery) *refusal {
 	}
 	isTyped := func(event descriptor.Webhook) bool { return !event.Opaque }
 	if unreadable != nil && (event != nil && !event.Opaque || event == nil && slices.ContainsFunc(e.api.Events, isTyped)) {
+		if d.isForeign() { // the sender is set up wrongly, and a repeat would be the same
+			return &refusal{http.StatusUnsupportedMediaType, "webhook has another media type", errors.New("the body is neither JSON nor a URL-encoded form")}
+		}
 		return misfit(unreadable)
 	}
 	handler := handlerOf(event)
@@ -188,16 +217,13 @@ func (e *endpoint) deliver(r *http.Request, d *Delivery) *refusal {
 	if err := d.decode(event, body); err != nil {
 		return misfit(err)
 	}
-	return e.once(r.Context(), d, func(ctx context.Context) (refused *refusal) {
-		defer func() {
-			if value := recover(); value != nil {
-				refused = &refusal{http.StatusInternalServerError, "webhook handler panicked", fmt.Errorf("%v\n%s", value, debug.Stack())}
+	return e.once(r.Context(), d, func(ctx context.Context) *refusal {
+		return guarded("webhook handler panicked", func() *refusal {
+			if err := handler.Run(ctx, d, body); err != nil {
+				return &refusal{http.StatusInternalServerError, "webhook handler failed", err}
 			}
-		}()
-		if err := handler.Run(ctx, d, body); err != nil {
-			return &refusal{http.StatusInternalServerError, "webhook handler failed", err}
-		}
-		return nil
+			return nil
+		})
 	})
 }
 
