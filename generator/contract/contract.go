@@ -55,6 +55,8 @@ type Operation struct {
 
 	Servers  []descriptor.Server // only where they differ from the API's
 	Security [][]*Scheme
+	// Scopes has, for each set in Security, the lists of scopes of which a token needs one in full.
+	Scopes [][][]string
 	// Anonymous says that a request with no credential is one of the alternatives.
 	Anonymous bool
 
@@ -122,6 +124,7 @@ type Param struct {
 	Type       *Type
 	Required   bool
 	Style      string // the style tag that [descriptor.Operation] describes
+	Limits     Limits
 	Doc        string
 	Deprecated bool
 }

@@ -249,6 +249,7 @@ type Field struct {
 	Constant    string // the JSON that is sent for the zero value, or ""
 	Conditional bool   // a value that does not fit is kept in Extra
 	URL         bool   // its format says so
+	Limits      Limits
 	Doc         string
 	Deprecated  bool
 }

@@ -155,6 +155,72 @@ func TestAPropertyThatNoLongerComesBreaksReaders(t *testing.T) {
 	}
 }
 
+func TestScopesThatATokenNeeds(t *testing.T) {
+	with := func(security string) *contract.API {
+		return contractOf(t, shop, "operationId: dropOrder", "operationId: dropOrder\n      security: ["+security+"]",
+			"token: {type: http, scheme: bearer}", "token: {type: oauth2, flows: {clientCredentials: {tokenUrl: /token, scopes: {a: A, b: B}}}}")
+	}
+	const breaks = "deployed DropOrder scope-required"
+	for _, c := range [][3]string{
+		{"{token: []}", "{token: [a]}", breaks},
+		{"{token: [a]}", "{token: [b]}", breaks},
+		{"{token: [a]}", "{token: [a, b]}", breaks},
+		{"{token: [a]}, {token: [b]}", "{token: [a]}", breaks},
+		{"{token: [a]}, {admin: []}", "{admin: []}, {token: [b]}", breaks},
+		{"{token: [a], admin: []}", "{token: [b], admin: []}", breaks},
+		{"{token: [a, b]}", "{token: [b, a]}", ""},
+		{"{token: [a, b]}", "{token: [b]}", ""},
+		{"{token: [a]}", "{token: [b]}, {token: [a]}", ""},
+		{"{token: [a]}, {}", "{}, {token: []}", ""},
+		{"{token: [a]}", "{admin: []}", "deployed DropOrder credential-changed"},
+	} {
+		if got := summary(diff.Compare(with(c[0]), with(c[1])), diff.Deployed); got != c[2] {
+			t.Errorf("from %s to %s: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestBoundsAndFormats(t *testing.T) {
+	const tightened, changed = "bound-tightened", "format-changed"
+	// What was, what is, and what that means to a sender and to a reader.
+	for _, c := range [][4]string{
+		{"type: integer", "type: integer, maximum: 9", tightened},
+		{"type: integer, minimum: 0", "type: integer, minimum: 1", tightened},
+		{"type: integer, minimum: 1, maximum: 9", "type: integer, minimum: 0"},
+		{"type: integer, minimum: 1", "type: integer, minimum: 0, exclusiveMinimum: true"},
+		{"type: number, minimum: 0", "type: number, minimum: 0, exclusiveMinimum: true", tightened},
+		{"type: number, maximum: 1, exclusiveMaximum: true", "type: number, exclusiveMaximum: 1"},
+		{"type: integer, minimum: 0, format: int64", "type: integer, minimum: 0, format: int32", tightened},
+		{"type: integer, minimum: 0, maximum: 9", "type: integer, format: int32"},
+		{"type: integer", "type: integer, maxLength: 3, format: uuid"},
+		{"type: string, maxLength: 9", "allOf: [{type: string, maxLength: 8}, {maxLength: 20}]", tightened},
+		{"type: string, nullable: true", "anyOf: [{type: string, minLength: 1}, {type: 'null'}]", tightened},
+		{"type: string", "type: string, minLength: 0, format: password"},
+		{"type: string, enum: [a, b]", "type: string, enum: [a, b], maxLength: 1"},
+		{"type: array, items: {type: string}", "type: array, items: {type: string}, maxItems: 3", tightened},
+		{"type: string", "type: string, format: uuid", changed},
+		{"type: string, format: uuid", "type: string"},
+		{"type: string, format: url", "type: string, format: uri"},
+		{"type: string, format: byte", "type: string, format: base64url", changed, changed},
+	} {
+		for _, place := range [][4]string{
+			{"ListOrders", "size, in: query, schema: {type: integer}", "size, in: query, schema: {%s}", c[2]},
+			{"Order", "        tags:", "        it: {%s}\n        tags:", c[2]},
+			{"Receipt", "{total: {type: number}}", "{total: {%s}}", c[3]},
+		} {
+			with := func(schema string) *contract.API { return contractOf(t, shop, place[1], fmt.Sprintf(place[2], schema)) }
+			// An Order is also read.
+			report := diff.Compare(with(c[0]), with(c[1]))
+			report.Changes = slices.DeleteFunc(report.Changes, func(change diff.Change) bool {
+				return change.Subject == "Order" && strings.HasPrefix(change.Message, "programs read")
+			})
+			if got := strings.TrimPrefix(summary(report, diff.Deployed), "deployed "+place[0]+" "); got != place[3] {
+				t.Errorf("%s, from {%s} to {%s}: got %q, want %q", place[0], c[0], c[1], got, place[3])
+			}
+		}
+	}
+}
+
 func TestEnvelopeAndUploadMoves(t *testing.T) {
 	for _, c := range [][]string{
 		{shop, "safety CreateOrder envelope-moved", "        code:", "        error_code:"},

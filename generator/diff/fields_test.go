@@ -75,6 +75,8 @@ func alterations(v reflect.Value) (others []any) {
 		return []any{v.String() + "x", "x/" + v.String()}
 	case reflect.Int, reflect.Int64:
 		return []any{v.Int() + 1}
+	case reflect.Float64:
+		return []any{v.Float() + 1}
 	case reflect.Uint8:
 		return []any{v.Uint() ^ 1, v.Uint() ^ 3}
 	case reflect.Slice:

@@ -112,6 +112,7 @@ func (c *comparison) wireValue(say note, way direction, was, now *contract.Param
 	_, after, _ := strings.Cut(now.Style, ",const=")
 	wireConstant(say, way, place, before, after)
 	c.wireType(say, way, place, was.Type, now.Type)
+	wireLimits(say, way, place, was.Type, was.Limits, now.Limits)
 }
 
 // styleOf describes a style tag by what it does to values of a type, so that

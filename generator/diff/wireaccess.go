@@ -140,6 +140,27 @@ func wireSecurity(say note, before, after *contract.Operation, credential func(*
 	for i, held := range credentialSets(before, credential) {
 		if !slices.ContainsFunc(now, func(set []string) bool { return slices.Equal(set, held) }) {
 			say(Deployed, "credential-changed", "programs may send %s, and the call now takes %s", describe(before)[i], strings.Join(describe(after), " or "))
+		} else if i < len(before.Scopes) {
+			var needed [][]string
+			for j, scopes := range after.Scopes {
+				if slices.Equal(now[j], held) {
+					needed = append(needed, scopes...)
+				}
+			}
+			wireScopes(say, before.Scopes[i], needed)
+		}
+	}
+}
+
+// wireScopes looks for a list of scopes that was enough for a token, and no longer is.
+func wireScopes(say note, before, after [][]string) {
+	for _, held := range before {
+		if !slices.ContainsFunc(after, func(needed []string) bool { return len(missing(needed, held)) == 0 }) {
+			var choices []string
+			for _, needed := range after {
+				choices = append(choices, fmt.Sprint(needed))
+			}
+			say(Deployed, "scope-required", "programs may hold only the scopes %v, and the call now needs %s", held, strings.Join(choices, " or "))
 		}
 	}
 }

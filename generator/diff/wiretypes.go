@@ -176,6 +176,7 @@ func (c *comparison) wireFields(say note, way direction, before, after []*contra
 		default:
 			wireConstant(say, way, what, was.Constant, now.Constant)
 			c.wireType(say, way, what, was.Type, now.Type)
+			wireLimits(say, way, what, was.Type, was.Limits, now.Limits)
 		}
 	}
 }

@@ -101,7 +101,7 @@ func (c *classes) shapeOf(m *contract.Model) string {
 	fmt.Fprintln(&shape, m.Kind, c.roles[m], c.shapeOfType(m.Base), c.shapeOfType(m.Extra))
 	for _, f := range m.Fields {
 		field := *f
-		field.Type, field.WriteOnly = nil, false
+		field.Type, field.WriteOnly, field.Limits = nil, false, contract.Limits{}
 		fmt.Fprintf(&shape, "%#v %s\n", field, c.shapeOfType(f.Type))
 	}
 	for _, value := range m.Values {

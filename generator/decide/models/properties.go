@@ -52,7 +52,7 @@ func (d *Decider) field(name string, prop *schemas.Written, required bool) *cont
 	field := &contract.Field{JSON: name, Type: d.ValueType(prop), Required: required && !s.ReadOnly, Deprecated: s.Deprecated}
 	// The one alternative beside null may be what says so.
 	field.ReadOnly = (s.ReadOnly || d.schemas.Resolved(prop).Merged.ReadOnly) && !s.SometimesWritable
-	field.WriteOnly = s.WriteOnly
+	field.WriteOnly, field.Limits = s.WriteOnly, d.schemas.Limits(prop)
 	if !required || s.ReadOnly || s.WriteOnly {
 		field.Type, field.OmitZero = Optional(field.Type), true
 	}

@@ -136,7 +136,7 @@ func (d *Decider) DecideParams(op *Operation) {
 func (d *Decider) param(op *Operation, p *Parameter) *contract.Param {
 	param := &contract.Param{
 		At: p.At, Type: d.models.TypeOf(p.Written), Required: p.Required || p.At.In == descriptor.InPath,
-		Doc: p.Description, Deprecated: p.Deprecated,
+		Doc: p.Description, Deprecated: p.Deprecated, Limits: d.schemas.Limits(p.Written),
 	}
 	if p.Written.Component == "" {
 		param.Doc = cmp.Or(param.Doc, d.schemas.Merged(p.Written).Doc)

@@ -56,6 +56,7 @@ type Merged struct {
 
 	MinLength, MaxLength int
 	Patterns             []string
+	bounds               []contract.Bound
 
 	// sources are the schemas from elsewhere that it was merged from directly,
 	// and ancestors all the components that it was merged from.
@@ -156,7 +157,7 @@ func (r *Reader) ownKeywords(w *Written) *Merged {
 		Format: schema.Format, discriminator: schema.Discriminator, External: r.externalType(w),
 		nullable: schema.Nullable, ReadOnly: schema.ReadOnly, WriteOnly: schema.WriteOnly, Deprecated: schema.Deprecated,
 		Doc: schema.Description, Title: schema.Title, Enum: members(schema),
-		MinLength: int(min(schema.MinLength, 1<<30)),
+		MinLength: int(min(schema.MinLength, 1<<30)), bounds: boundsOf(schema),
 	}
 	if schema.MaxLength != nil {
 		s.MaxLength = int(min(*schema.MaxLength, 1<<30))
@@ -277,6 +278,7 @@ func (r *Reader) absorb(s, from *Merged, owner *Written) {
 	s.patterned = ordered.Add(s.patterned, from.patterned...)
 	s.Patterns = ordered.Add(s.Patterns, from.Patterns...)
 	r.Grow(owner, copied+len(s.choices)+len(s.branches)+len(s.Patterns)+len(s.patterned)-listed)
+	s.bounds = contract.Tightest(s.bounds, from.bounds...)
 	s.MinLength = max(s.MinLength, from.MinLength)
 	s.MaxLength = TighterMax(s.MaxLength, from.MaxLength)
 	s.Format, s.Doc, s.Title = cmp.Or(from.Format, s.Format), cmp.Or(from.Doc, s.Doc), cmp.Or(from.Title, s.Title)

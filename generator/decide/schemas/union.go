@@ -209,6 +209,9 @@ func (r *Reader) joinGroup(w *Written, group []*Variant, alone bool) *Variant {
 		return enums[0]
 	}
 	all := &Merged{Types: first.Types, Format: first.Format, ReadOnly: true}
+	if len(group) == 1 {
+		all.bounds = first.bounds
+	}
 	seen := map[string]bool{}
 	for _, v := range group {
 		s := v.Resolved.Merged

@@ -86,7 +86,7 @@ func (d *Decider) CheckSchemesAreUsed(all []*operations.Operation) {
 	}
 }
 
-// Decide lists the sets of schemes that op accepts.
+// Decide lists the sets of schemes that op accepts, and their scopes.
 func (d *Decider) Decide(op *operations.Operation) {
 	requirements := d.doc.API.Security
 	if op.Spec.Security != nil {
@@ -95,13 +95,19 @@ func (d *Decider) Decide(op *operations.Operation) {
 	for _, requirement := range requirements {
 		op.Anonymous = op.Anonymous || len(requirement) == 0
 		var all []*contract.Scheme
+		var scopes []string
 		for _, name := range ordered.Keys(requirement) {
 			if scheme := d.schemes[name]; scheme != nil {
-				all = append(all, scheme)
+				all, scopes = append(all, scheme), append(scopes, requirement[name]...)
 			}
 		}
-		if all != nil && !slices.ContainsFunc(op.Security, func(known []*contract.Scheme) bool { return slices.Equal(known, all) }) {
-			op.Security = append(op.Security, all)
+		if all == nil {
+			continue
 		}
+		i := slices.IndexFunc(op.Security, func(known []*contract.Scheme) bool { return slices.Equal(known, all) })
+		if i < 0 {
+			i, op.Security, op.Scopes = len(op.Security), append(op.Security, all), append(op.Scopes, nil)
+		}
+		op.Scopes[i] = append(op.Scopes[i], scopes)
 	}
 }
