@@ -77,6 +77,7 @@ func (u *Unsettled) Keep(ctx context.Context, found *response.Response) bool {
 		u.ledger.succeed(ctx, u.own, nil)
 		return false
 	}
-	all := func(string) bool { return true }
-	return u.ledger.keep(ctx, u.own, *found, &entry.Receipt{Status: found.Status, Header: entry.NewHeader(found.Header, all), Body: found.Body, Confirmed: true})
+	receipt := receiptOf(*found, nil)
+	receipt.Confirmed = true
+	return u.ledger.keep(ctx, u.own, *found, receipt)
 }

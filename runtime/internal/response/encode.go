@@ -23,7 +23,8 @@ func Encode(op *descriptor.Operation, result any) (Response, error) {
 	reply := replyOf(op, fields, meta.Status)
 	// The result is often that of a read, with a status that the write does not have.
 	if statusRank(reply.Status, meta.Status) < 2 {
-		meta.Status, _ = strconv.Atoi(strings.ReplaceAll(cmp.Or(reply.Status, "200"), "X", "0"))
+		declared, _ := strconv.Atoi(strings.ReplaceAll(reply.Status, "X", "0")) // 0 for none, and for the default
+		meta.Status = cmp.Or(declared, http.StatusOK)
 	}
 	meta.Replayed = true
 	encoded := Response{Meta: runtime.Meta{Status: meta.Status, Header: http.Header{}}}

@@ -191,7 +191,7 @@ type Response struct {
 	URL *url.URL
 	// Redirects are the headers of the redirects that led there, in their order.
 	Redirects []http.Header
-	// Secrets are those that the request carried.
+	// Secrets are those that the request carried, in this attempt and the ones before.
 	Secrets []secrets.Secret
 	// Decides says that a call may end on this answer to a read, so it is held to what a write's is.
 	Decides bool

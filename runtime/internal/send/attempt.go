@@ -183,6 +183,9 @@ func (a *attempt) noResponse(err error) *runtime.Error {
 	return fault.New(runtime.KindTransport, runtime.Unknown, a.cause(err))
 }
 
+// sentSecrets returns all that an answer may echo.
+func (a *attempt) sentSecrets() []secrets.Secret { return append(slices.Clip(a.Secrets), a.earlier...) }
+
 func (a *attempt) isBodiless() bool {
 	return len(a.req.Body) == 0 && (a.req.Stream == nil || a.req.Stream.Len() == 0)
 }
