@@ -135,11 +135,18 @@ func (e *exam) keyInFlight() (finding Finding) {
 			finding = twinsApart()
 		}
 	}
-	if len(refused) == twinRounds && !slices.ContainsFunc(refused, func(pair round) bool { return !pair.y.refusedLike(refused[0].y) }) {
+	alike := !slices.ContainsFunc(refused, func(pair round) bool { return !pair.y.refusedLike(refused[0].y) })
+	if len(refused) == twinRounds && alike {
 		return e.refusedTwins(refused[0].y, slices.ContainsFunc(refused, func(pair round) bool { return pair.met }))
 	}
-	k.oneOfTwins = apart == twinRounds
+	// A quick server with a lock refuses only those twins that meet inside it.
+	k.oneOfTwins = apart+len(refused) == twinRounds && alike && (refused == nil || e.waitsOn(refused[0].y))
 	return finding
+}
+
+// waitsOn reports whether the client takes a refusal for that of a key in use.
+func (e *exam) waitsOn(refusal *answer) bool {
+	return refusal.fits(e.key.InFlight) || refusal.status == http.StatusConflict && len(e.key.InFlight) == 0
 }
 
 func twinsApart() Finding {
@@ -176,7 +183,7 @@ func (e *exam) refusedTwins(refusal *answer, met bool) Finding {
 		return twinsApart()
 	case refusal.refusedLike(k.again):
 		return holds("one twin was accepted, and the other got %s, as a repeat does", refusal)
-	case refusal.fits(e.key.InFlight), refusal.status == http.StatusConflict && len(e.key.InFlight) == 0:
+	case e.waitsOn(refusal):
 		return holds("one twin was accepted, and the other got %s, on which the client waits", refusal)
 	// A bare 400 or 422 would have the client repeat every bad request.
 	case refusal.code != "", refusal.status == http.StatusConflict, refusal.status == http.StatusLocked, refusal.status == http.StatusTooEarly:

@@ -131,6 +131,22 @@ func TestTwinsThatNeverMetShowNothing(t *testing.T) {
 	got.want(t, probe.KeyInFlight, "unclear: answered before the other was sent")
 }
 
+func TestAQuickServerMayRefuseOnlySomeTwins(t *testing.T) {
+	for status, given := range map[int]bool{409: true, 400: false} {
+		var twins atomic.Int32
+		got := ask(t, contractOf(t, shopDocument), shop(0, func(v visit) {
+			if v.known && v.order > 2 && twins.Add(1) == 1 {
+				v.reply(status, `{"code": "BUSY"}`)
+			} else {
+				honours(v)
+			}
+		}), writing("unkeyed"))
+		if got.want(t, probe.KeyInFlight, "unclear"); (got.applied(t, shopDocument, "unkeyed").Key != nil) != given || twins.Load() != 3 {
+			t.Errorf("after a %d in one of %d rounds, a key is given: %v", status, twins.Load(), !given)
+		}
+	}
+}
+
 func TestTheOverlayHoldsWhatWasShown(t *testing.T) {
 	api := contractOf(t, shopDocument)
 	alike := func(v visit) { v.WriteHeader(http.StatusNoContent) }
