@@ -166,9 +166,11 @@ func (a *attempt) noResponse(err error) *runtime.Error {
 		// The transport may still be running, and must not get the body once it counts as unsent.
 		a.upload.Close()
 	}
-	if a.line.provesUnprocessed(err) {
+	switch {
+	case a.status != 0: // the server has had the request that it redirected
+	case a.line.provesUnprocessed(err):
 		a.ending.Reach = verdict.Unprocessed
-	} else if a.status == 0 && a.neverConnected(err) {
+	case a.neverConnected(err):
 		a.ending.Reach = verdict.Unconnected
 	}
 	if a.upload != nil && a.upload.Err() != nil && a.caller.Err() == nil {

@@ -213,11 +213,13 @@ func (d deadlineOnly) Deadline() (time.Time, bool) { return d.parent.Deadline() 
 func (l *line) provesUnprocessed(err error) bool {
 	const proof = `^(http2: Transport: cannot retry err \[)?(stream error: stream ID \d+; REFUSED_STREAM|` +
 		`http2: Transport received (Server's graceful shutdown GOAWAY|GOAWAY from server))`
+	// With no GetBody, net/http rewinds only where a connection was retired before it took the request.
+	const untaken = `^(net/http: cannot rewind body after connection loss|http2: client conn (not usable|could not be established))$`
 	if l.written.Load() > 1 || l.interim.Load() > 0 {
 		return false
 	}
 	for ; err != nil; err = errors.Unwrap(err) {
-		if memo.Matches(proof, err.Error()) {
+		if memo.Matches(proof, err.Error()) || l.written.Load() == 0 && memo.Matches(untaken, err.Error()) {
 			return true
 		}
 	}
