@@ -51,7 +51,9 @@ var (
 	quotedText = regexp.MustCompile(`(?s)(malformed|invalid|unexpected|bad|unsupported|too many|multiple)([^":]*)(: |").*`)
 	// The debug text of a GOAWAY is the server's own, and may hold anything.
 	goAwayDebug = regexp.MustCompile(`(?s), debug=".*`)
-	queryOfURL  = regexp.MustCompile(`(https?://[^\s?"]*)\?[^\s"]*`)
+	// net/http's advice is for tenaz, which leaves GetBody out on purpose.
+	rewindAdvice = regexp.MustCompile(` after Request\.Body was written; define .*`)
+	queryOfURL   = regexp.MustCompile(`(https?://[^\s?"]*)\?[^\s"]*`)
 )
 
 // Scrub returns a transport's error without what it says of the request.
@@ -63,6 +65,7 @@ func (s Texts) Scrub(err error) error {
 		return err
 	}
 	text := queryOfURL.ReplaceAllString(goAwayDebug.ReplaceAllString(err.Error(), ""), "$1")
+	text = rewindAdvice.ReplaceAllString(text, "")
 	text = s.Redact(quotedText.ReplaceAllString(text, "$1$2"))
 	if text == err.Error() {
 		return err
