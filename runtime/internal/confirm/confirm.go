@@ -211,10 +211,14 @@ func (c *call) ask(ctx context.Context, failure *runtime.Error, entry *once.Unse
 	return true, nil
 }
 
-// withSecrets gives a receipt the call's credentials, for the journal to look for
-// in the URL of a job. It returns nil where they cannot be had.
+// withSecrets gives a receipt the call's credentials, for the journal to look for in its
+// headers and in the URL of a job. It returns nil where they cannot be had.
 func (c *call) withSecrets(ctx context.Context, receipt response.Response) *response.Response {
-	if c.Call.Client.IsSecret == nil {
+	mayEcho := c.Call.Client.IsSecret != nil
+	for name := range receipt.Header {
+		mayEcho = mayEcho || name != "Content-Type" && name != "Etag"
+	}
+	if !mayEcho {
 		return &receipt
 	}
 	step := &send.Step{Repeat: verdict.RepeatAlways} // it is not sent, so its key needs no guard
