@@ -25,7 +25,7 @@ type typePair struct {
 
 // shapeOf looks through all that only Go sees, and through null.
 func shapeOf(t *contract.Type) *contract.Type {
-	if t = t.Plain(); t.Kind == contract.Named && t.Model.Kind == contract.Enum {
+	if t = t.Plain(); t.IsEnum() {
 		return t.Model.Base
 	}
 	return t

@@ -26,3 +26,8 @@ func Next(pointer string) (token, rest string) {
 
 // Last returns the last token of a reference: the name of the component.
 func Last(ref string) string { return jsontext.Pointer(ref).LastToken() }
+
+// Holds reports whether one pointer leads to another, or is it.
+func Holds(outer, inner string) bool {
+	return jsontext.Pointer(outer).Contains(jsontext.Pointer(inner))
+}

@@ -68,7 +68,7 @@ func argument(values map[string]string, p *contract.Param, ops ...*contract.Oper
 // asJSON reads a value of the command line: text as it is, a list with commas, and anything else as JSON.
 func asJSON(text string, t *contract.Type) runtime.RawJSON {
 	var value any = text
-	if t = t.Plain(); t.Kind == contract.Named && t.Model.Kind == contract.Enum {
+	if t = t.Plain(); t.IsEnum() {
 		t = t.Model.Base
 	}
 	switch valid := json.Valid([]byte(text)); {

@@ -50,7 +50,7 @@ func (b *body) varied(step int, allText bool) *body {
 // variedLeaf ranks prose first, then a quantity, then other text. Rank 0 must not change.
 func variedLeaf(pointer string, leaf any, t *contract.Type, step int) (changed any, rank int) {
 	name := nameAt(pointer)
-	if t == nil || referenceName.MatchString(name) || t.Plain().Kind == contract.Named && t.Plain().Model.Kind == contract.Enum {
+	if t == nil || referenceName.MatchString(name) || t.IsEnum() {
 		return nil, 0
 	}
 	switch leaf := leaf.(type) {

@@ -3,7 +3,6 @@ package operations
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tenaz-go/tenaz/generator/contract"
 	"github.com/tenaz-go/tenaz/generator/jsonptr"
@@ -35,7 +34,7 @@ func (op *Operation) RestOfBody(filled ...descriptor.Slot) (fixed []descriptor.F
 	}
 	fills := func(pointer string) bool {
 		return slices.ContainsFunc(filled, func(s descriptor.Slot) bool {
-			return s.At.In == descriptor.InBody && strings.HasPrefix(s.At.Name+"/", pointer+"/")
+			return s.At.In == descriptor.InBody && jsonptr.Holds(pointer, s.At.Name)
 		})
 	}
 	replaced := slices.ContainsFunc(filled, func(s descriptor.Slot) bool { return s.At == descriptor.Place{In: descriptor.InBody} })

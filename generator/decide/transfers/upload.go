@@ -127,7 +127,7 @@ func (b binder) distinct(field string, filled ...descriptor.Slot) {
 	for i, slot := range filled {
 		overlaps := func(other descriptor.Slot) bool {
 			x, y := slot.At, other.At
-			return x == y || x.In == descriptor.InBody && y.In == descriptor.InBody && (holds(x.Name, y.Name) || holds(y.Name, x.Name))
+			return x == y || x.In == descriptor.InBody && y.In == descriptor.InBody && (jsonptr.Holds(x.Name, y.Name) || jsonptr.Holds(y.Name, x.Name))
 		}
 		if slot.At.In != 0 && slices.ContainsFunc(filled[:i], overlaps) {
 			b.failAt(field, "%s puts two values at %s", jsonptr.Last(b.pointer+field), contract.Expression("request", slot.At))

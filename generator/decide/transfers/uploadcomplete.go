@@ -67,7 +67,7 @@ func (b *partsBinder) listedParts(op *operations.Operation, ext *completeExtensi
 		b.failAt("/complete/parts", "an item of %s takes another kind of value than part's receipt; part-receipt gives its place in an object", ext.Parts)
 	case ext.PartReceipt != "" && item.Plain().Kind == contract.Named:
 		for _, field := range item.Plain().Model.Fields {
-			if pointer := jsonptr.Below("", field.JSON); field.Required && !holds(pointer, ext.PartIndex) && !holds(pointer, ext.PartReceipt) {
+			if pointer := jsonptr.Below("", field.JSON); field.Required && !jsonptr.Holds(pointer, ext.PartIndex) && !jsonptr.Holds(pointer, ext.PartReceipt) {
 				b.failAt("/complete/parts", "an item of %s requires %s, which the binding does not give", ext.Parts, pointer)
 			}
 		}

@@ -132,7 +132,7 @@ func (b *partsBinder) overlapsURLs(at descriptor.Place) bool {
 	if at.In != descriptor.InBody || urls.In != descriptor.InBody {
 		return at.In != 0 && contract.SamePlace(at, urls)
 	}
-	return holds(at.Name, urls.Name) || holds(urls.Name, at.Name)
+	return jsonptr.Holds(at.Name, urls.Name) || jsonptr.Holds(urls.Name, at.Name)
 }
 
 // inRequest returns the type at a place in the body of op, or nil.
@@ -144,9 +144,6 @@ func inRequest(op *operations.Operation, at descriptor.Place) *contract.Type {
 	}
 	return nil
 }
-
-// holds reports whether one pointer leads to another, or is it.
-func holds(outer, inner string) bool { return strings.HasPrefix(inner+"/", outer+"/") }
 
 func isObject(t *contract.Type) bool { return shapeOf(t) == contract.Map }
 

@@ -64,8 +64,7 @@ func (j *job) start(ctx context.Context) *runtime.Error {
 	}
 
 	j.kept = answer.Stored
-	j.step.Operation, j.step.Params = j.Read.Operation, j.Read.Params
-	j.step.Values = append(request.FixedValues(j.Read), j.session.SharedValues(j.Read.Shared)...)
+	j.step.Operation, j.step.Params, j.step.Values = j.Read.Operation, j.Read.Params, j.session.ValuesFor(j.Read)
 	if j.Into.At.In != 0 {
 		j.step.Values = append(j.step.Values, request.InSlot(j.Into, j.id))
 	} else if err := j.readByURL(&answer, server); err != nil {

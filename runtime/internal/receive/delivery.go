@@ -26,10 +26,11 @@ type Delivery struct {
 	Header    http.Header
 	Raw       []byte
 
-	key    string // of its event in the document
-	json   []byte // the body, or nil if it is empty or unreadable
-	form   *field // what json was made from, if it was
-	values map[string][]byte
+	unpacked []byte // Raw with its gzip undone, once that has been asked for
+	key      string // of its event in the document
+	json     []byte // the body, or nil if it is empty or unreadable
+	form     *field // what json was made from, if it was
+	values   map[string][]byte
 }
 
 // parse finds the JSON of a verified body. Content-Type is not signed, so it
@@ -74,6 +75,9 @@ func (d *Delivery) isForeign() bool {
 
 // content undoes gzip. A proxy may have done so already, and left the header.
 func (d *Delivery) content(limit int64) ([]byte, error) {
+	if d.unpacked != nil {
+		return d.unpacked, nil
+	}
 	coding := strings.ToLower(HeaderValue(d.Header, "Content-Encoding"))
 	if coding != "gzip" && coding != "x-gzip" || !bytes.HasPrefix(d.Raw, []byte("\x1f\x8b")) {
 		return d.Raw, nil
@@ -83,7 +87,9 @@ func (d *Delivery) content(limit int64) ([]byte, error) {
 	if err == nil {
 		content, err = io.ReadAll(http.MaxBytesReader(nil, reader, limit))
 	}
-	if _, large := errors.AsType[*http.MaxBytesError](err); err != nil && !large {
+	if err == nil {
+		d.unpacked = content
+	} else if _, large := errors.AsType[*http.MaxBytesError](err); !large {
 		return nil, errors.New("the body is not valid gzip")
 	}
 	return content, err

@@ -243,15 +243,6 @@ func InSlot(slot descriptor.Slot, text string) Value {
 	return Value{slot.At, text}
 }
 
-// FixedValues returns the constants of a further request's body. The codec fills in
-// only those of a model, and such a body may be made without one.
-func FixedValues(further descriptor.Request) (values []Value) {
-	for _, fixed := range further.Fixed {
-		values = append(values, Value{descriptor.Place{In: descriptor.InBody, Name: fixed.Pointer}, runtime.RawJSON(fixed.JSON)})
-	}
-	return values
-}
-
 // Body is a streamed request body.
 type Body struct {
 	// Open is called for each attempt, and its reader read from another

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"reflect"
 
+	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/structs"
@@ -57,9 +58,15 @@ func (s *Session) Resumed() bool { return s.Config.Key.Resumed || s.recalled }
 // Keyed reports whether the session's own operation repeats under a key.
 func (s *Session) Keyed() bool { return s.Call.Op.Retry == descriptor.RetryKeyed }
 
-// SharedValues returns the caller's values at those of the places that have one.
-func (s *Session) SharedValues(places []descriptor.Place) (values []request.Value) {
-	for _, at := range places {
+// ValuesFor returns all that a further request is sent with: the constants of its
+// body, the given values, and the caller's at the places that it shares.
+func (s *Session) ValuesFor(further descriptor.Request, given ...request.Value) (values []request.Value) {
+	// The codec fills in only the constants of a model, and such a body may be made without one.
+	for _, fixed := range further.Fixed {
+		values = append(values, request.Value{At: descriptor.Place{In: descriptor.InBody, Name: fixed.Pointer}, Value: runtime.RawJSON(fixed.JSON)})
+	}
+	values = append(values, given...)
+	for _, at := range further.Shared {
 		if value := s.Argument(at); value != nil {
 			values = append(values, request.Value{At: at, Value: value})
 		}

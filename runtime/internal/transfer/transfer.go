@@ -5,7 +5,6 @@ package transfer
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +19,7 @@ import (
 
 // Step returns the step that makes the request with the given values.
 func Step(session *send.Session, further descriptor.Request, repeat verdict.Repeat, values ...request.Value) send.Step {
-	step := send.Step{Operation: further.Operation, Params: further.Params, Values: slices.Concat(request.FixedValues(further), values, session.SharedValues(further.Shared))}
+	step := send.Step{Operation: further.Operation, Params: further.Params, Values: session.ValuesFor(further, values...)}
 	if !further.Never {
 		step.Repeat = repeat
 	}
