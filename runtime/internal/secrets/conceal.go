@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"encoding/base64"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -94,8 +93,7 @@ func (s Secret) parts() []string {
 	if s.At.In != descriptor.InHeader || !strings.HasSuffix(strings.ToLower(s.At.Name), "authorization") {
 		return parts
 	}
-	if login, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
-		user, password, _ := strings.Cut(string(login), ":")
+	if user, password, ok := basicLogin(scheme, token); ok {
 		// Some APIs take their key as the user, beside a dummy. Any other user is a name, which URLs often have.
 		if parts = append(parts, password); len(user) >= shortestSignature && len(password) < shortestSignature {
 			parts = append(parts, user)

@@ -1,6 +1,8 @@
 package secrets
 
 import (
+	"encoding/base64"
+	"strings"
 	"testing"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
@@ -21,6 +23,26 @@ func TestAnIDIsStoredWithoutItsCredentialAndGetsTodays(t *testing.T) {
 		stored := Conceal(test.id, inQuery(test.token))
 		if today := Reveal(stored, inQuery("new+secret")); stored != test.stored || today != test.today {
 			t.Errorf("%s is stored as %s, and comes back as %s", test.id, stored, today)
+		}
+	}
+}
+
+func TestAShortSecretIsKnownAsAWholeSegmentOfAPath(t *testing.T) {
+	pin := Secret{At: descriptor.Place{In: descriptor.InPath, Name: "pin"}, Sent: "42", Token: "42"}
+	for text, want := range map[string]bool{"/a/42": true, "https://h/42/a?b": true, "/a/421": false, "/a?next=/42/": false} {
+		if pin.StandsIn(text) != want {
+			t.Errorf("in %s: got %v", text, !want)
+		}
+	}
+}
+
+func TestABasicPasswordIsKnownInAnySpellingOfItsScheme(t *testing.T) {
+	const password = "the-password"
+	token := base64.StdEncoding.EncodeToString([]byte("ann:" + password))
+	for _, scheme := range []string{"Basic ", "basic ", "BASIC "} {
+		login := Secret{At: descriptor.Place{In: descriptor.InHeader, Name: "Authorization"}, Sent: scheme + token, Token: token}
+		if shown := TextsOf([]Secret{login}).Redact("wrong " + password); strings.Contains(shown, password) || !login.StandsIn("/"+password) {
+			t.Errorf("under %q, %q is shown or may be stored", scheme, shown)
 		}
 	}
 }

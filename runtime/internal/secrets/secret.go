@@ -45,6 +45,13 @@ func AddCookie(header http.Header, pair string) {
 	header.Set("Cookie", pair)
 }
 
+// basicLogin takes apart the token of the Basic scheme, whose name may have any case (RFC 9110, 11.1).
+func basicLogin(scheme, token string) (user, password string, ok bool) {
+	login, err := base64.StdEncoding.DecodeString(token)
+	user, password, _ = strings.Cut(string(login), ":")
+	return user, password, err == nil && strings.EqualFold(scheme, "Basic")
+}
+
 // encodedRun matches a signature or token within a header that has more to it.
 var encodedRun = regexp.MustCompile(`[\w+/-]{24,}=*`)
 
@@ -60,8 +67,7 @@ func TextsOf(sent []Secret) Texts {
 		}
 		if scheme, token, ok := strings.Cut(s.Sent, " "); ok && s.At.In == descriptor.InHeader {
 			texts = append(texts, token)
-			if login, err := base64.StdEncoding.DecodeString(token); err == nil && scheme == "Basic" {
-				user, password, _ := strings.Cut(string(login), ":")
+			if user, password, ok := basicLogin(scheme, token); ok {
 				texts = append(texts, user, password)
 			}
 		}
