@@ -100,12 +100,21 @@ func (w *world) missedAnswer(c *call, x *exchange) string {
 			return "a conclusive refusal is not Rejected"
 		}
 	case w.Plan.Work != unkeyedOrder && !c.racing && !c.reported(runtime.Applied) && c.failure.Attempts < attempts:
-		wait := x.fault.mishap.RetryAfter
-		if cause := w.causeToRepeat(c, x); cause != "" && wait <= longestWait && w.keyHolds(c, c.ended.Add(wait+wait/4+longestBackoff)) && w.Plan.SlowAsk == 0 {
+		if cause := w.causeToRepeat(c, x); cause != "" && x.fault.mishap.RetryAfter <= longestWait && w.keyHolds(c, c.latestNextSend()) && w.Plan.SlowAsk == 0 {
 			return "no repeat after " + cause
 		}
 	}
 	return ""
+}
+
+// latestNextSend is when c would have sent at the latest, had it gone on. A key
+// must hold until then, and a client does not wait only to find it expired.
+func (c *call) latestNextSend() time.Time {
+	if len(c.exchanges) == 0 {
+		return c.ended
+	}
+	wait := c.exchanges[len(c.exchanges)-1].fault.mishap.RetryAfter
+	return c.ended.Add(wait + wait/4 + longestBackoff)
 }
 
 func (w *world) causeToRepeat(c *call, x *exchange) string {
@@ -157,7 +166,7 @@ func (w *world) missedUpload(c *call, calm bool) string {
 	case c.failure.Kind == runtime.KindIntegrity && w.damaged():
 	case !c.free && c.failure.Kind == runtime.KindAPI && c.exchanges[len(c.exchanges)-1].key != "":
 		// The key of the opening request has a stored error.
-	case !c.free && w.Plan.KeyedOpen && errors.Is(c.err, runtime.ErrUnsettled) && !w.keyHolds(c, c.ended):
+	case !c.free && w.Plan.KeyedOpen && errors.Is(c.err, runtime.ErrUnsettled) && !w.keyHolds(c, c.latestNextSend()):
 		// The opening request is in doubt, and its key may not be sent again.
 	case !c.free && c.reported(runtime.Unknown) && w.Plan.Work == tusUpload && w.Plan.Size == 0 && upload.ID(c.err) == "":
 		// Creation published, and nothing names what it made.
