@@ -203,7 +203,9 @@ func (c *call) ask(ctx context.Context, failure *runtime.Error, entry *once.Unse
 		receipt.Header.Set(name, meta.Header.Get(name))
 	}
 	if entry != nil {
-		receipt.Stored = entry.Keep(ctx, c.withSecrets(ctx, receipt))
+		receipt.Stored = entry.Keep(ctx, c.withSecrets(ctx, &receipt))
+	} else if c.answer != nil {
+		c.withSecrets(ctx, &receipt)
 	}
 	if receipt.Key, receipt.Replayed, receipt.Confirmed = failure.Key, true, true; c.answer != nil {
 		*c.answer = receipt
@@ -211,26 +213,20 @@ func (c *call) ask(ctx context.Context, failure *runtime.Error, entry *once.Unse
 	return true, nil
 }
 
-// withSecrets gives a receipt the call's credentials, for the journal to look for in its
-// headers and in the URL of a job. It returns nil where they cannot be had.
-func (c *call) withSecrets(ctx context.Context, receipt response.Response) *response.Response {
+// withSecrets gives a receipt the call's credentials, to be looked for in its headers
+// and in the URL of a job. It returns nil where they cannot be had.
+func (c *call) withSecrets(ctx context.Context, receipt *response.Response) *response.Response {
 	mayEcho := c.Call.Client.IsSecret != nil
 	for name := range receipt.Header {
 		mayEcho = mayEcho || name != "Content-Type" && name != "Etag"
 	}
-	if !mayEcho {
-		return &receipt
+	var failure *runtime.Error
+	if mayEcho {
+		if receipt.Secrets, failure = c.OwnSecrets(ctx); failure != nil {
+			return nil
+		}
 	}
-	step := &send.Step{Repeat: verdict.RepeatAlways} // it is not sent, so its key needs no guard
-	req, failure := c.Prepare(step, c.Config.Key)
-	if failure != nil {
-		return nil
-	}
-	defer req.Close()
-	if receipt.Secrets, failure = c.SecretsFor(ctx, step, req); failure != nil {
-		return nil
-	}
-	return &receipt
+	return receipt
 }
 
 // afterNo acts on a "no" that counts. With neither result, the entry has changed meanwhile.

@@ -106,7 +106,7 @@ func (j *job) readByURL(answer *response.Response, server *servers.Endpoint) err
 	signed := secrets.IsSigned(link, foreign)
 	link.Fragment, link.RawQuery = "", wire.EscapeSpaces(link.RawQuery)
 	j.id = link.String()
-	j.step.URL, j.step.Signed = link, signed && foreign
+	j.step.URL, j.step.Signed, j.step.Earlier = link, signed && foreign, answer.Secrets
 
 	// The URL has the whole query, so the read requires none.
 	for _, p := range structs.Params(structs.Of(j.Read.Params)) {

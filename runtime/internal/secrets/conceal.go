@@ -19,7 +19,9 @@ func Conceal(id string, sent []Secret) string {
 		id = link.String()
 	}
 	for _, s := range sent {
-		if len(s.Token) >= shortestSecret {
+		if s.cookie != "" {
+			id = s.withoutCookie(id)
+		} else if len(s.Token) >= shortestSecret {
 			id = anyEscaping(s.Token).ReplaceAllLiteralString(id, s.placeholder())
 		}
 		// A short one is known only by its place.

@@ -5,7 +5,6 @@ package secrets
 import (
 	"encoding/base64"
 	"maps"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -25,6 +24,8 @@ type Secret struct {
 	// Scheme names the scheme whose func gave it, if one did.
 	Scheme string
 	Added  bool // a signer, or the caller's transport, put it in one request
+	// cookie is the name of a cookie that only looks like a credential.
+	cookie string
 }
 
 // QueryValues returns what the secret puts in a query: a list or an object has
@@ -35,14 +36,6 @@ func (s Secret) QueryValues() []string {
 	}
 	pairs, _ := url.ParseQuery(s.Sent)
 	return slices.Concat(slices.Collect(maps.Values(pairs))...)
-}
-
-// AddCookie adds a pair to the one Cookie header.
-func AddCookie(header http.Header, pair string) {
-	if earlier := header.Get("Cookie"); earlier != "" {
-		pair = earlier + "; " + pair
-	}
-	header.Set("Cookie", pair)
 }
 
 // basicLogin takes apart the token of the Basic scheme, whose name may have any case (RFC 9110, 11.1).

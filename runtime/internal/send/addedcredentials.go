@@ -6,13 +6,18 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/descriptor"
+	"github.com/tenaz-go/tenaz/runtime/internal/request"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 )
 
 // watchHeader sees a header as the transport writes it, and stops a request
 // whose key must not go with a credential that the caller's transport or jar added.
 func (l *line) watchHeader(a *attempt, name string, values []string) {
-	for source, credential := range a.addedCredentials(http.CanonicalHeaderKey(name), strings.Join(values, "; ")) {
+	name, value := http.CanonicalHeaderKey(name), strings.Join(values, "; ")
+	if name == "Cookie" {
+		l.noteCookies(secretCookies((&http.Request{Header: http.Header{name: {value}}}).Cookies(), a.req))
+	}
+	for source, credential := range a.addedCredentials(name, value) {
 		l.mu.Lock()
 		if l.closed {
 			l.stop(nil, false)
@@ -27,6 +32,18 @@ func (l *line) watchHeader(a *attempt, name string, values []string) {
 		}
 		l.mu.Unlock()
 	}
+}
+
+func (l *line) noteCookies(cookies []secrets.Secret) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.closed {
+		l.cookies = append(l.cookies, cookies...)
+	}
+}
+
+func secretCookies(sent []*http.Cookie, req *request.Request) []secrets.Secret {
+	return secrets.OfSentCookies(sent, req.Path+"?"+req.Query)
 }
 
 // addedCredentials returns, by source, the credentials in a header that the client did not put there.

@@ -37,8 +37,9 @@ type attempt struct {
 	// that the request has had its one such repeat.
 	renewed []secrets.Secret
 	spent   bool
-	// earlier are the credentials of the attempts before, which a stored answer may echo.
-	earlier []secrets.Secret
+	// others are what an answer may echo beside Secrets: cookies, and the
+	// credentials of the requests before.
+	others []secrets.Secret
 
 	line     *line       // nil until it has started
 	timeout  *time.Timer // of the http.Client, or nil
@@ -94,6 +95,7 @@ func (a *attempt) run() (answer response.Response, failure *runtime.Error) {
 		a.started = a.status != 0
 		return answer, obstacle
 	}
+	a.conceal(a.line.cookies)
 	if failure == nil {
 		a.Secrets = append(slices.Clip(a.Secrets), a.line.addedSecrets()...)
 		answer, failure = a.receive(resp)
@@ -157,7 +159,7 @@ func (a *attempt) cause(err error) error {
 	case a.line.ctx.Err() != nil:
 		return context.Cause(a.line.ctx)
 	}
-	return secrets.TextsOf(a.Secrets).Scrub(err)
+	return secrets.TextsOf(a.allSecrets()).Scrub(err)
 }
 
 // noResponse accounts for a request that got no response.
@@ -185,8 +187,17 @@ func (a *attempt) noResponse(err error) *runtime.Error {
 	return fault.New(runtime.KindTransport, runtime.Unknown, a.cause(err))
 }
 
-// sentSecrets returns all that an answer may echo.
-func (a *attempt) sentSecrets() []secrets.Secret { return append(slices.Clip(a.Secrets), a.earlier...) }
+// allSecrets returns all that an answer may echo.
+func (a *attempt) allSecrets() []secrets.Secret { return append(slices.Clip(a.Secrets), a.others...) }
+
+// conceal adds to what no error or journal may hold.
+func (a *attempt) conceal(more []secrets.Secret) {
+	for _, secret := range more {
+		if !slices.Contains(a.others, secret) {
+			a.others = append(slices.Clip(a.others), secret)
+		}
+	}
+}
 
 func (a *attempt) isBodiless() bool {
 	return len(a.req.Body) == 0 && (a.req.Stream == nil || a.req.Stream.Len() == 0)

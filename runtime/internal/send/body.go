@@ -126,7 +126,7 @@ func (b *Body) Failure(kind runtime.Kind, cause error) *runtime.Error {
 	a := b.attempt
 	failure := fault.New(kind, runtime.Unknown, cause)
 	failure.Operation, failure.Status, failure.Key, failure.Attempts = a.req.Op.ID, a.status, a.req.Key, a.Number
-	failure.RequestID = response.RequestID(a.req.Op.Errors, b.Header, a.sentSecrets())
+	failure.RequestID = response.RequestID(a.req.Op.Errors, b.Header, a.allSecrets())
 	header := b.Header
 	detail.Of(failure).Reply = func() (http.Header, []string) { return header, nil }
 	failure.Outcome = verdict.Of(&verdict.End{Failure: failure}).Outcome // for a body that outlives its attempt
@@ -141,7 +141,7 @@ func (b *Body) Envelope() *descriptor.Envelope { return b.attempt.req.Op.Errors 
 
 // ReadError fills a failure from the API's error envelope.
 func (b *Body) ReadError(failure *runtime.Error, envelope *descriptor.Envelope, answer *response.Response) {
-	sent := secrets.TextsOf(b.attempt.sentSecrets())
+	sent := secrets.TextsOf(b.attempt.allSecrets())
 	response.ReadEnvelope(failure, envelope, answer, sent)
 	keepBody(failure, answer.Body)
 	if b.attempt.session.Call.Client.ShowMessages {

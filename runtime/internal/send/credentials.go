@@ -14,6 +14,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
 	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
+	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -51,6 +52,22 @@ func (s *Session) SecretsFor(ctx context.Context, step *Step, req *request.Reque
 		return nil, failure
 	}
 	return s.withExtraHeaders(gathered, step, req), nil
+}
+
+// OwnSecrets returns the credentials that the session's own request would carry now.
+func (s *Session) OwnSecrets(ctx context.Context) ([]secrets.Secret, *runtime.Error) {
+	step := &Step{Repeat: verdict.RepeatAlways} // it is not sent, so its key needs no guard
+	req, failure := s.Prepare(step, s.Config.Key)
+	if failure != nil {
+		return nil, failure
+	}
+	defer req.Close()
+	own, failure := s.SecretsFor(ctx, step, req)
+	if jar := s.Call.Client.HTTP.Jar; jar != nil && failure == nil {
+		target, failure := req.URL()
+		return slices.Concat(own, secretCookies(jar.Cookies(&target), req)), failure
+	}
+	return own, failure
 }
 
 // credentialsFor returns the credentials of a request, which the caller must not

@@ -17,6 +17,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime"
 	"github.com/tenaz-go/tenaz/runtime/internal/keys"
 	"github.com/tenaz-go/tenaz/runtime/internal/memo"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 )
 
 var (
@@ -51,6 +52,7 @@ type line struct {
 	conn     net.Conn
 	obstacle *runtime.Error    // why the request was stopped
 	added    map[string]string // the credentials that the transport added, by source
+	cookies  []secrets.Secret  // those that went out and may be credentials
 }
 
 // newLine returns the line of an attempt, whose context ends with ctx.

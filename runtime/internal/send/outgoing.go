@@ -107,9 +107,11 @@ func (a *attempt) newRequest(target *url.URL) *outgoing {
 	}
 	// A jar does not tell one port or scheme of a host from another.
 	if jar := a.httpClient().Jar; jar != nil && !a.step.Signed && (here == home || here.Host != home.Host) {
-		for _, cookie := range jar.Cookies(target) {
+		cookies := jar.Cookies(target)
+		for _, cookie := range cookies {
 			out.AddCookie(cookie)
 		}
+		a.conceal(secretCookies(cookies, req))
 	}
 	return out
 }

@@ -51,7 +51,7 @@ func (a *attempt) answerTo(resp *http.Response) response.Response {
 		return len(values) > 0 && (strings.EqualFold(values[0], "true") || values[0] == "1" || values[0] == "?1")
 	})
 	meta.NotModified = resp.StatusCode == http.StatusNotModified
-	answer := response.Response{Meta: meta, URL: a.url, Redirects: a.redirects, Secrets: a.sentSecrets(), Decides: a.step.Repeat == verdict.RepeatPoll}
+	answer := response.Response{Meta: meta, URL: a.url, Redirects: a.redirects, Secrets: a.allSecrets(), Decides: a.step.Repeat == verdict.RepeatPoll}
 	if a.req.Op.ETagFrom.In == descriptor.InHeader {
 		answer.TakeETag(a.req.Op)
 	}

@@ -67,7 +67,7 @@ func (a *attempt) follow() (*http.Response, *runtime.Error) {
 				a.url, a.foreign = from, wasForeign
 				return resp, nil
 			} else if err != nil {
-				return nil, a.body.Failure(runtime.KindAPI, secrets.TextsOf(a.Secrets).Scrub(err))
+				return nil, a.body.Failure(runtime.KindAPI, secrets.TextsOf(a.allSecrets()).Scrub(err))
 			}
 		}
 		if failure := a.leave(resp); failure != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/tenaz-go/tenaz/runtime"
@@ -26,12 +25,12 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 	permission := verdict.PermissionFor(retry, req.Op, req.Key != "", step.Repeat)
 	outcome, attempts := req.Before, 0
 	var last *runtime.Error
-	var renewed, earlier []secrets.Secret
-	spent := false
+	var renewed []secrets.Secret
+	earlier, spent := step.Earlier, false
 	for {
 		a := take(&s.spare.attempt)
 		a.session, a.step, a.req, a.permission, a.Number, a.caller = s, step, req, permission, attempts+1, ctx
-		a.renewed, a.spent, a.earlier, renewed = renewed, spent, earlier, nil
+		a.renewed, a.spent, a.others, renewed = renewed, spent, earlier, nil
 		answer, failure := a.run()
 		if failure == nil {
 			if s.Call.transfer {
@@ -83,12 +82,8 @@ func (s *Session) Send(ctx context.Context, step *Step, req *request.Request) (r
 		if done || err != nil {
 			return response.Response{Meta: runtime.Meta{Key: req.Key, Attempts: attempts}}, err
 		}
-		last = failure
-		for _, secret := range a.Secrets {
-			if !slices.Contains(earlier, secret) {
-				earlier = append(earlier, secret)
-			}
-		}
+		a.conceal(a.Secrets)
+		last, earlier = failure, a.others
 	}
 }
 

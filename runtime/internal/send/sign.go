@@ -36,7 +36,7 @@ func (a *attempt) sign(out *http.Request) ([]byte, *runtime.Error) {
 	}
 	// Its own requests are no part of the attempt, so it does not get that context.
 	if err := sign(a.caller, message); err != nil {
-		return nil, fault.New(runtime.KindTransport, runtime.NotSent, fmt.Errorf("signing: %w", secrets.TextsOf(a.Secrets).Scrub(err)))
+		return nil, fault.New(runtime.KindTransport, runtime.NotSent, fmt.Errorf("signing: %w", secrets.TextsOf(a.allSecrets()).Scrub(err)))
 	}
 	signed := http.Header{}
 	for name, values := range message.Header {
@@ -102,7 +102,7 @@ func (a *attempt) verify(resp *http.Response) *runtime.Error {
 		}
 	}
 	if err := a.session.Call.Client.verify(a.caller, message); err != nil {
-		return a.body.Failure(runtime.KindIntegrity, fmt.Errorf("verifying: %w", secrets.TextsOf(a.Secrets).Scrub(err)))
+		return a.body.Failure(runtime.KindIntegrity, fmt.Errorf("verifying: %w", secrets.TextsOf(a.allSecrets()).Scrub(err)))
 	}
 	if message.Header != nil {
 		resp.Header, a.body.Header = message.Header, message.Header

@@ -12,6 +12,7 @@ import (
 	"github.com/tenaz-go/tenaz/runtime/internal/fault"
 	"github.com/tenaz-go/tenaz/runtime/internal/readonly"
 	"github.com/tenaz-go/tenaz/runtime/internal/request"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/settings"
 	"github.com/tenaz-go/tenaz/runtime/internal/verdict"
 )
@@ -32,6 +33,8 @@ type Step struct {
 	// Signed says that URL is its own credential. Whatever its origin, it is treated
 	// as another's, and gets no credential, cookie or extra header.
 	Signed bool
+	// Earlier are the credentials of the request whose answer gave URL, which may hold them.
+	Earlier []secrets.Secret
 	// Body replaces the body of the params.
 	Body *request.Body
 	// FirstForm is as in request.Input.

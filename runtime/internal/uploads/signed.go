@@ -80,20 +80,23 @@ func (u *partsUpload) putToURL(ctx context.Context, p *part) (response.Response,
 	renewable := u.Part.URL.In != 0
 	for asked := 0; ; {
 		var link *url.URL
+		giver := u.answer
 		if p.n < int64(len(u.urls.given)) && (!renewable || !u.urls.stale.Load()) {
 			link = u.urls.given[p.n]
 		} else {
 			asked++
-			signed, err := u.run(ctx, u.Part.Step, verdict.RepeatPart, slices.DeleteFunc(u.valuesOf(p), inHeader)...)
-			if err != nil {
+			var err error
+			if giver, err = u.run(ctx, u.Part.Step, verdict.RepeatPart, slices.DeleteFunc(u.valuesOf(p), inHeader)...); err != nil {
 				return response.Response{}, err
 			}
-			text, _ := signed.Lookup(u.Part.URL)
-			if link, err = linkIn(signed, u.Part.URL, text); err != nil {
+			text, _ := giver.Lookup(u.Part.URL)
+			if link, err = linkIn(giver, u.Part.URL, text); err != nil {
 				return response.Response{}, err
 			}
 		}
-		answer, err := u.store(ctx, p, u.putStep(p, link, headers))
+		step := u.putStep(p, link, headers)
+		step.Earlier = giver.Secrets
+		answer, err := u.store(ctx, p, step)
 		failure, ok := errors.AsType[*runtime.Error](err)
 		if !ok || failure.Kind != runtime.KindAPI || !slices.Contains(refusalsOfAURL, failure.Status) {
 			return answer, err
