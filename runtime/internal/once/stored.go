@@ -141,8 +141,14 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	if answer.Status == 0 || failure != nil && failure.Kind != runtime.KindSchema {
 		return nil
 	}
+	header := answer.Header.Clone()
+	for _, values := range header {
+		for i, value := range values {
+			values[i] = secrets.WithoutSessions(value, answer.Secrets)
+		}
+	}
 	harmless := func(name string) bool {
-		values := strings.Join(answer.Header[name], "\n")
+		values := strings.Join(header[name], "\n")
 		if link, err := url.Parse(values); name == "Location" && err == nil && link.User != nil {
 			return false
 		}
@@ -154,7 +160,8 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	if answer.Original != nil {
 		answer.Body = answer.Original // its Content-Type is kept too
 	}
-	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(answer.Header, harmless), Body: answer.Body}
+	body := secrets.BodyWithoutSessions(answer.Body, answer.Header, answer.Secrets)
+	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(header, harmless), Body: body}
 }
 
 // keep records that the call of e took effect, and reports whether the entry has a receipt.
@@ -165,7 +172,7 @@ func (l *ledger) keep(ctx context.Context, e *entry.Entry, answer response.Respo
 	case l.client.IsSecret(string(e.Operation), string(e.Server), answer):
 		receipt = nil
 	case len(answer.Redirects) > 0 && !secrets.AnyIn(answer.URL.EscapedPath(), answer.Secrets):
-		receipt.URL = entry.Text(answer.URL.Scheme + "://" + answer.URL.Host + answer.URL.EscapedPath())
+		receipt.URL = entry.Text(secrets.WithoutSessions(answer.URL.Scheme+"://"+answer.URL.Host+answer.URL.EscapedPath(), answer.Secrets))
 	}
 	l.succeed(ctx, e, receipt)
 	return l.hasReceiptFor(e)

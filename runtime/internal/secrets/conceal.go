@@ -19,9 +19,7 @@ func Conceal(id string, sent []Secret) string {
 		id = link.String()
 	}
 	for _, s := range sent {
-		if s.cookie != "" {
-			id = s.withoutCookie(id)
-		} else if len(s.Token) >= shortestSecret {
+		if len(s.Token) >= shortestSecret && !s.guessed {
 			id = anyEscaping(s.Token).ReplaceAllLiteralString(id, s.placeholder())
 		}
 		// A short one is known only by its place.
@@ -30,8 +28,14 @@ func Conceal(id string, sent []Secret) string {
 				id = strings.TrimSuffix(strings.ReplaceAll(id+"&", before+s.Sent+"&", before+name+"="+s.placeholder()+"&"), "&")
 			}
 		}
+		// These cannot be put back, and travel in their header anyway.
+		for _, part := range s.authorizationParts() {
+			if len(part) >= shortestSecret {
+				id = string(withoutValue([]byte(id), part))
+			}
+		}
 	}
-	return id
+	return WithoutSessions(id, sent)
 }
 
 // Reveal puts today's credentials where Conceal left placeholders. A query
@@ -79,9 +83,10 @@ func (s Secret) StandsIn(text string) bool {
 	})
 }
 
-// AnyIn reports whether one of the secrets stands in a text.
+// AnyIn reports whether one of the secrets stands in a text. A guess does not count: to
+// withhold a receipt for it would have the key sent again, perhaps under another session.
 func AnyIn(text string, sent []Secret) bool {
-	return slices.ContainsFunc(sent, func(s Secret) bool { return s.StandsIn(text) })
+	return slices.ContainsFunc(sent, func(s Secret) bool { return !s.guessed && s.StandsIn(text) })
 }
 
 // parts is narrower than TextsOf: a word that is redacted for nothing does no harm,
@@ -91,9 +96,14 @@ func (s Secret) parts() []string {
 	if s.Added || s.Extra {
 		parts = append(parts, encodedRun.FindAllString(s.Token, -1)...)
 	}
+	return append(parts, s.authorizationParts()...)
+}
+
+// authorizationParts returns what follows the scheme of such a header, and what a login encodes.
+func (s Secret) authorizationParts() (parts []string) {
 	scheme, token, _ := strings.Cut(s.Sent, " ")
 	if s.At.In != descriptor.InHeader || !strings.HasSuffix(strings.ToLower(s.At.Name), "authorization") {
-		return parts
+		return nil
 	}
 	if user, password, ok := basicLogin(scheme, token); ok {
 		// Some APIs take their key as the user, beside a dummy. Any other user is a name, which URLs often have.

@@ -17,36 +17,47 @@ func AddCookie(header http.Header, pair string) {
 	header.Set("Cookie", pair)
 }
 
-// OfSentCookies returns the cookies of a jar or a transport that may be credentials.
-// A short one is a setting, and one that the caller's own address has is a name.
-func OfSentCookies(cookies []*http.Cookie, address string) []Secret {
-	return ofCookies(cookies, func(c *http.Cookie) bool { return !strings.Contains(address, c.Value) })
-}
-
-// OfSetCookies is OfSentCookies for those that a response sets. They often name
-// what it has just made, so only a cookie that is called like a session counts.
-func OfSetCookies(cookies []*http.Cookie) []Secret {
-	return ofCookies(cookies, func(c *http.Cookie) bool { return memo.Matches(`(?i)sess|sid$|token|auth|jwt`, c.Name) })
-}
-
-func ofCookies(cookies []*http.Cookie, counts func(*http.Cookie) bool) (found []Secret) {
-	for _, c := range cookies {
-		if len(c.Value) >= shortestSignature && counts(c) {
-			at := descriptor.Place{In: descriptor.InHeader, Name: "Cookie"}
-			found = append(found, Secret{At: at, Sent: c.Name + "=" + c.Value, Token: c.Value, Added: true, cookie: c.Name})
+// Sessions returns the cookies of a request that look like credentials. One that the
+// caller's own address has is the name of something.
+func Sessions(header http.Header, address string) (found []Secret) {
+	for _, c := range (&http.Request{Header: header}).Cookies() {
+		if len(c.Value) >= shortestSignature && memo.Matches(`(?i)sess|sid$|token|auth|jwt`, c.Name) && !strings.Contains(address, c.Value) {
+			at := descriptor.Place{In: descriptor.InCookie, Name: c.Name}
+			found = append(found, Secret{At: at, Sent: c.Name + "=" + c.Value, Token: c.Value, guessed: true})
 		}
 	}
 	return found
 }
 
-// withoutCookie takes out the parameter in which a server has repeated a cookie for clients
-// that keep none. Anywhere else the value may be what names the upload, and must stay.
-func (s Secret) withoutCookie(id string) string {
-	pair := regexp.MustCompile(`[;?&](?i:` + regexp.QuoteMeta(s.cookie) + `)=` + anyEscaping(s.Token).String() + `&?`)
-	return pair.ReplaceAllStringFunc(id, func(found string) string {
-		if strings.HasSuffix(found, "&") {
-			return found[:1]
+// Servlets and PHP repeat their cookie in URLs under these names, for clients that keep none.
+const rewrittenNames = `(?i:jsessionid|phpsessid)`
+
+var rewrittenSession = regexp.MustCompile(`([;?&]` + rewrittenNames + `=)[\w.!:%+-]+`)
+
+// WithoutSessions empties each parameter of a URL that repeats a session. Such a URL
+// still leads to its resource, and the client brings its own credentials.
+func WithoutSessions(link string, sent []Secret) string {
+	return string(BodyWithoutSessions([]byte(rewrittenSession.ReplaceAllString(link, "$1")), nil, sent))
+}
+
+// BodyWithoutSessions is WithoutSessions for the URLs in a body. Those may be the user's
+// own text, so it takes only a session that the request had or the response's header gives.
+func BodyWithoutSessions(body []byte, header http.Header, sent []Secret) []byte {
+	for _, s := range sent {
+		if s.guessed {
+			body = withoutValue(body, s.Token)
 		}
-		return ""
-	})
+	}
+	for _, c := range (&http.Response{Header: header}).Cookies() {
+		if len(c.Value) >= shortestSignature && memo.Matches(`^`+rewrittenNames+`$`, c.Name) {
+			body = withoutValue(body, c.Value)
+		}
+	}
+	return body
+}
+
+// withoutValue empties the parameters that have a value. JSON may escape an ampersand.
+func withoutValue(text []byte, value string) []byte {
+	parameter := regexp.MustCompile(`((?:[;?&]|\\u0026)[\w.-]+=)` + anyEscaping(value).String())
+	return parameter.ReplaceAll(text, []byte("$1"))
 }

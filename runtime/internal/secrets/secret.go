@@ -24,8 +24,8 @@ type Secret struct {
 	// Scheme names the scheme whose func gave it, if one did.
 	Scheme string
 	Added  bool // a signer, or the caller's transport, put it in one request
-	// cookie is the name of a cookie that only looks like a credential.
-	cookie string
+	// guessed says that it is a cookie that only looks like a credential.
+	guessed bool
 }
 
 // QueryValues returns what the secret puts in a query: a list or an object has

@@ -15,7 +15,7 @@ import (
 func (l *line) watchHeader(a *attempt, name string, values []string) {
 	name, value := http.CanonicalHeaderKey(name), strings.Join(values, "; ")
 	if name == "Cookie" {
-		l.noteCookies(secretCookies((&http.Request{Header: http.Header{name: {value}}}).Cookies(), a.req))
+		l.noteCookies(sessionsIn(http.Header{name: {value}}, a.req))
 	}
 	for source, credential := range a.addedCredentials(name, value) {
 		l.mu.Lock()
@@ -42,8 +42,8 @@ func (l *line) noteCookies(cookies []secrets.Secret) {
 	}
 }
 
-func secretCookies(sent []*http.Cookie, req *request.Request) []secrets.Secret {
-	return secrets.OfSentCookies(sent, req.Path+"?"+req.Query)
+func sessionsIn(header http.Header, req *request.Request) []secrets.Secret {
+	return secrets.Sessions(header, req.Path+"?"+req.Query)
 }
 
 // addedCredentials returns, by source, the credentials in a header that the client did not put there.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -65,7 +66,11 @@ func (s *Session) OwnSecrets(ctx context.Context) ([]secrets.Secret, *runtime.Er
 	own, failure := s.SecretsFor(ctx, step, req)
 	if jar := s.Call.Client.HTTP.Jar; jar != nil && failure == nil {
 		target, failure := req.URL()
-		return slices.Concat(own, secretCookies(jar.Cookies(&target), req)), failure
+		carrier := http.Request{Header: http.Header{}}
+		for _, cookie := range jar.Cookies(&target) {
+			carrier.AddCookie(cookie)
+		}
+		return slices.Concat(own, sessionsIn(carrier.Header, req)), failure
 	}
 	return own, failure
 }

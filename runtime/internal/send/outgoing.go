@@ -107,11 +107,12 @@ func (a *attempt) newRequest(target *url.URL) *outgoing {
 	}
 	// A jar does not tell one port or scheme of a host from another.
 	if jar := a.httpClient().Jar; jar != nil && !a.step.Signed && (here == home || here.Host != home.Host) {
-		cookies := jar.Cookies(target)
-		for _, cookie := range cookies {
+		for _, cookie := range jar.Cookies(target) {
 			out.AddCookie(cookie)
 		}
-		a.conceal(secretCookies(cookies, req))
+	}
+	if out.Header["Cookie"] != nil {
+		a.conceal(sessionsIn(out.Header, req))
 	}
 	return out
 }
