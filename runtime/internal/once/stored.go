@@ -160,7 +160,7 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	if answer.Original != nil {
 		answer.Body = answer.Original // its Content-Type is kept too
 	}
-	body := secrets.BodyWithoutSessions(answer.Body, answer.Header, answer.Secrets)
+	body := secrets.BodyWithoutSessions(answer.Body, answer.Secrets)
 	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(header, harmless), Body: body}
 }
 

@@ -31,7 +31,7 @@ func Conceal(id string, sent []Secret) string {
 		// These cannot be put back, and travel in their header anyway.
 		for _, part := range s.authorizationParts() {
 			if len(part) >= shortestSecret {
-				id = string(withoutValue([]byte(id), part))
+				id = string(without(parameterWith(part), []byte(id)))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"encoding/base64"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ func TestAnIDIsStoredWithoutItsCredentialAndGetsTodays(t *testing.T) {
 		{"old/secret", "https://h/u/1?a=b&key=old%2Fsecret", "https://h/u/1?a=b&key={key}", "https://h/u/1?a=b&key=new%2Bsecret"},
 		{"oldsecret", "https://me:pw@h/oldsecret/1", "https://h/{key}/1", "https://h/new%2Bsecret/1"},
 		{"1", "https://h/u/1?key=1&n=1", "https://h/u/1?key={key}&n=1", "https://h/u/1?key=new%2Bsecret&n=1"},
+		{"oldsecret", "https://h/u;jsessionid=oldsecret", "https://h/u;jsessionid={key}", "https://h/u;jsessionid=new%2Bsecret"},
 		{"oldsecret", "draft-7", "draft-7", "draft-7"},
 	} {
 		stored := Conceal(test.id, inQuery(test.token))
@@ -45,4 +47,40 @@ func TestABasicPasswordIsKnownInAnySpellingOfItsScheme(t *testing.T) {
 			t.Errorf("under %q, %q is shown or may be stored", scheme, shown)
 		}
 	}
+}
+
+func TestAURLLosesOnlyTheParametersThatRepeatASession(t *testing.T) {
+	const id = "0123456789abcdef"
+	sent := Sessions(http.Header{"Cookie": {"lang=en; sid=" + id}}, "")
+	for link, want := range map[string]string{
+		"/a?s=ID":                   "/a",
+		"/a?s=ID#top":               "/a#top",
+		"/a;s=ID/b?v=1":             "/a/b?v=1",
+		"/a?s=ID&t=ID&u=ID&v=1":     "/a?v=1",
+		"/a?v=1&s=ID&t=ID&u=ID&w=2": "/a?v=1&w=2",
+		`/a?s=ID\u0026v=1`:          "/a?v=1",
+		"/a?v=1;s=ID&w=2":           "/a?v=1&w=2",
+		"/a?s=ID-2&v=1":             "/a?v=1",
+		"/a;jsessionid=other?v=1":   "/a?v=1",
+		"/a?session_id=other":       "/a?session_id=other",
+	} {
+		if got := WithoutSessions(strings.ReplaceAll(link, "ID", id), sent); got != want {
+			t.Errorf("%s is stored as %s", link, got)
+		}
+	}
+}
+
+func FuzzWithoutSessions(f *testing.F) {
+	f.Add("/a;b=1?c=", "&d=2#e")
+	f.Add(`{"url":"/a?v=1\u0026s=`, `"}`)
+	const id = "0123456789abcdef"
+	sent := Sessions(http.Header{"Cookie": {"sid=" + id}}, "")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		if other := before + after; !anyEscaping(id).MatchString(other) && string(BodyWithoutSessions([]byte(other), sent)) != other {
+			t.Errorf("%q has no session, and is changed", other)
+		}
+		if text := before + "?s=" + id + after; len(BodyWithoutSessions([]byte(text), sent)) > len(text)-len(id) {
+			t.Errorf("%q keeps its session", text)
+		}
+	})
 }

@@ -19,9 +19,22 @@ func AddCookie(header http.Header, pair string) {
 
 // Sessions returns the cookies of a request that look like credentials. One that the
 // caller's own address has is the name of something.
-func Sessions(header http.Header, address string) (found []Secret) {
-	for _, c := range (&http.Request{Header: header}).Cookies() {
-		if len(c.Value) >= shortestSignature && memo.Matches(`(?i)sess|sid$|token|auth|jwt`, c.Name) && !strings.Contains(address, c.Value) {
+func Sessions(header http.Header, address string) []Secret {
+	return guess((&http.Request{Header: header}).Cookies(), `(?i)sess|sid$|token|auth|jwt`, address)
+}
+
+// platformSessions are the names that servlets, PHP, ASP.NET and Express give their session.
+const platformSessions = `(?i:jsessionid|phpsessid|asp\.net_sessionid|connect\.sid)`
+
+// NewSessions is Sessions for the cookies that a response sets. Any other name, such as
+// upload_session, may be that of what it has just made.
+func NewSessions(cookies []*http.Cookie) []Secret {
+	return guess(cookies, `^`+platformSessions+`$`, "")
+}
+
+func guess(cookies []*http.Cookie, names, address string) (found []Secret) {
+	for _, c := range cookies {
+		if len(c.Value) >= shortestSignature && memo.Matches(names, c.Name) && !strings.Contains(address, c.Value) {
 			at := descriptor.Place{In: descriptor.InCookie, Name: c.Name}
 			found = append(found, Secret{At: at, Sent: c.Name + "=" + c.Value, Token: c.Value, guessed: true})
 		}
@@ -29,35 +42,44 @@ func Sessions(header http.Header, address string) (found []Secret) {
 	return found
 }
 
-// Servlets and PHP repeat their cookie in URLs under these names, for clients that keep none.
-const rewrittenNames = `(?i:jsessionid|phpsessid)`
+var sessionParameter = parameter(platformSessions, `\w`) // not a placeholder
 
-var rewrittenSession = regexp.MustCompile(`([;?&]` + rewrittenNames + `=)[\w.!:%+-]+`)
-
-// WithoutSessions empties each parameter of a URL that repeats a session. Such a URL
-// still leads to its resource, and the client brings its own credentials.
+// WithoutSessions takes out of a URL each parameter that repeats a session, as servers do for
+// clients that keep no cookies. It still leads to its resource, for a client with credentials.
 func WithoutSessions(link string, sent []Secret) string {
-	return string(BodyWithoutSessions([]byte(rewrittenSession.ReplaceAllString(link, "$1")), nil, sent))
+	return string(BodyWithoutSessions(without(sessionParameter, []byte(link)), sent))
 }
 
-// BodyWithoutSessions is WithoutSessions for the URLs in a body. Those may be the user's
-// own text, so it takes only a session that the request had or the response's header gives.
-func BodyWithoutSessions(body []byte, header http.Header, sent []Secret) []byte {
+// BodyWithoutSessions is WithoutSessions for the URLs in a body. Those may be
+// the user's own text, so it takes only the sessions of this call.
+func BodyWithoutSessions(body []byte, sent []Secret) []byte {
 	for _, s := range sent {
 		if s.guessed {
-			body = withoutValue(body, s.Token)
-		}
-	}
-	for _, c := range (&http.Response{Header: header}).Cookies() {
-		if len(c.Value) >= shortestSignature && memo.Matches(`^`+rewrittenNames+`$`, c.Name) {
-			body = withoutValue(body, c.Value)
+			body = without(parameterWith(s.Token), body)
 		}
 	}
 	return body
 }
 
-// withoutValue empties the parameters that have a value. JSON may escape an ampersand.
-func withoutValue(text []byte, value string) []byte {
-	parameter := regexp.MustCompile(`((?:[;?&]|\\u0026)[\w.-]+=)` + anyEscaping(value).String())
-	return parameter.ReplaceAll(text, []byte("$1"))
+// parameter matches a pair by the start of its value, to which a balancer may add its route, with
+// what stands before it and an ampersand after it. JSON may escape an ampersand.
+func parameter(name, start string) *regexp.Regexp {
+	return regexp.MustCompile(`([;?&]|\\u0026)` + name + `=` + start + `[\w.!:%+~=-]*(&|\\u0026)?`)
+}
+
+func parameterWith(value string) *regexp.Regexp {
+	return parameter(`[\w.-]+`, anyEscaping(value).String())
+}
+
+func without(pair *regexp.Regexp, text []byte) []byte {
+	// A match takes the ampersand that the next one would start with.
+	for range 2 {
+		text = pair.ReplaceAllFunc(text, func(found []byte) []byte {
+			if after := pair.FindSubmatch(found)[2]; after == nil || found[0] != '?' {
+				return after
+			}
+			return found[:1]
+		})
+	}
+	return text
 }

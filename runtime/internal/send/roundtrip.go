@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenaz-go/tenaz/runtime/internal/response"
+	"github.com/tenaz-go/tenaz/runtime/internal/secrets"
 	"github.com/tenaz-go/tenaz/runtime/internal/wire"
 )
 
@@ -68,8 +69,10 @@ func (a *attempt) roundTrip(out *outgoing, body []byte) (*http.Response, error) 
 	if resp.Header == nil {
 		resp.Header = http.Header{}
 	}
-	if jar := a.httpClient().Jar; jar != nil {
-		if cookies := resp.Cookies(); len(cookies) > 0 {
+	if resp.Header["Set-Cookie"] != nil {
+		cookies := resp.Cookies()
+		a.conceal(secrets.NewSessions(cookies))
+		if jar := a.httpClient().Jar; jar != nil && len(cookies) > 0 {
 			jar.SetCookies(a.url, cookies)
 		}
 	}
