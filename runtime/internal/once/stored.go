@@ -141,10 +141,10 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	if answer.Status == 0 || failure != nil && failure.Kind != runtime.KindSchema {
 		return nil
 	}
-	header := answer.Header.Clone()
+	header, sessions := answer.Header.Clone(), secrets.SessionParametersOf(answer.Secrets)
 	for _, values := range header {
 		for i, value := range values {
-			values[i] = secrets.WithoutSessions(value, answer.Secrets)
+			values[i] = sessions.OutOfURL(value)
 		}
 	}
 	harmless := func(name string) bool {
@@ -160,8 +160,7 @@ func receiptOf(answer response.Response, failure *runtime.Error) *entry.Receipt 
 	if answer.Original != nil {
 		answer.Body = answer.Original // its Content-Type is kept too
 	}
-	body := secrets.BodyWithoutSessions(answer.Body, answer.Secrets)
-	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(header, harmless), Body: body}
+	return &entry.Receipt{Status: answer.Status, Header: entry.NewHeader(header, harmless), Body: sessions.OutOfBody(answer.Body)}
 }
 
 // keep records that the call of e took effect, and reports whether the entry has a receipt.
@@ -172,7 +171,8 @@ func (l *ledger) keep(ctx context.Context, e *entry.Entry, answer response.Respo
 	case l.client.IsSecret(string(e.Operation), string(e.Server), answer):
 		receipt = nil
 	case len(answer.Redirects) > 0 && !secrets.AnyIn(answer.URL.EscapedPath(), answer.Secrets):
-		receipt.URL = entry.Text(secrets.WithoutSessions(answer.URL.Scheme+"://"+answer.URL.Host+answer.URL.EscapedPath(), answer.Secrets))
+		link := answer.URL.Scheme + "://" + answer.URL.Host + answer.URL.EscapedPath()
+		receipt.URL = entry.Text(secrets.SessionParametersOf(answer.Secrets).OutOfURL(link))
 	}
 	l.succeed(ctx, e, receipt)
 	return l.hasReceiptFor(e)

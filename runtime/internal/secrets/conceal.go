@@ -35,7 +35,7 @@ func Conceal(id string, sent []Secret) string {
 			}
 		}
 	}
-	return WithoutSessions(id, sent)
+	return SessionParametersOf(sent).OutOfURL(id)
 }
 
 // Reveal puts today's credentials where Conceal left placeholders. A query

@@ -51,7 +51,7 @@ func TestABasicPasswordIsKnownInAnySpellingOfItsScheme(t *testing.T) {
 
 func TestAURLLosesOnlyTheParametersThatRepeatASession(t *testing.T) {
 	const id = "0123456789abcdef"
-	sent := Sessions(http.Header{"Cookie": {"lang=en; sid=" + id}}, "")
+	sessions := SessionParametersOf(Sessions(http.Header{"Cookie": {"lang=en; sid=" + id}}, ""))
 	for link, want := range map[string]string{
 		"/a?s=ID":                   "/a",
 		"/a?s=ID#top":               "/a#top",
@@ -64,22 +64,22 @@ func TestAURLLosesOnlyTheParametersThatRepeatASession(t *testing.T) {
 		"/a;jsessionid=other?v=1":   "/a?v=1",
 		"/a?session_id=other":       "/a?session_id=other",
 	} {
-		if got := WithoutSessions(strings.ReplaceAll(link, "ID", id), sent); got != want {
+		if got := sessions.OutOfURL(strings.ReplaceAll(link, "ID", id)); got != want {
 			t.Errorf("%s is stored as %s", link, got)
 		}
 	}
 }
 
-func FuzzWithoutSessions(f *testing.F) {
+func FuzzSessionParameters(f *testing.F) {
 	f.Add("/a;b=1?c=", "&d=2#e")
 	f.Add(`{"url":"/a?v=1\u0026s=`, `"}`)
 	const id = "0123456789abcdef"
-	sent := Sessions(http.Header{"Cookie": {"sid=" + id}}, "")
+	sessions := SessionParametersOf(Sessions(http.Header{"Cookie": {"sid=" + id}}, ""))
 	f.Fuzz(func(t *testing.T, before, after string) {
-		if other := before + after; !anyEscaping(id).MatchString(other) && string(BodyWithoutSessions([]byte(other), sent)) != other {
+		if other := before + after; !anyEscaping(id).MatchString(other) && string(sessions.OutOfBody([]byte(other))) != other {
 			t.Errorf("%q has no session, and is changed", other)
 		}
-		if text := before + "?s=" + id + after; len(BodyWithoutSessions([]byte(text), sent)) > len(text)-len(id) {
+		if text := before + "?s=" + id + after; len(sessions.OutOfBody([]byte(text))) > len(text)-len(id) {
 			t.Errorf("%q keeps its session", text)
 		}
 	})

@@ -44,19 +44,29 @@ func guess(cookies []*http.Cookie, names, address string) (found []Secret) {
 
 var sessionParameter = parameter(platformSessions, `\w`) // not a placeholder
 
-// WithoutSessions takes out of a URL each parameter that repeats a session, as servers do for
-// clients that keep no cookies. It still leads to its resource, for a client with credentials.
-func WithoutSessions(link string, sent []Secret) string {
-	return string(BodyWithoutSessions(without(sessionParameter, []byte(link)), sent))
-}
+// SessionParameters match the parameters that repeat the sessions of one call, as
+// servers add for clients that keep no cookies.
+type SessionParameters []*regexp.Regexp
 
-// BodyWithoutSessions is WithoutSessions for the URLs in a body. Those may be
-// the user's own text, so it takes only the sessions of this call.
-func BodyWithoutSessions(body []byte, sent []Secret) []byte {
+func SessionParametersOf(sent []Secret) (parameters SessionParameters) {
 	for _, s := range sent {
 		if s.guessed {
-			body = without(parameterWith(s.Token), body)
+			parameters = append(parameters, parameterWith(s.Token))
 		}
+	}
+	return parameters
+}
+
+// OutOfURL takes them out of a URL, and any platform's session too. It still leads
+// to its resource, for a client with credentials.
+func (p SessionParameters) OutOfURL(link string) string {
+	return string(p.OutOfBody(without(sessionParameter, []byte(link))))
+}
+
+// OutOfBody takes only them, since the URLs in a body may be the user's own text.
+func (p SessionParameters) OutOfBody(body []byte) []byte {
+	for _, pair := range p {
+		body = without(pair, body)
 	}
 	return body
 }
